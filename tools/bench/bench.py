@@ -1,0 +1,125 @@
+"""Measures this library against GNU libctf and prints the speed table.
+
+Times are compared with the fastest GNU library given, and memory with the first. The exit status
+is 1 if a workload fails or ours does different work from GNU's; a missed target is only reported.
+The environment, LIBCTF_THREADS and LIBCTF_COMPAT included, reaches the libraries unchanged.
+Worker commands are shown on standard error: add --repeat N to one to run it under a profiler.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from bench_corpus import Corpus
+from bench_measure import DEFAULT_RUNS, TIME_BUDGET, Bench
+from bench_process import BenchError, Library, progress, run
+from bench_report import OURS, ROWS, Row, as_json, as_table
+
+ROOT = Path(__file__).resolve().parents[2]
+WORKER = "tools/bench/bench-worker"
+
+
+def positive(text: str) -> int:
+    if int(text) <= 0:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def fraction(text: str) -> float:
+    if not 0 < float(text) <= 1:
+        raise argparse.ArgumentTypeError("must be above 0 and at most 1")
+    return float(text)
+
+
+def existing_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a file")
+    return Path(text).absolute()
+
+
+def existing_directory(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a directory")
+    return Path(text).resolve()
+
+
+def row_list(text: str) -> list[Row]:
+    names = text.split(",")
+    if unknown := set(names) - {row.name for row in ROWS}:
+        raise argparse.ArgumentTypeError(f"no such row: {', '.join(sorted(unknown))}")
+    return [row for row in ROWS if row.name in names]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    add = parser.add_argument
+    add("corpus", nargs="?", type=existing_directory, metavar="CORPUS_DIR",
+        help="objects or raw dicts, searched recursively (default: generated with gcc -gctf)")
+    add("--gnu", action="append", type=existing_file, metavar="LIB",
+        help="a GNU libctf.so.0; may be repeated (default: the system's)")
+    add("--library", type=existing_file, metavar="OURS",
+        help="our libctf.so.0 (default: the build directory's)")
+    add("--only", type=row_list, default=ROWS, metavar="ROW,...",
+        help="any of: " + ", ".join(row.name for row in ROWS))
+    add("--runs", type=positive, metavar="N",
+        help=f"take the best of N (default: {DEFAULT_RUNS}, or as many as start "
+             f"within {TIME_BUDGET:g} s)")
+    add("--startup-runs", type=positive, default=400, metavar="N",
+        help="take the median of N for ld and readelf (default: %(default)s)")
+    add("--structs", type=positive, default=50000, metavar="N",
+        help="structs in the build row (default: %(default)s)")
+    add("--fraction", type=fraction, default=1.0, metavar="F",
+        help="use this part of the corpus, such as 0.1")
+    add("--build-dir", type=Path, default=ROOT / "build", metavar="DIR",
+        help="the meson build directory (default: build)")
+    add("--no-build", action="store_true", help="use the build directory as it is")
+    add("--cache", type=Path, metavar="DIR",
+        help="where prepared inputs are kept (default: bench-cache in the build directory)")
+    add("--json", action="store_true", help="print JSON instead of a table")
+    return parser.parse_args()
+
+
+def build(directory: Path, worker_only: bool) -> None:
+    progress(f"building in {directory}")
+    if not (directory / "build.ninja").exists():
+        run(["meson", "setup", directory, ROOT])
+    run(["ninja", "-C", directory, *([WORKER] if worker_only else [])])
+
+
+def system_library() -> Path:
+    """The compiler's search ignores LD_LIBRARY_PATH, which may well point at ours."""
+    path = Path(run(["gcc", "-print-file-name=libctf.so.0"]).strip())
+    if not path.is_absolute():
+        raise BenchError("the system has no libctf.so.0: name a GNU library with --gnu")
+    return path.parent.resolve() / path.name
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    build_dir = arguments.build_dir.resolve()
+    if not arguments.no_build:
+        build(build_dir, worker_only=arguments.library is not None)
+    worker = build_dir / WORKER
+    gnu = arguments.gnu or [system_library()]
+    libraries = [Library("GNU" if len(gnu) == 1 else f"GNU {number}", path)
+                 for number, path in enumerate(gnu, 1)]
+    libraries.append(Library(OURS, arguments.library or build_dir / "libctf/libctf.so.0"))
+    for path in worker, libraries[-1].path:
+        if not path.exists():
+            raise BenchError(f"{path} has not been built")
+    cache = (arguments.cache or build_dir / "bench-cache").resolve()
+    cache.mkdir(parents=True, exist_ok=True)
+
+    corpus = Corpus(arguments.corpus, arguments.fraction, cache, worker, libraries)
+    bench = Bench(worker, libraries, corpus, arguments.runs, arguments.startup_runs,
+                  arguments.structs)
+    outcomes = {row: bench.measure(row) for row in arguments.only}
+    print((as_json if arguments.json else as_table)(outcomes, libraries))
+    return int(any(each.failures or each.did_other_work() for each in outcomes.values()))
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (BenchError, OSError) as failure:
+        sys.exit(f"bench: {failure}")

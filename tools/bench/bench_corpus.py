@@ -1,0 +1,106 @@
+"""Turns a directory of objects or dicts into the worker's inputs, and caches them."""
+
+import hashlib
+import os
+import tempfile
+from functools import cached_property
+from pathlib import Path
+from typing import Sequence
+
+from bench_formats import ARCHIVE_MAGIC, ELF_MAGIC, ctf_section, is_ctf, parent_forms
+from bench_generate import generate_corpus
+from bench_process import BenchError, Library, Unavailable, progress, run_worker
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    partial.write_bytes(data)
+    partial.replace(path)
+
+
+def read_magic(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(len(ARCHIVE_MAGIC))
+
+
+class Corpus:
+    """Prepares each input when a row first asks for it."""
+
+    def __init__(self, directory: Path | None, fraction: float, cache: Path, worker: Path,
+                 linkers: Sequence[Library]) -> None:
+        self.directory = directory or cache / "generated"
+        self.generated = directory is None
+        self.fraction = fraction
+        self.cache = cache
+        self.worker = worker
+        self.linkers = linkers
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """The chosen fraction of the objects and dicts, spread evenly over them."""
+        if self.generated and not self.directory.exists():
+            generate_corpus(self.directory)
+        paths = sorted(filter(Path.is_file, self.directory.rglob("*")), key=os.fsencode)
+        found = [path for path in paths
+                 if is_ctf(magic := read_magic(path)) or magic.startswith(ELF_MAGIC)]
+        count = min(len(found), max(1, round(len(found) * self.fraction)))
+        return [found[index * len(found) // count] for index in range(count)]
+
+    @cached_property
+    def folder(self) -> Path:
+        digest = hashlib.sha256()
+        for path in self.files:
+            status = path.stat()
+            digest.update(os.fsencode(f"{path}\0{status.st_size}\0{status.st_mtime_ns}\0"))
+        folder = self.cache / digest.hexdigest()[:12]
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def raw_dict(self, index: int, path: Path) -> Path | None:
+        if is_ctf(read_magic(path)):
+            return path
+        try:
+            section = ctf_section(path.read_bytes())
+        except BenchError as error:
+            raise BenchError(f"{path}: {error}") from error
+        if section is None:
+            progress(f"skipping {path}: not a relocatable object with CTF")
+            return None
+        extracted = self.folder / f"{index:05}.ctf"
+        write_whole(extracted, section)
+        return extracted
+
+    @cached_property
+    def link_list(self) -> Path:
+        listing = self.folder / "inputs.list"
+        if not listing.exists():
+            dicts = [os.fsencode(raw) for index, path in enumerate(self.files)
+                     if (raw := self.raw_dict(index, path))]
+            if not dicts:
+                raise BenchError(f"{self.directory} holds no objects with CTF and no dicts")
+            if any(b"\n" in path for path in dicts):
+                raise BenchError(f"a path under {self.directory} has a newline in it")
+            write_whole(listing, b"".join(path + b"\n" for path in dicts))
+        return listing
+
+    def link(self) -> bytes:
+        with tempfile.TemporaryDirectory() as scratch:
+            archive = Path(scratch, "linked.ctfa")
+            arguments = ["link", str(self.link_list), "--output", str(archive)]
+            for library in self.linkers:
+                progress(f"linking the corpus with {library.path} for the reading rows")
+                try:
+                    run_worker(self.worker, library, arguments)
+                except Unavailable as error:
+                    progress(str(error))
+                else:
+                    return archive.read_bytes()
+        raise BenchError("none of the libraries can link the corpus")
+
+    def parent(self, compressed: bool) -> Path:
+        """The parent dict of the archive that the corpus links into."""
+        forms = self.folder / "parent-compressed.ctf", self.folder / "parent.ctf"
+        if not all(path.exists() for path in forms):
+            for path, data in zip(forms, parent_forms(self.link())):
+                write_whole(path, data)
+        return forms[0] if compressed else forms[1]

@@ -1,0 +1,40 @@
+/* The library under test, loaded by path so that one binary measures every implementation. */
+
+#ifndef BENCH_LIBRARY_H
+#define BENCH_LIBRARY_H
+
+#include <ctf-api.h>
+
+#define READING_FUNCTIONS(X)                                                                       \
+  X(ctf_arc_bufopen)                                                                               \
+  X(ctf_arc_close) X(ctf_dict_open) X(ctf_dict_close) X(ctf_errno) X(ctf_errmsg) X(ctf_type_next)  \
+      X(ctf_type_kind) X(ctf_type_name_raw) X(ctf_type_aname) X(ctf_type_size) X(ctf_type_align)   \
+          X(ctf_type_reference) X(ctf_member_next) X(ctf_member_info) X(ctf_lookup_by_name)        \
+              X(ctf_dump)
+
+#define BUILDING_FUNCTIONS(X)                                                                      \
+  X(ctf_add_integer)                                                                               \
+  X(ctf_add_struct) X(ctf_add_member) X(ctf_add_pointer) X(ctf_add_typedef) X(ctf_write_mem)
+
+#define LINKING_FUNCTIONS(X) X(ctf_link_add_ctf) X(ctf_link) X(ctf_link_write) X(ctf_archive_count)
+
+struct library {
+#define DECLARE(name) __typeof__(name)*(name);
+  READING_FUNCTIONS(DECLARE)
+  BUILDING_FUNCTIONS(DECLARE)
+  LINKING_FUNCTIONS(DECLARE)
+  DECLARE(ctf_create)
+#undef DECLARE
+};
+
+enum ability { READING, BUILDING, LINKING };
+
+/* The exit status that tells the driver that the library lacks a function. */
+enum { EXIT_UNAVAILABLE = 77 };
+
+extern struct library lib;
+
+/* Fills `lib` with the reading functions and those that `needed` adds, or exits. */
+void load_library(const char* path, enum ability needed);
+
+#endif

@@ -1,0 +1,111 @@
+/* Failure, time, files and dict handles for the workloads. */
+
+#include "support.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "library.h"
+
+void fail(const char* what, const char* why) {
+  (void)fprintf(stderr, "bench-worker: %s: %s\n", what, why);
+  exit(EXIT_FAILURE);
+}
+
+void fail_on_dict(const char* what, ctf_dict_t* dict) {
+  fail(what, lib.ctf_errmsg(lib.ctf_errno(dict)));
+}
+
+char* format_text(const char* format, ...) {
+  char* text = NULL;
+  va_list arguments;
+  va_start(arguments, format);
+  const int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  if (length < 0) {
+    fail("cannot format a name", strerror(errno));
+  }
+  return text;
+}
+
+void* resize_array(void* array, size_t count, size_t element_size) {
+  void* resized = reallocarray(array, count, element_size);
+  if (!resized) {
+    fail("cannot allocate", strerror(errno));
+  }
+  return resized;
+}
+
+double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + ((double)time.tv_nsec / 1e9);
+}
+
+struct bytes map_file(const char* path) {
+  struct stat status;
+  const int fd = open(path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0 || fstat(fd, &status) != 0) {
+    fail(path, strerror(errno));
+  }
+  if (!S_ISREG(status.st_mode) || status.st_size == 0) {
+    fail(path, "empty, or not a regular file");
+  }
+  const size_t size = (size_t)status.st_size;
+  void* data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+  if (data == MAP_FAILED) {
+    fail(path, strerror(errno));
+  }
+  close(fd);
+  return (struct bytes){data, size};
+}
+
+void unmap_file(struct bytes file) { munmap(file.data, file.size); }
+
+ctf_archive_t* open_archive(struct bytes bytes, const char* name) {
+  const ctf_sect_t section = {".ctf", bytes.data, bytes.size, 1};
+  int error = 0;
+  ctf_archive_t* archive = lib.ctf_arc_bufopen(&section, NULL, NULL, &error);
+  if (!archive) {
+    fail(name, lib.ctf_errmsg(error));
+  }
+  return archive;
+}
+
+struct opened open_dict(struct bytes bytes) {
+  int error = 0;
+  ctf_archive_t* archive = open_archive(bytes, "ctf_arc_bufopen");
+  ctf_dict_t* dict = lib.ctf_dict_open(archive, NULL, &error);
+  if (!dict) {
+    fail("ctf_dict_open", lib.ctf_errmsg(error));
+  }
+  return (struct opened){archive, dict};
+}
+
+void close_dict(struct opened opened) {
+  lib.ctf_dict_close(opened.dict);
+  lib.ctf_arc_close(opened.archive);
+}
+
+ctf_dict_t* create_dict(void) {
+  int error = 0;
+  ctf_dict_t* dict = lib.ctf_create(&error);
+  if (!dict) {
+    fail("ctf_create", lib.ctf_errmsg(error));
+  }
+  return dict;
+}
+
+void expect_end(const char* what, ctf_dict_t* dict) {
+  if (lib.ctf_errno(dict) != ECTF_NEXT_END) {
+    fail_on_dict(what, dict);
+  }
+}

@@ -1,0 +1,40 @@
+/* The workloads. Each prepares its input untimed, then times its work `repeat` times. */
+
+#ifndef BENCH_WORKLOADS_H
+#define BENCH_WORKLOADS_H
+
+#include <ctf-api.h>
+#include <stdint.h>
+
+struct options {
+  const char* input;  /* A dict or archive; for linking, a file that lists one input a line. */
+  const char* output; /* Where linking saves its archive, or NULL. */
+  size_t repeat;
+  size_t structs;
+  size_t threads;
+};
+
+/* A checksum covers only what every correct or GNU-compatible library agrees on. */
+struct result {
+  double seconds;
+  uint64_t checksum;
+};
+
+/* The faster of the two; a `best` of zero seconds means that there is none yet. */
+static inline struct result faster(struct result best, struct result next) {
+  return best.seconds > 0 && best.seconds < next.seconds ? best : next;
+}
+
+struct result run_open(const struct options* options);
+struct result run_lookup(const struct options* options);
+struct result run_threads(const struct options* options);
+struct result run_walk(const struct options* options);
+struct result run_aname(const struct options* options);
+struct result run_dump(const struct options* options);
+struct result run_build(const struct options* options);
+struct result run_link(const struct options* options);
+
+/* Visits every type and member, and returns their checksum. */
+uint64_t walk_types(ctf_dict_t* dict);
+
+#endif
