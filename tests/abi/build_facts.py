@@ -1,0 +1,13 @@
+"""What meson.build tells these tests about the build."""
+
+import os
+from pathlib import Path
+
+CC = os.environ["CC"].split()
+CXX = os.environ["CXX"].split()
+SANITIZE = os.environ["LIBCTF_SANITIZE"]
+SANITIZED = SANITIZE != "none"
+SOURCE_DIR = Path(os.environ["LIBCTF_SOURCE_DIR"])
+INCLUDE_DIR = SOURCE_DIR / "include"
+LIBRARY_DIR = Path(os.environ["LIBCTF_LIBRARY_DIR"])
+SONAMES = ("libctf.so.0", "libctf-nobfd.so.0")

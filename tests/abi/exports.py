@@ -1,0 +1,56 @@
+"""Checks the exports against the version script or, given "system" or "reference", GNU's."""
+
+import re
+import sys
+
+import elf_facts
+from build_facts import LIBRARY_DIR, SONAMES, SOURCE_DIR
+from harness import Checks, gnu_library
+
+FILE_OPENERS = {"ctf_open", "ctf_fdopen", "ctf_arc_open", "ctf_bfdopen", "ctf_bfdopen_ctfsect"}
+
+
+def version_script():
+    """Maps each name in the script to its node."""
+    text = (SOURCE_DIR / "abi" / "libctf.map").read_text()
+    text = re.sub(r"/\*.*?\*/|#[^\n]*|local:[^}]*", "", text, flags=re.DOTALL)
+    nodes = re.findall(r"(\S+)\s*\{(.*?)\}", text, re.DOTALL)
+    return {name: node for node, body in nodes for name in re.findall(r"([^\s;:]+)\s*;", body)}
+
+
+def is_extension(name):
+    # GNU declares ctf_label_next but does not define it.
+    return name.startswith("ctf_ext_") or name == "ctf_label_next"
+
+
+def check_against_script(checks, soname, ours):
+    listed = version_script()
+    if "nobfd" in soname:
+        listed = {name: node for name, node in listed.items() if name not in FILE_OPENERS}
+    for name in sorted(ours.keys() | listed.keys()):
+        checks.equal(f"{soname}: node of {name}", ours.get(name), listed.get(name))
+    for name, node in ours.items():
+        allowed = r"LIBCTF_EXT_1\.\d+" if is_extension(name) else r"LIBCTF_1\.[0-3]"
+        checks.expect(re.fullmatch(allowed, node), f"{soname}: {name} may not be in {node!r}")
+
+
+def check_against_gnu(checks, soname, ours, gnu):
+    for name, node in ours.items():
+        # An older GNU release says nothing about the nodes that came after it.
+        if name in gnu or node in gnu.values():
+            checks.equal(f"{soname}: node of {name}", node, gnu.get(name))
+
+
+def main(which=None):
+    checks = Checks()
+    for soname in SONAMES:
+        ours = elf_facts.exports(LIBRARY_DIR / soname)
+        if which:
+            gnu = elf_facts.exports(gnu_library(which).directory / soname)
+            check_against_gnu(checks, soname, ours, gnu)
+        else:
+            check_against_script(checks, soname, ours)
+    checks.finish()
+
+
+main(*sys.argv[1:])

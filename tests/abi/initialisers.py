@@ -1,0 +1,33 @@
+"""Checks that loading the libraries runs no code of ours. The arguments are the static archives."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import elf_facts
+from build_facts import CXX, LIBRARY_DIR, SANITIZED, SONAMES
+from harness import Checks, run, skip
+
+
+def toolchain_initialiser_bytes():
+    """What any library gets that throws and links libstdc++ statically."""
+    with tempfile.TemporaryDirectory() as scratch:
+        library = Path(scratch) / "baseline.so"
+        command = [*CXX, "-shared", "-fPIC", "-static-libstdc++", "-xc++", "-", "-o", library]
+        run(command, input="int* f(int n) { if (n < 0) throw n; return new int[n]; }")
+        return elf_facts.initialiser_bytes(library)
+
+
+if SANITIZED:
+    skip("the sanitizers add an initialiser to every object")
+
+checks = Checks()
+for archive in sys.argv[1:]:
+    checks.equal(f"{archive}: bytes of initialisers", elf_facts.initialiser_bytes(archive), 0)
+
+limit = toolchain_initialiser_bytes()
+checks.expect(limit > 0, "found not even the toolchain's initialisers")
+for soname in SONAMES:
+    size = elf_facts.initialiser_bytes(LIBRARY_DIR / soname)
+    checks.expect(size <= limit, f"{soname}: {size} bytes of initialisers, the toolchain's {limit}")
+checks.finish()
