@@ -1,0 +1,26 @@
+"""Compares the dump and every query of every member of the linked kernel with GNU 2.46.1's.
+
+Usage: test_kernel.py TRANSCRIPT_PROGRAM LINK_DRIVER
+"""
+
+import sys
+from pathlib import Path
+
+import harness
+import intended
+import kernel_archive
+import transcripts
+
+
+def main(program, driver):
+    ours, gnu = harness.our_library(compat="gnu"), harness.gnu_library("reference")
+    archive = kernel_archive.linked_by_gnu(Path(driver).resolve())
+    checks = harness.Checks()
+    checks.equal(f"sha256 of {archive}", kernel_archive.sha256(archive), kernel_archive.SHA256)
+    members = transcripts.compare(checks, program, archive, ours, gnu, intended.EVERY_RELEASE)
+    checks.equal("members compared", members, kernel_archive.MEMBERS)
+    checks.finish()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

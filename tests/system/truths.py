@@ -1,0 +1,61 @@
+"""The layout that the compiler recorded with inputs/truths.h, and what libctf says."""
+
+from pathlib import Path
+
+from elf_symbols import ElfFile
+
+INPUTS = Path(__file__).resolve().parent / "inputs"
+
+# All that CTF cannot record about inputs/layouts.c. Sizes and offsets are still checked;
+# the alignment must be that of the second type, which is all that the CTF shows.
+UNRECORDED_ALIGNMENT = {
+    "alignas_member": "an_int",
+    "aligned_struct": "an_int",
+    "aligned_typedef": "an_int",
+    "packed_without_trace": "an_int",
+    "packed_like_pack2": "a_short",
+}
+
+
+def _set_bits(data, byte_order):
+    """The positions of set bits, counted in the order that bit-fields are allocated."""
+    digits = f"{int.from_bytes(data, byte_order):0{8 * len(data)}b}"
+    ordered = digits if byte_order == "big" else digits[::-1]
+    return [position for position, digit in enumerate(ordered) if digit == "1"]
+
+
+def expected_facts(path):
+    """Maps "size T", "align T" (bytes), "offset T M" and "width T M" (bits) to numbers."""
+    elf = ElfFile(path)
+    facts = {}
+    for name, symbol in elf.symbols().items():
+        kind, _, subject = name.replace("__", " ").partition(" ")
+        if kind in ("size", "align"):
+            facts[f"{kind} {subject}"] = int.from_bytes(symbol.data, elf.byte_order)
+        elif kind == "offset":
+            facts[f"offset {subject}"] = 8 * int.from_bytes(symbol.data, elf.byte_order)
+        elif kind == "bits":
+            positions = _set_bits(symbol.data, elf.byte_order)
+            facts[f"offset {subject}"] = positions[0]
+            facts[f"width {subject}"] = len(positions)
+    for name, stand_in in UNRECORDED_ALIGNMENT.items():
+        facts[f"align {name}"] = facts[f"align {stand_in}"]
+    return facts
+
+
+def reported_facts(library, facts_program, path):
+    """Maps the subjects that facts.c prints to their values, as text."""
+    lines = library.output([facts_program, path]).splitlines()
+    return dict(line.split("\t") for line in lines)
+
+
+def build_files(compiler, directory, source):
+    """Returns an object, a shared library of one dict and one that holds an archive."""
+    main = compiler.compile(INPUTS / source, directory)
+    names = {"symbols.c", "symbols_conflict.c"} - {source}
+    others = [compiler.compile(INPUTS / name, directory) for name in sorted(names)]
+    return (
+        main,
+        compiler.link_shared([main], directory / "dict.so"),
+        compiler.link_shared([main, *others], directory / "archive.so"),
+    )
