@@ -5,21 +5,24 @@
 
 #include <ctf-api.h>
 
-#define READING_FUNCTIONS(X)                                                                       \
-  X(ctf_arc_bufopen)                                                                               \
-  X(ctf_arc_close) X(ctf_dict_open) X(ctf_dict_close) X(ctf_errno) X(ctf_errmsg) X(ctf_type_next)  \
-      X(ctf_type_kind) X(ctf_type_name_raw) X(ctf_type_aname) X(ctf_type_size) X(ctf_type_align)   \
-          X(ctf_type_reference) X(ctf_member_next) X(ctf_member_info) X(ctf_lookup_by_name)        \
-              X(ctf_dump)
+/* clang-format off */
+#define READING_FUNCTIONS(X) \
+  X(ctf_arc_bufopen) X(ctf_arc_close) X(ctf_dict_open) X(ctf_dict_close) \
+  X(ctf_errno) X(ctf_errmsg) X(ctf_type_next) X(ctf_type_kind) \
+  X(ctf_type_name_raw) X(ctf_type_aname) X(ctf_type_size) X(ctf_type_align) \
+  X(ctf_type_reference) X(ctf_member_next) X(ctf_member_info) X(ctf_lookup_by_name) \
+  X(ctf_dump)
 
-#define BUILDING_FUNCTIONS(X)                                                                      \
-  X(ctf_add_integer)                                                                               \
-  X(ctf_add_struct) X(ctf_add_member) X(ctf_add_pointer) X(ctf_add_typedef) X(ctf_write_mem)
+#define BUILDING_FUNCTIONS(X) \
+  X(ctf_add_integer) X(ctf_add_struct) X(ctf_add_member) X(ctf_add_pointer) \
+  X(ctf_add_typedef) X(ctf_write_mem)
 
-#define LINKING_FUNCTIONS(X) X(ctf_link_add_ctf) X(ctf_link) X(ctf_link_write) X(ctf_archive_count)
+#define LINKING_FUNCTIONS(X) \
+  X(ctf_link_add_ctf) X(ctf_link) X(ctf_link_write) X(ctf_archive_next)
+/* clang-format on */
 
 struct library {
-#define DECLARE(name) __typeof__(name)*(name);
+#define DECLARE(name) __typeof__(name)* name;
   READING_FUNCTIONS(DECLARE)
   BUILDING_FUNCTIONS(DECLARE)
   LINKING_FUNCTIONS(DECLARE)

@@ -70,11 +70,63 @@ static struct bytes link_inputs(struct inputs inputs) {
   return linked;
 }
 
-static uint64_t count_members(struct bytes linked) {
+struct hashes {
+  uint64_t* items;
+  size_t count;
+  size_t capacity;
+};
+
+static void hash_tags(ctf_dict_t* dict, struct hashes* hashes) {
+  ctf_next_t* next = NULL;
+  ctf_id_t type = 0;
+  while ((type = lib.ctf_type_next(dict, &next, NULL, 1)) != CTF_ERR) {
+    if (!has_members(lib.ctf_type_kind(dict, type))) {
+      continue;
+    }
+    uint64_t hash = 0;
+    for (const char* tag = lib.ctf_type_name_raw(dict, type); tag && *tag; tag++) {
+      hash = mix(hash, (unsigned char)*tag);
+    }
+    if (hashes->count == hashes->capacity) {
+      hashes->capacity *= 2;
+      hashes->items = resize_array(hashes->items, hashes->capacity, sizeof *hashes->items);
+    }
+    hashes->items[hashes->count++] = hash;
+  }
+  expect_end("ctf_type_next", dict);
+}
+
+static int compare_hashes(const void* left, const void* right) {
+  const uint64_t a = *(const uint64_t*)left;
+  const uint64_t b = *(const uint64_t*)right;
+  return (a > b) - (a < b);
+}
+
+/* Covers the set of struct and union tags: releases differ in which dict each one goes to. */
+static uint64_t checksum_tags(struct bytes linked) {
   ctf_archive_t* archive = open_archive(linked, "the linked archive");
-  const size_t count = lib.ctf_archive_count(archive);
+  struct hashes hashes = {resize_array(NULL, 1, sizeof *hashes.items), 0, 1};
+  ctf_next_t* next = NULL;
+  ctf_dict_t* dict = NULL;
+  int error = 0;
+  while ((dict = lib.ctf_archive_next(archive, &next, NULL, 0, &error))) {
+    hash_tags(dict, &hashes);
+    lib.ctf_dict_close(dict);
+  }
+  if (error != ECTF_NEXT_END) {
+    fail("ctf_archive_next", lib.ctf_errmsg(error));
+  }
   lib.ctf_arc_close(archive);
-  return count;
+
+  qsort(hashes.items, hashes.count, sizeof *hashes.items, compare_hashes);
+  uint64_t checksum = 0;
+  for (size_t i = 0; i < hashes.count; i++) {
+    if (i == 0 || hashes.items[i] != hashes.items[i - 1]) {
+      checksum = mix(checksum, hashes.items[i]);
+    }
+  }
+  free(hashes.items);
+  return checksum;
 }
 
 static void save(struct bytes linked, const char* path) {
@@ -96,7 +148,7 @@ struct result run_link(const struct options* options) {
     const double start = now();
     const struct bytes linked = link_inputs(inputs);
     const double seconds = now() - start;
-    best = faster(best, (struct result){seconds, count_members(linked)});
+    best = faster(best, (struct result){seconds, checksum_tags(linked)});
     if (options->output) {
       save(linked, options->output);
     }

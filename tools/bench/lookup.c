@@ -1,5 +1,6 @@
 /* Workloads that find members by name: open, lookup and threads. */
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -173,6 +174,8 @@ static struct result time_queries(const struct options* options, timer* time_onc
   struct queries queries = list_members(file);
   shuffle(queries);
   queries = pack(queries);
+  /* Otherwise the first large allocation that is timed pays for merging what was just freed. */
+  malloc_trim(0);
   struct result best = {0, 0};
   for (size_t i = 0; i < options->repeat; i++) {
     best = faster(best, time_once(options, file, queries));
