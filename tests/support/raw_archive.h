@@ -1,0 +1,19 @@
+/* Assembles CTF archives without the library. */
+#ifndef TESTS_RAW_ARCHIVE_H
+#define TESTS_RAW_ARCHIVE_H
+
+#include "raw_bytes.h"
+
+typedef struct {
+  const char* name;
+  byte_span contents;
+} raw_archive_member;
+
+#define ARCHIVE_MEMBERS(...) RAW_LIST(raw_archive_member, __VA_ARGS__)
+
+enum { RAW_ARCHIVE_HEADER_SIZE = 40, RAW_ARCHIVE_ENTRY_SIZE = 16 };
+
+/* Members keep the order given; readers expect strcmp order. */
+byte_span raw_archive(int model, const raw_archive_member* members, size_t count);
+
+#endif

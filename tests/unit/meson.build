@@ -1,0 +1,56 @@
+# One executable for each topic, from the file of that name.
+unit_topics = [
+  'archives',
+  'compiled',
+  'corrupt',
+  'dump',
+  'enumerators',
+  'errors',
+  'files',
+  'formats',
+  'iterators',
+  'kinds',
+  'labels',
+  'layout',
+  'lookup',
+  'loops',
+  'members',
+  'names',
+  'old_formats',
+  'open',
+  'ownership',
+  'parents',
+  'symbols',
+  'threads',
+]
+
+# The library reads LIBCTF_COMPAT once, so these run a second time in a process that has it set.
+unit_topics_in_gnu_mode = ['compiled', 'dump', 'layout', 'names']
+
+subdir('inputs')
+
+unit_paths = [
+  '-DDATA_DIR="@0@"'.format(meson.project_source_root() / 'tests' / 'data'),
+  '-DINPUT_DIR="@0@"'.format(meson.current_build_dir() / 'inputs'),
+]
+
+foreach topic : unit_topics
+  program = executable(
+    topic,
+    topic + '.c',
+    c_args: unit_paths,
+    dependencies: [test_support_dep, libctf_dep],
+    build_by_default: false,
+  )
+  modes = topic in unit_topics_in_gnu_mode ? ['', 'gnu'] : ['']
+  foreach mode : modes
+    test(
+      mode == '' ? topic : topic + '-' + mode,
+      program,
+      env: {'LIBCTF_COMPAT': mode},
+      depends: unit_inputs,
+      suite: 'unit',
+      timeout: 300,
+    )
+  endforeach
+endforeach

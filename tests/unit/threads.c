@@ -1,0 +1,183 @@
+/* Many threads on one fresh handle, so that they race to build its lazy indexes.
+   Workers count wrong answers, because assertions and scratch memory belong to the main thread. */
+#include <pthread.h>
+#include <stdio.h>
+
+#include "testing.h"
+
+enum { THREADS = 8, GROUPS = 200, ROUNDS = 10, TYPES_PER_GROUP = 3 };
+
+typedef struct {
+  ctf_dict_t* dict;
+  ctf_archive_t* archive;
+  pthread_barrier_t* barrier;
+  unsigned number;
+  int wrong;
+} worker;
+
+static void run_workers(void* (*work)(void*), ctf_dict_t* dict, ctf_archive_t* archive) {
+  pthread_t threads[THREADS];
+  worker workers[THREADS];
+  pthread_barrier_t barrier;
+  ck_assert_int_eq(pthread_barrier_init(&barrier, NULL, THREADS), 0);
+  for (unsigned i = 0; i < THREADS; i++) {
+    workers[i] = (worker){dict, archive, &barrier, i, 0};
+    ck_assert_int_eq(pthread_create(&threads[i], NULL, work, &workers[i]), 0);
+  }
+  for (int i = 0; i < THREADS; i++)
+    ck_assert_int_eq(pthread_join(threads[i], NULL), 0);
+  pthread_barrier_destroy(&barrier);
+  for (int i = 0; i < THREADS; i++)
+    ck_assert_int_eq(workers[i].wrong, 0);
+}
+
+static ctf_id_t struct_of(unsigned group) { return 2 + ((ctf_id_t)group * TYPES_PER_GROUP); }
+
+static byte_span parent_bytes(void) {
+  raw_dict* raw = raw_new();
+  raw->format.compressed = true;
+  raw_int(raw, "int", 4);
+  for (int i = 0; i < GROUPS; i++) {
+    const char* name = scratch_format("n%03d", i);
+    ctf_id_t record = raw_struct(raw, name, 8, MEMBERS({"a", 1, 0}, {"b", 1, 32}));
+    raw_pointer(raw, record);
+    raw_enum(raw, name, 4, ENUMERATORS({name, i}));
+    raw_variable(raw, name, record);
+    raw_object_symbol(raw, NULL, record);
+  }
+  return raw_finish(raw);
+}
+
+static raw_symtab* sample_symtab(void) {
+  raw_symtab* symtab = raw_symtab_new();
+  for (int i = 0; i < GROUPS; i++)
+    raw_symbol(symtab, scratch_format("n%03d", i), STT_OBJECT);
+  return symtab;
+}
+
+static int count_wrong(ctf_dict_t* dict, unsigned group) {
+  ctf_id_t record = struct_of(group);
+  char name[16];
+  char spelling[32];
+  char printed[32] = "";
+  (void)snprintf(name, sizeof name, "n%03u", group);
+  (void)snprintf(spelling, sizeof spelling, "struct %s *", name);
+  ctf_membinfo_t member;
+  int64_t value = -1;
+  int wrong = ctf_lookup_by_name(dict, spelling) != record + 1;
+  wrong += ctf_type_pointer(dict, record) != record + 1;
+  wrong += ctf_type_align(dict, record) != 4;
+  wrong += ctf_member_info(dict, record, "b", &member) != 0 || member.ctm_offset != 32;
+  wrong += ctf_lookup_enumerator(dict, name, &value) != record + 2 || value != group;
+  wrong += ctf_lookup_variable(dict, name) != record;
+  wrong += ctf_lookup_by_symbol(dict, group + 1) != record;
+  wrong += ctf_lookup_by_symbol_name(dict, name) != record;
+  wrong += ctf_type_name(dict, record + 1, printed, sizeof printed) == NULL ||
+           strcmp(printed, spelling) != 0;
+  return wrong;
+}
+
+static int count_dumped_types(ctf_dict_t* dict) {
+  ctf_dump_state_t* state = NULL;
+  int count = 0;
+  for (char* item; (item = ctf_dump(dict, &state, CTF_SECT_TYPE, NULL, NULL)) != NULL; count++)
+    free(item);
+  return count;
+}
+
+static void* query_dict(void* argument) {
+  worker* self = argument;
+  pthread_barrier_wait(self->barrier);
+  for (unsigned i = 0; i < GROUPS; i++)
+    self->wrong += count_wrong(self->dict, (i + (self->number * 25)) % GROUPS);
+  self->wrong += count_dumped_types(self->dict) != 1 + (GROUPS * TYPES_PER_GROUP);
+  return NULL;
+}
+
+TEST(threads_query_one_dict) {
+  byte_span bytes = parent_bytes();
+  raw_symtab* symtab = sample_symtab();
+  for (int round = 0; round < ROUNDS; round++)
+    run_workers(query_dict, open_bytes(bytes, symtab), NULL);
+}
+
+static ctf_dict_t* open_by_some_route(ctf_archive_t* archive, unsigned route) {
+  ctf_next_t* next = NULL;
+  if (route % 3 == 0)
+    return ctf_dict_open(archive, "child", NULL);
+  if (route % 3 == 1)
+    return ctf_arc_lookup_symbol_name(archive, "n007", NULL, NULL);
+  ctf_dict_t* dict = ctf_archive_next(archive, &next, NULL, 1, NULL);
+  ctf_next_destroy(next);
+  return dict;
+}
+
+static void* query_archive(void* argument) {
+  worker* self = argument;
+  pthread_barrier_wait(self->barrier);
+  for (unsigned i = 0; i < GROUPS; i += 5) {
+    ctf_dict_t* dict = open_by_some_route(self->archive, self->number + i);
+    self->wrong += dict == NULL ? 1 : count_wrong(dict, i);
+    ctf_dict_close(dict);
+  }
+  return NULL;
+}
+
+TEST(threads_open_and_close_members_of_one_archive) {
+  byte_span bytes =
+      raw_archive(CTF_MODEL_LP64, ARCHIVE_MEMBERS({".ctf", parent_bytes()},
+                                                  {"child", raw_finish(raw_new_child())}));
+  raw_symtab* symtab = sample_symtab();
+  for (int round = 0; round < ROUNDS; round++)
+    run_workers(query_archive, NULL, open_archive(bytes, symtab));
+}
+
+static void* fail_in_own_way(void* argument) {
+  worker* self = argument;
+  bool by_name = self->number % 2 == 0;
+  if (by_name)
+    ctf_lookup_by_name(self->dict, "absent");
+  else
+    ctf_type_kind(self->dict, 99);
+  /* Every other thread has failed by the time this one asks. */
+  pthread_barrier_wait(self->barrier);
+  self->wrong += ctf_errno(self->dict) != (by_name ? ECTF_NOTYPE : ECTF_BADID);
+  return NULL;
+}
+
+TEST(each_thread_sees_its_own_error) {
+  ctf_dict_t* dict = open_raw(raw_new());
+  ctf_lookup_by_name(dict, "");
+  run_workers(fail_in_own_way, dict, NULL);
+  assert_error(ctf_errno(dict), ECTF_SYNTAX);
+}
+
+static void* expect_syntax_error(void* argument) {
+  worker* self = argument;
+  self->wrong += ctf_errno(self->dict) != ECTF_SYNTAX;
+  return NULL;
+}
+
+TEST(a_thread_without_an_error_sees_the_dicts_last) {
+  ctf_dict_t* dict = open_raw(raw_new());
+  ctf_lookup_by_name(dict, "");
+  run_workers(expect_syntax_error, dict, NULL);
+}
+
+static void* resolve_loop(void* argument) {
+  worker* self = argument;
+  pthread_barrier_wait(self->barrier);
+  self->wrong += ctf_type_resolve(self->dict, self->number + 1) != CTF_ERR;
+  return NULL;
+}
+
+TEST(no_threads_diagnostic_is_lost) {
+  raw_dict* raw = raw_new();
+  for (ctf_id_t id = 1; id <= THREADS; id++)
+    raw_typedef(raw, "t", id);
+  ctf_dict_t* dict = open_raw(raw);
+  run_workers(resolve_loop, dict, NULL);
+  const char* messages = list_diagnostics(dict);
+  for (int id = 1; id <= THREADS; id++)
+    assert_contains(messages, scratch_format("type %d cycle detected", id));
+}
