@@ -1,0 +1,174 @@
+// Archives and their members.
+#include "format/archive.h"
+#include "api/iterator.h"
+#include "query/lookup.h"
+#include "query/symbols.h"
+
+using namespace ctf;
+using namespace ctf::api;
+
+namespace {
+
+ctf_dict_t* open_member(const ctf_archive_t* handle, const SymbolSections* sections,
+                        const char* name, int* error) {
+  return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) -> Result<ctf_dict_t*> {
+    const std::optional<size_t> index =
+        archive.index_of(name ? name : archive_format::default_member);
+    if (!index)
+      return Error{ECTF_ARNNAME};
+    return hand_over(archive.open(*index, sections));
+  });
+}
+
+/// The first member that knows the symbol, which is an index or a name.
+template <class Symbol>
+Result<ctf_dict_t*> find_symbol(const Archive& archive, const Symbol& symbol, ctf_id_t* type) {
+  if (!archive.is_bare()) {
+    if (!archive.has_symbols())
+      return Error{ECTF_NOSYMTAB};
+    give(type, CTF_ERR);
+  }
+  for (size_t index = 0; index < archive.size(); ++index) {
+    Dict& dict = archive.shared(index);
+    const Result<TypeId> found = type_of_symbol(dict, symbol);
+    if (found.failed_with(ECTF_NOTYPEDAT))
+      continue;
+    give(type, CTF_TRY(found));
+    return hand_over(DictRef(&dict));
+  }
+  return Error{ECTF_NOTYPEDAT};
+}
+
+} // namespace
+
+CTF_API ctf_archive_t* ctf_arc_bufopen(const ctf_sect_t* data, const ctf_sect_t* symbols,
+                                       const ctf_sect_t* strings, int* error) {
+  return opening(error, [&] {
+    if (!data)
+      fail(EINVAL);
+    return std::make_unique<Archive>(*data, SymbolSections::of(symbols, strings),
+                                     std::make_shared<Origin>());
+  });
+}
+
+CTF_API void ctf_arc_close(ctf_archive_t* handle) { delete unwrap(handle); }
+CTF_API void ctf_close(ctf_archive_t* handle) { ctf_arc_close(handle); }
+
+CTF_API size_t ctf_archive_count(const ctf_archive_t* handle) {
+  return handle ? unwrap(handle)->size() : 0;
+}
+
+CTF_API void ctf_arc_flush_caches(ctf_archive_t* handle) {
+  if (handle)
+    unwrap(handle)->flush();
+}
+
+CTF_API void ctf_arc_symsect_endianness(ctf_archive_t* handle, int little_endian) {
+  if (handle)
+    unwrap(handle)->set_symbol_order(little_endian ? endian::little : endian::big);
+}
+
+CTF_API ctf_dict_t* ctf_dict_open(const ctf_archive_t* handle, const char* name, int* error) {
+  return open_member(handle, nullptr, name, error);
+}
+
+CTF_API ctf_dict_t* ctf_dict_open_sections(const ctf_archive_t* handle, const ctf_sect_t* symbols,
+                                           const ctf_sect_t* strings, const char* name,
+                                           int* error) {
+  const SymbolSections sections = SymbolSections::of(symbols, strings);
+  return open_member(handle, &sections, name, error);
+}
+
+CTF_API ctf_dict_t* ctf_arc_open_by_name(const ctf_archive_t* handle, const char* name,
+                                         int* error) {
+  return ctf_dict_open(handle, name, error);
+}
+
+CTF_API ctf_dict_t* ctf_arc_open_by_name_sections(const ctf_archive_t* handle,
+                                                  const ctf_sect_t* symbols,
+                                                  const ctf_sect_t* strings, const char* name,
+                                                  int* error) {
+  return ctf_dict_open_sections(handle, symbols, strings, name, error);
+}
+
+CTF_API ctf_dict_t* ctf_archive_next(const ctf_archive_t* handle, ctf_next_t** iterator,
+                                     const char** name, int skip_parent, int* error) {
+  return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) {
+    return iterate(iterator, Iteration::archive_members, handle,
+                   [&](ctf_next& state) -> Result<ctf_dict_t*> {
+                     while (state.position < archive.size()) {
+                       const size_t index = state.position++;
+                       const char* member = archive.name_at(index);
+                       if (skip_parent && std::strcmp(member, archive_format::default_member) == 0)
+                         continue;
+                       give(name, member);
+                       return hand_over(DictRef(&archive.shared(index)));
+                     }
+                     return Error{ECTF_NEXT_END};
+                   });
+  });
+}
+
+CTF_API int ctf_archive_iter(const ctf_archive_t* handle, ctf_archive_member_f* visit,
+                             void* argument) {
+  return on_archive<int>(handle, nullptr, [&](const Archive& archive) {
+    for (size_t index = 0; index < archive.size(); ++index) {
+      const DictRef dict(&archive.shared(index));
+      if (const int stop = call_back(visit, dict->handle(), archive.name_at(index), argument))
+        return stop;
+    }
+    return 0;
+  });
+}
+
+CTF_API int ctf_archive_raw_iter(const ctf_archive_t* handle, ctf_archive_raw_member_f* visit,
+                                 void* argument) {
+  return on_archive<int>(handle, nullptr, [&](const Archive& archive) {
+    if (archive.is_bare())
+      return -EINVAL;
+    for (size_t index = 0; index < archive.size(); ++index) {
+      const Bytes bytes = archive.bytes_at(index);
+      if (const int stop =
+              call_back(visit, archive.name_at(index), bytes.data(), bytes.size(), argument))
+        return stop;
+    }
+    return 0;
+  });
+}
+
+CTF_API ctf_dict_t* ctf_arc_lookup_symbol(ctf_archive_t* handle, unsigned long symbol_index,
+                                          ctf_id_t* type, int* error) {
+  return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) {
+    return find_symbol(archive, size_t{symbol_index}, type);
+  });
+}
+
+CTF_API ctf_dict_t* ctf_arc_lookup_symbol_name(ctf_archive_t* handle, const char* name,
+                                               ctf_id_t* type, int* error) {
+  return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) {
+    return name ? find_symbol(archive, HashedName(name), type) : Error{EINVAL};
+  });
+}
+
+CTF_API ctf_id_t ctf_arc_lookup_enumerator_next(ctf_archive_t* handle, const char* name,
+                                                ctf_next_t** iterator, int64_t* value,
+                                                ctf_dict_t** owner, int* error) {
+  return on_archive<ctf_id_t>(handle, error, [&](const Archive& archive) {
+    const auto step = [&](ctf_next& state) -> Result<ctf_id_t> {
+      while (state.member < archive.size()) {
+        // Counted as done meanwhile, so that a member that fails to open is passed over.
+        Dict& dict = archive.shared(state.member++);
+        if (const auto match = next_enumerator(dict, name, state.position)) {
+          --state.member;
+          give(value, match->value);
+          if (owner)
+            *owner = hand_over(DictRef(&dict));
+          return ctf_id_t{match->type};
+        }
+        state.position = 0;
+      }
+      return Error{ECTF_NEXT_END};
+    };
+    return name ? iterate(iterator, Iteration::archive_enumerators, handle, step) : Error{EINVAL};
+  });
+}

@@ -1,0 +1,169 @@
+// Questions about one type.
+#include "api/iterator.h"
+#include "query/compare.h"
+#include "query/layout.h"
+#include "query/type_name.h"
+
+using namespace ctf;
+using namespace ctf::api;
+
+CTF_API int ctf_type_kind(ctf_dict_t* handle, ctf_id_t id) {
+  return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
+    const Type type = CTF_TRY(dict.find(id));
+    return static_cast<int>(CTF_TRY(apparent_kind(type)));
+  });
+}
+
+CTF_API int ctf_type_kind_forwarded(ctf_dict_t* handle, ctf_id_t id) {
+  return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
+    const Type type = CTF_TRY(dict.find(id));
+    if (type.kind() == Kind::forward)
+      return static_cast<int>(type.record.forwarded_kind());
+    return static_cast<int>(CTF_TRY(apparent_kind(type)));
+  });
+}
+
+CTF_API ctf_id_t ctf_type_resolve(ctf_dict_t* handle, ctf_id_t id) {
+  return on_dict<ctf_id_t>(
+      handle, [&](const Dict& dict) -> Result<ctf_id_t> { return CTF_TRY(resolve(dict, id)).id; });
+}
+
+CTF_API ctf_id_t ctf_type_reference(ctf_dict_t* handle, ctf_id_t id) {
+  return on_dict<ctf_id_t>(handle, [&](const Dict& dict) -> Result<ctf_id_t> {
+    const Type type = CTF_TRY(dict.find(id));
+    return widened(reference_of(type));
+  });
+}
+
+CTF_API ssize_t ctf_type_size(ctf_dict_t* handle, ctf_id_t id) {
+  return on_dict<ssize_t>(handle, [&](const Dict& dict) -> Result<ssize_t> {
+    const Type type = CTF_TRY(resolve(dict, id));
+    return narrowed<ssize_t>(CTF_TRY(size_of(dict, type)));
+  });
+}
+
+CTF_API ssize_t ctf_type_align(ctf_dict_t* handle, ctf_id_t id) {
+  return on_dict<ssize_t>(handle, [&](const Dict& dict) -> Result<ssize_t> {
+    const Type type = CTF_TRY(resolve(dict, id));
+    return narrowed<ssize_t>(CTF_TRY(alignment_of(dict, type)));
+  });
+}
+
+CTF_API int ctf_type_encoding(ctf_dict_t* handle, ctf_id_t id, ctf_encoding_t* encoding) {
+  return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
+    const Type type = CTF_TRY(dict.find(id));
+    give(encoding, CTF_TRY(encoding_of(dict, type)));
+    return 0;
+  });
+}
+
+CTF_API int ctf_array_info(ctf_dict_t* handle, ctf_id_t id, ctf_arinfo_t* info) {
+  return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
+    const Type type = CTF_TRY(dict.find(id));
+    if (type.kind() != Kind::array)
+      return Error{ECTF_NOTARRAY};
+    const Array array = type.record.array();
+    give(info, ctf_arinfo_t{array.cta_contents, array.cta_index, array.cta_nelems});
+    return 0;
+  });
+}
+
+CTF_API int ctf_func_type_info(ctf_dict_t* handle, ctf_id_t id, ctf_funcinfo_t* info) {
+  return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
+    give(info, function_info(CTF_TRY(resolve_function(dict, id))));
+    return 0;
+  });
+}
+
+CTF_API int ctf_func_type_args(ctf_dict_t* handle, ctf_id_t id, uint32_t room,
+                               ctf_id_t* arguments) {
+  return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
+    const Type function = CTF_TRY(resolve_function(dict, id));
+    const uint32_t count = arguments ? std::min(room, function_info(function).ctc_argc) : 0;
+    for (uint32_t at = 0; at < count; ++at)
+      arguments[at] = function.record.argument(at);
+    return 0;
+  });
+}
+
+CTF_API int ctf_type_cmp(ctf_dict_t* left, ctf_id_t left_id, ctf_dict_t* right, ctf_id_t right_id) {
+  return left && right ? compare_types(*unwrap(left), left_id, *unwrap(right), right_id) : -1;
+}
+
+CTF_API int ctf_type_compat(ctf_dict_t* left, ctf_id_t left_id, ctf_dict_t* right,
+                            ctf_id_t right_id) {
+  return left && right && compatible(*unwrap(left), left_id, *unwrap(right), right_id);
+}
+
+CTF_API const char* ctf_type_name_raw(ctf_dict_t* handle, ctf_id_t id) {
+  return on_dict<const char*>(handle, [&](const Dict& dict) -> Result<const char*> {
+    const Type type = CTF_TRY(dict.find(id));
+    return type.owner->strings.find(type.record.name());
+  });
+}
+
+CTF_API char* ctf_type_aname_raw(ctf_dict_t* handle, ctf_id_t id) {
+  const char* name = ctf_type_name_raw(handle, id);
+  return on_dict<char*>(handle, [&](const Dict&) { return name ? malloc_copy(name) : nullptr; });
+}
+
+CTF_API char* ctf_type_aname(ctf_dict_t* handle, ctf_id_t id) {
+  return on_dict<char*>(handle, [&](const Dict& dict) -> Result<char*> {
+    Text name;
+    CTF_TRY(append_type_name(dict, id, name));
+    return malloc_copy(name.view());
+  });
+}
+
+CTF_API ssize_t ctf_type_lname(ctf_dict_t* handle, ctf_id_t id, char* buffer, size_t room) {
+  return on_dict<ssize_t>(handle, [&](const Dict& dict) -> Result<ssize_t> {
+    Text name;
+    CTF_TRY(append_type_name(dict, id, name));
+    if (buffer && room > 0)
+      buffer[name.view().copy(buffer, room - 1)] = '\0';
+    if (name.size() >= room)
+      dict.last_error.set(ECTF_NAMELEN);
+    return static_cast<ssize_t>(name.size());
+  });
+}
+
+CTF_API char* ctf_type_name(ctf_dict_t* handle, ctf_id_t id, char* buffer, size_t room) {
+  const ssize_t length = ctf_type_lname(handle, id, buffer, room);
+  return length >= 0 && static_cast<size_t>(length) < room ? buffer : nullptr;
+}
+
+CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* is_root,
+                               int want_hidden) {
+  return on_dict<ctf_id_t>(handle, [&](const Dict& dict) {
+    return iterate(iterator, Iteration::types, handle, [&](ctf_next& state) -> Result<ctf_id_t> {
+      while (state.position < dict.records.size()) {
+        const Type type = dict.at(state.position++);
+        if (want_hidden || type.record.is_root()) {
+          give(is_root, type.record.is_root());
+          return ctf_id_t{type.id};
+        }
+      }
+      return Error{ECTF_NEXT_END};
+    });
+  });
+}
+
+CTF_API int ctf_type_iter_all(ctf_dict_t* handle, ctf_type_all_f* visit, void* argument) {
+  return on_dict<int>(handle, [&](const Dict& dict) {
+    return until_stopped([&] { return dict.records.size(); },
+                         [&](size_t index) {
+                           const Type type = dict.at(index);
+                           return call_back(visit, type.id, type.record.is_root(), argument);
+                         });
+  });
+}
+
+CTF_API int ctf_type_iter(ctf_dict_t* handle, ctf_type_f* visit, void* argument) {
+  return on_dict<int>(handle, [&](const Dict& dict) {
+    return until_stopped([&] { return dict.records.size(); },
+                         [&](size_t index) {
+                           const Type type = dict.at(index);
+                           return type.record.is_root() ? call_back(visit, type.id, argument) : 0;
+                         });
+  });
+}

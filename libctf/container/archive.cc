@@ -1,0 +1,169 @@
+#include "container/archive.h"
+
+#include "format/archive.h"
+#include "read/header.h"
+#include "support/reader.h"
+
+namespace ctf {
+namespace {
+
+using namespace archive_format;
+
+/// A real archive takes sections without a name to be absent.
+SymbolSections without_nameless(SymbolSections sections) {
+  for (auto* section : {&sections.symbols, &sections.strings})
+    if (*section && !(*section)->cts_name)
+      section->reset();
+  return sections;
+}
+
+void own_name(std::optional<ctf_sect_t>& section, std::string& storage) {
+  if (section)
+    section->cts_name = storage.assign(section->cts_name).c_str();
+}
+
+} // namespace
+
+Archive::Archive(const ctf_sect_t& data, const SymbolSections& sections,
+                 std::shared_ptr<Origin> origin)
+    : bytes_(bytes_of(data)), sections_(without_nameless(sections)), origin_(std::move(origin)) {
+  own_name(sections_.symbols, symbols_name_);
+  own_name(sections_.strings, strings_name_);
+  if (has_magic(bytes_)) {
+    read_directory();
+  } else {
+    try {
+      bare_ = open_dict(data, sections, origin_);
+    } catch (const Failure& failure) {
+      if (!failure.message.empty())
+        open_messages().error("%s", failure.message.c_str());
+      fail(failure.code, "ctf_arc_bufopen(): cannot open CTF");
+    }
+  }
+  origin_->archive = handle();
+}
+
+Archive::~Archive() {
+  origin_->archive = nullptr;
+  flush();
+}
+
+void Archive::read_directory() {
+  Reader reader(bytes_, endian::little, "archive header");
+  reader.u64();
+  model_ = reader.u64();
+  const uint64_t count = reader.u64();
+  names_offset_ = reader.u64();
+  dicts_offset_ = reader.u64();
+  if (count > reader.remaining() / entry_size)
+    fail_corrupt("archive member table", header_size, "table overruns the archive");
+  if (names_offset_ <= bytes_.size())
+    names_ = StringSection(bytes_.subspan(names_offset_));
+  cache_ = std::vector<std::atomic<Dict*>>(count);
+}
+
+uint64_t Archive::entry_field(size_t index, size_t field) const {
+  return in_order(load<uint64_t>(&bytes_[header_size + index * entry_size + field]),
+                  endian::little);
+}
+
+const char* Archive::name_at(size_t index) const {
+  if (is_bare())
+    return default_member;
+  const char* name = names_.find(entry_field(index, offsetof(ctf_archive_modent_t, name_offset)));
+  if (!name)
+    fail_corrupt("archive member table", header_size + index * entry_size,
+                 "name lies outside the archive");
+  return name;
+}
+
+Bytes Archive::bytes_at(size_t index) const {
+  const uint64_t offset = entry_field(index, offsetof(ctf_archive_modent_t, ctf_offset));
+  if (!fits(dicts_offset_, offset, bytes_.size()))
+    fail_corrupt("archive member table", header_size + index * entry_size,
+                 "member lies outside the archive");
+  Reader reader(bytes_, endian::little, "archive member");
+  reader.seek(dicts_offset_ + offset);
+  return reader.take(reader.u64() - length_size);
+}
+
+std::optional<size_t> Archive::index_of(const char* name) const {
+  for (size_t low = 0, high = size(); low < high;) {
+    const size_t middle = low + (high - low) / 2;
+    const int order = std::strcmp(name, name_at(middle));
+    if (order == 0)
+      return middle;
+    if (order < 0)
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  return std::nullopt;
+}
+
+DictRef Archive::open_alone(size_t index, const SymbolSections& sections) const {
+  const Bytes bytes = bytes_at(index);
+  return open_dict({default_member, bytes.data(), bytes.size(), 1}, sections, origin_, model_);
+}
+
+void Archive::import_parent(Dict& child) const {
+  const std::optional<size_t> index = child.is_child() ? index_of(child.parent_name) : std::nullopt;
+  if (!index)
+    return;
+  // Checked before opening, since a chain of parents could be circular or of any length.
+  if (is_child_dict(bytes_at(*index)))
+    fail(ECTF_CORRUPT, "archive member %s is named as a parent but is itself a child",
+         child.parent_name);
+  Dict& parent = shared(*index);
+  // Other symbols may have given the child another model, but it describes the same program.
+  child.set_data_model(parent.data_model());
+  or_fail(child.import(&parent));
+}
+
+Dict& Archive::shared(size_t index) const {
+  if (is_bare())
+    return *bare_;
+  std::atomic<Dict*>& cached = cache_[index];
+  if (Dict* dict = cached.load(std::memory_order_acquire))
+    return *dict;
+  const std::lock_guard lock(opening_);
+  if (!cached)
+    cached = open(index).release();
+  return *cached;
+}
+
+DictRef Archive::open(size_t index, const SymbolSections* sections) const {
+  if (is_bare())
+    return bare_;
+  SymbolSections chosen = sections ? without_nameless(*sections) : sections_;
+  chosen.order = sections_.order;
+  DictRef dict = open_alone(index, chosen);
+  import_parent(*dict);
+  return dict;
+}
+
+void Archive::flush() {
+  for (std::atomic<Dict*>& cached : cache_)
+    DictRef::adopt(cached.exchange(nullptr));
+}
+
+void Archive::set_symbol_order(endian order) {
+  sections_.order = order;
+  if (bare_)
+    bare_->set_symbol_order(order);
+  for (Dict* dict : cache_)
+    if (dict)
+      dict->set_symbol_order(order);
+}
+
+uint8_t leading_flags(Bytes data) {
+  if (has_magic(data) && data.size() >= header_size) {
+    const uint64_t first =
+        in_order(load<uint64_t>(&data[offsetof(ctf_archive, ctfa_ctfs)]), endian::little);
+    data = fits(first, length_size, data.size()) ? data.subspan(first + length_size) : Bytes();
+  }
+  const std::optional<Preamble> preamble = read_preamble(data);
+  return preamble ? preamble->flags : 0;
+}
+
+} // namespace ctf

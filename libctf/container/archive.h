@@ -1,0 +1,60 @@
+// What a ctf_archive_t is: a CTF archive, or a bare dict posing as an archive of one member.
+#pragma once
+
+#include "read/open.h"
+
+#include <string>
+
+namespace ctf {
+
+class Archive {
+public:
+  /// Borrows `data` unless `origin` owns it.
+  Archive(const ctf_sect_t& data, const SymbolSections& sections, std::shared_ptr<Origin> origin);
+  Archive(const Archive&) = delete;
+  Archive& operator=(const Archive&) = delete;
+  ~Archive();
+
+  ctf_archive_t* handle() { return reinterpret_cast<ctf_archive_t*>(this); }
+  bool is_bare() const { return static_cast<bool>(bare_); }
+  bool has_symbols() const { return sections_.symbols.has_value(); }
+
+  size_t size() const { return is_bare() ? 1 : cache_.size(); }
+  const char* name_at(size_t index) const;
+  /// A real archive's member as it is stored.
+  Bytes bytes_at(size_t index) const;
+  std::optional<size_t> index_of(const char* name) const;
+
+  /// The one dict that iterators, lookups and automatic imports share for that member.
+  Dict& shared(size_t index) const;
+  /// A dict of the caller's own, unless this is a bare dict. `sections` replace the archive's.
+  DictRef open(size_t index, const SymbolSections* sections = nullptr) const;
+
+  void flush();
+  void set_symbol_order(endian order);
+
+private:
+  void read_directory();
+  uint64_t entry_field(size_t index, size_t field) const;
+  DictRef open_alone(size_t index, const SymbolSections& sections) const;
+  void import_parent(Dict& child) const;
+
+  Bytes bytes_;
+  SymbolSections sections_;
+  std::string symbols_name_;
+  std::string strings_name_;
+  std::shared_ptr<Origin> origin_;
+  DictRef bare_;
+  uint64_t model_ = 0;
+  uint64_t names_offset_ = 0;
+  uint64_t dicts_offset_ = 0;
+  StringSection names_;
+  /// Each entry holds a reference.
+  mutable std::vector<std::atomic<Dict*>> cache_;
+  mutable std::recursive_mutex opening_;
+};
+
+/// The flags of a dict, or of the member stored first in an archive; 0 if there are none.
+uint8_t leading_flags(Bytes data);
+
+} // namespace ctf

@@ -1,0 +1,101 @@
+#include "container/elf.h"
+
+#include "support/result.h"
+
+#include <elf.h>
+
+#include <algorithm>
+#include <cinttypes>
+
+namespace ctf {
+
+bool has_elf_magic(const Source& source) {
+  std::byte magic[SELFMAG];
+  return source.read_some(0, magic, SELFMAG) == SELFMAG && std::memcmp(magic, ELFMAG, SELFMAG) == 0;
+}
+
+ElfFile::ElfFile(const Source& source, const char* path) : source_(source), path_(path) {
+  const auto ident =
+      load<std::array<uint8_t, EI_NIDENT>>(read_part(0, EI_NIDENT, "ELF header").data());
+  if ((ident[EI_CLASS] != ELFCLASS32 && ident[EI_CLASS] != ELFCLASS64) ||
+      (ident[EI_DATA] != ELFDATA2LSB && ident[EI_DATA] != ELFDATA2MSB))
+    reject("ELF header", EI_CLASS, "unknown class or byte order");
+  is_64_bit_ = ident[EI_CLASS] == ELFCLASS64;
+  order_ = ident[EI_DATA] == ELFDATA2LSB ? endian::little : endian::big;
+  if (is_64_bit_)
+    read_section_table<Elf64_Ehdr, Elf64_Shdr>();
+  else
+    read_section_table<Elf32_Ehdr, Elf32_Shdr>();
+}
+
+template <class Ehdr, class Shdr> void ElfFile::read_section_table() {
+  const auto get = [this](auto field) { return in_order(field, order_); };
+  const auto header = load<Ehdr>(read_part(0, sizeof(Ehdr), "ELF header").data());
+  machine_ = get(header.e_machine);
+  const uint64_t table_offset = get(header.e_shoff);
+  if (table_offset == 0)
+    return;
+  if (get(header.e_shentsize) != sizeof(Shdr))
+    reject("section table", table_offset, "wrong entry size");
+
+  // Counts that overflow the ELF header are kept in the first entry.
+  uint64_t count = get(header.e_shnum);
+  uint32_t names_index = get(header.e_shstrndx);
+  if (count == 0 || names_index == SHN_XINDEX) {
+    const auto first = load<Shdr>(read_part(table_offset, sizeof(Shdr), "section table").data());
+    count = count == 0 ? std::min<uint64_t>(get(first.sh_size), UINT32_MAX) : count;
+    names_index = names_index == SHN_XINDEX ? get(first.sh_link) : names_index;
+  }
+  const Buffer table = read_part(table_offset, count * sizeof(Shdr), "section table");
+  const auto entry = [&](size_t index) { return load<Shdr>(table.data() + index * sizeof(Shdr)); };
+  if (names_index >= count)
+    reject("section table", table_offset, "no section holds the section names");
+  if (const Shdr names = entry(names_index); names_index != SHN_UNDEF)
+    names_ = read_part(get(names.sh_offset), get(names.sh_size), "section names");
+
+  const StringSection names(names_.bytes());
+  sections_.reserve(count);
+  for (size_t index = 0; index < count; ++index) {
+    const Shdr raw = entry(index);
+    const char* name = names.find(get(raw.sh_name));
+    sections_.push_back({name ? name : "", get(raw.sh_type), get(raw.sh_flags), get(raw.sh_offset),
+                         get(raw.sh_size), get(raw.sh_link), get(raw.sh_addralign),
+                         get(raw.sh_entsize)});
+  }
+}
+
+const ElfSection* ElfFile::named(std::string_view name) const {
+  const auto found = std::ranges::find_if(sections_, [&](const ElfSection& section) {
+    return section.type != SHT_NOBITS && section.name == name;
+  });
+  return found == sections_.end() ? nullptr : &*found;
+}
+
+const ElfSection* ElfFile::of_type(uint32_t type) const {
+  const auto found = std::ranges::find(sections_, type, &ElfSection::type);
+  return found == sections_.end() ? nullptr : &*found;
+}
+
+const ElfSection* ElfFile::linked_from(const ElfSection& section) const {
+  if (section.link == SHN_UNDEF || section.link >= sections_.size())
+    return nullptr;
+  return sections_[section.link].type == SHT_NOBITS ? nullptr : &sections_[section.link];
+}
+
+Buffer ElfFile::read(const ElfSection& section) const {
+  return read_part(section.offset, section.size, section.name);
+}
+
+Buffer ElfFile::read_part(uint64_t offset, uint64_t size, const char* part) const {
+  std::optional<Buffer> bytes = source_.read(offset, size);
+  if (!bytes)
+    reject(part, offset, "file truncated");
+  return std::move(*bytes);
+}
+
+void ElfFile::reject(const char* part, uint64_t offset, const char* problem) const {
+  fail(ECTF_FMT, "BFD format problem in %s: %s, offset 0x%" PRIx64 ": %s", path_, part, offset,
+       problem);
+}
+
+} // namespace ctf

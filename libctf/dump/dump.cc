@@ -1,0 +1,85 @@
+#include "dump/dump.h"
+
+#include "dump/header_text.h"
+#include "query/labels.h"
+#include "support/callback.h"
+
+namespace ctf {
+
+const Bindings& Dump::bindings() const {
+  if (section_ == CTF_SECT_VAR)
+    return dict_.variables;
+  return section_ == CTF_SECT_FUNC ? dict_.functions : dict_.objects;
+}
+
+size_t Dump::end() const {
+  switch (section_) {
+  case CTF_SECT_HEADER:
+    return header_item_count();
+  case CTF_SECT_LABEL:
+    return label_count(dict_);
+  case CTF_SECT_TYPE:
+    return dict_.records.size();
+  case CTF_SECT_STR:
+    return dict_.strings.stored.size();
+  default:
+    return section_ == CTF_SECT_VAR && dict_.lacks_parent() ? 0 : bindings().size();
+  }
+}
+
+bool Dump::append_binding(const Binding& binding) {
+  item_ << binding.name << " -> ";
+  types_.append_chain(binding.type, false, item_);
+  return true;
+}
+
+/// Moves `position` past the item. False if there is nothing to show for it.
+bool Dump::append_item(size_t& position) {
+  const size_t at = position++;
+  switch (section_) {
+  case CTF_SECT_HEADER:
+    return append_header_item(dict_, at, item_);
+  case CTF_SECT_LABEL: {
+    const Result<Binding> label = label_at(dict_, at);
+    return label && append_binding(*label);
+  }
+  case CTF_SECT_TYPE:
+    return types_.append_item(dict_.at(at), item_);
+  case CTF_SECT_STR: {
+    const std::string_view text = dict_.strings.stored.find(at);
+    item_ << Hex{at} << ": " << text;
+    position += text.size();
+    return true;
+  }
+  default:
+    return append_binding(bindings()[at]);
+  }
+}
+
+char* Dump::decorated(ctf_dump_decorate_f* decorate, void* argument) {
+  decorated_.truncate(0);
+  item_ << '\0';
+  for (char* line = item_.data(); *line;) {
+    char* end = strchrnul(line, '\n');
+    char* following = end + (*end == '\n');
+    *end = '\0';
+    char* result = call_back(decorate, section_, line, argument);
+    const MallocText owner(result != line ? result : nullptr);
+    decorated_ << (result ? result : "");
+    line = following;
+    if (*line)
+      decorated_ << '\n';
+  }
+  return malloc_copy(decorated_.view());
+}
+
+char* Dump::next(ctf_dump_decorate_f* decorate, void* argument) {
+  while (position_ < end()) {
+    item_.truncate(0);
+    if (append_item(position_))
+      return decorate ? decorated(decorate, argument) : malloc_copy(item_.view());
+  }
+  return nullptr;
+}
+
+} // namespace ctf

@@ -1,0 +1,157 @@
+#include "dump/type_text.h"
+
+#include "query/layout.h"
+#include "query/type_name.h"
+
+namespace ctf {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view not_represented = " (type not represented in CTF)";
+constexpr size_t indent_step = 4;
+
+std::optional<TypeId> next_in_chain(const Type& type) {
+  if (type.kind() == Kind::array)
+    return type.record.array().cta_contents;
+  const Result<TypeId> reference = reference_of(type);
+  return reference ? std::optional(*reference) : std::nullopt;
+}
+
+} // namespace
+
+Result<TypeText::Entry> TypeText::describe(TypeId id) {
+  const Type type = CTF_TRY(dict_.find(id));
+  const Kind kind = CTF_TRY(apparent_kind(type));
+  Entry entry{static_cast<uint32_t>(pool_.size()), 0, 0, 0};
+  pool_ << Hex{id} << ": (kind "sv << Decimal{static_cast<int>(kind)} << ") "sv;
+  if (const Status named = append_type_name(dict_, id, pool_); !named) {
+    pool_.truncate(entry.start);
+    return named.error();
+  }
+  entry.name_end = pool_.size();
+
+  const Result<Type> resolved = resolve(dict_, id);
+  const Result<uint64_t> size = resolved ? size_of(dict_, *resolved) : resolved.error();
+  const Result<uint64_t> alignment = resolved ? alignment_of(dict_, *resolved) : resolved.error();
+  if (const Result<ctf_encoding_t> encoding = encoding_of(dict_, type);
+      encoding && type.kind() != Kind::enumeration) {
+    const bool is_bit_field = encoding->cte_bits != size.value_or(0) * 8;
+    if (is_bit_field)
+      entry.bit_width = encoding->cte_bits + 1;
+    if (is_bit_field || encoding->cte_offset != 0)
+      pool_ << (type.kind() == Kind::slice ? " [slice "sv : " ["sv) << Hex{encoding->cte_offset}
+            << ':' << Hex{encoding->cte_bits} << ']';
+    pool_ << " (format "sv << Hex{encoding->cte_format} << ')';
+  }
+  if (size && kind != Kind::function)
+    pool_ << " (size "sv << Hex{*size} << ')';
+  if (alignment)
+    pool_ << " (aligned at "sv << Hex{*alignment} << ')';
+  entry.end = pool_.size();
+  return entry;
+}
+
+Result<TypeText::Entry> TypeText::entry_of(TypeId id) {
+  if (const Entry known = entries_.find(id); known.end != 0)
+    return known;
+  if (pool_.size() > limits::dump_cache_bytes) {
+    entries_ = {};
+    pool_.truncate(0);
+  }
+  const Result<Entry> entry = describe(id);
+  if (entry)
+    entries_[id] = *entry;
+  else
+    dict_.messages.warn("cannot format name dumping type 0x%x", id);
+  return entry;
+}
+
+bool TypeText::append_chain(TypeId id, bool braces, Text& out) {
+  const size_t start = out.size();
+  for (unsigned links = 0; links <= limits::depth && out.size() <= limits::dump_item_bytes;
+       ++links) {
+    if (id == 0) {
+      out << not_represented;
+      return true;
+    }
+    const Result<Entry> entry = entry_of(id);
+    if (!entry) {
+      out.truncate(start);
+      return false;
+    }
+    if (braces)
+      out << '{' << pooled(entry->start, entry->end) << '}';
+    else
+      out << pooled(entry->start, entry->end);
+    const std::optional<TypeId> next = next_in_chain(*dict_.find(id));
+    if (!next)
+      return true;
+    out << " -> "sv;
+    id = *next;
+  }
+  dict_.messages.warn("cannot format name dumping type 0x%x", id);
+  out.truncate(start);
+  return false;
+}
+
+bool TypeText::append_member(const NamedMember& member, size_t indent, Text& out) {
+  out.indent(indent);
+  out << '[' << Hex{member.bit_offset} << "] "sv << member.name << ": "sv;
+  if (member.type == 0) {
+    out << not_represented;
+  } else {
+    const Result<Entry> entry = entry_of(member.type);
+    if (!entry)
+      return false;
+    out << "ID "sv;
+    if (entry->bit_width == 0)
+      out << pooled(entry->start, entry->end);
+    else
+      out << pooled(entry->start, entry->name_end) << ':' << Decimal{entry->bit_width - 1}
+          << pooled(entry->name_end, entry->end);
+  }
+  out << '\n';
+  return out.size() <= limits::dump_item_bytes;
+}
+
+bool TypeText::append_members(const Type& type, size_t indent, Text& out) {
+  MemberWalk walk(dict_, [&](const NamedMember& member, unsigned depth) -> int {
+    return depth > 0 && !append_member(member, indent + (depth - 1) * indent_step, out);
+  });
+  if (walk.walk({"", type.id, 0}).value_or(1) == 0)
+    return true;
+  dict_.messages.warn("cannot visit members dumping type 0x%x", type.id);
+  return false;
+}
+
+void TypeText::append_enumerators(const Type& type, size_t indent, Text& out) {
+  constexpr uint32_t shown_at_each_end = 5;
+  const Result<Type> values = resolve_enum(dict_, type.id);
+  const uint32_t count = values ? values->record.vlen() : 0;
+  for (uint32_t at = 0; at < count; ++at) {
+    out.indent(indent);
+    if (at == shown_at_each_end && count > 2 * shown_at_each_end && type.kind() != Kind::slice) {
+      out << "...\n"sv;
+      at = count - shown_at_each_end - 1;
+      continue;
+    }
+    const Enumerator enumerator = values->record.enumerator(at);
+    out << values->owner->strings[enumerator.cte_name] << ": "sv << Decimal{enumerator.cte_value}
+        << '\n';
+  }
+}
+
+bool TypeText::append_item(const Type& type, Text& out) {
+  if (!append_chain(type.id, !type.record.is_root(), out))
+    return false;
+  out << '\n';
+  const size_t hex_digits = (std::bit_width(type.id) + 3) / 4;
+  if (has_members(type.kind()))
+    return append_members(type, indent_step + hex_digits, out);
+  if (apparent_kind(type).value_or(Kind::unknown) == Kind::enumeration)
+    append_enumerators(type, indent_step + hex_digits, out);
+  return true;
+}
+
+} // namespace ctf

@@ -1,0 +1,41 @@
+// The text that a dump gives for a type.
+#pragma once
+
+#include "query/members.h"
+
+namespace ctf {
+
+class TypeText {
+public:
+  explicit TypeText(const Dict& dict) : dict_(dict) {}
+
+  /// The type and then each that it refers to. With `braces`, each is wrapped in them.
+  bool append_chain(TypeId id, bool braces, Text& out);
+  /// An item of the type section: the chain, then a line for each member or enumerator.
+  bool append_item(const Type& type, Text& out);
+
+private:
+  /// One type's text in pool_. Member lines insert the width of a bit-field after the name.
+  struct Entry {
+    uint32_t start;
+    uint32_t name_end;
+    uint32_t end;
+    uint32_t bit_width; ///< One more than the width, or 0 if lines show none.
+  };
+
+  Result<Entry> entry_of(TypeId id);
+  Result<Entry> describe(TypeId id);
+  std::string_view pooled(uint32_t first, uint32_t last) const {
+    return {pool_.view().data() + first, last - first};
+  }
+  bool append_member(const NamedMember& member, size_t indent, Text& out);
+  bool append_members(const Type& type, size_t indent, Text& out);
+  void append_enumerators(const Type& type, size_t indent, Text& out);
+
+  const Dict& dict_;
+  // A few types make up most member lines, so each is described once.
+  Text pool_;
+  IntegerMap<TypeId, Entry> entries_;
+};
+
+} // namespace ctf

@@ -1,0 +1,122 @@
+core_sources = files(
+  'api/archive.cc',
+  'api/dict.cc',
+  'api/dump.cc',
+  'api/guard.cc',
+  'api/labels.cc',
+  'api/library.cc',
+  'api/lookup.cc',
+  'api/members.cc',
+  'api/symbols.cc',
+  'api/types.cc',
+  'container/archive.cc',
+  'dump/dump.cc',
+  'dump/header_text.cc',
+  'dump/type_text.cc',
+  'model/bindings.cc',
+  'model/dict.cc',
+  'model/indexes.cc',
+  'query/compare.cc',
+  'query/layout.cc',
+  'query/lookup.cc',
+  'query/members.cc',
+  'query/symbols.cc',
+  'query/type_name.cc',
+  'query/types.cc',
+  'read/decode.cc',
+  'read/header.cc',
+  'read/inflate.cc',
+  'read/open.cc',
+  'support/last_error.cc',
+  'support/messages.cc',
+  'support/result.cc',
+  'support/settings.cc',
+)
+
+# Only libctf, not libctf-nobfd, opens files.
+file_sources = files(
+  'api/open_file.cc',
+  'container/bfd.cc',
+  'container/elf.cc',
+  'container/elf_ctf.cc',
+  'container/file.cc',
+  'container/provenance.cc',
+)
+
+cpp = meson.get_compiler('cpp')
+library_dir = meson.current_build_dir()
+library_deps = [zlib_dep, deflate_dep, threads_dep]
+
+compile_args = cpp.get_supported_arguments(
+  '-ffunction-sections',
+  '-fdata-sections',
+  '-fno-semantic-interposition',
+)
+if deflate_dep.found()
+  compile_args += '-DHAVE_LIBDEFLATE'
+endif
+
+# Every linker run loads this library, and a shared libstdc++ would double a short one's time.
+# libgcc_s stays shared so that a callback's exception can unwind through us. The static runtime
+# allocates a pool that it never frees, so the library stays loaded after dlclose.
+link_args = [
+  '-static-libstdc++',
+  '-Wl,--exclude-libs,ALL',
+  '-Wl,--gc-sections',
+  '-Wl,-Bsymbolic-functions',
+  '-Wl,-z,nodelete',
+]
+
+objects = {}
+foreach name, sources : {'core': core_sources, 'files': file_sources}
+  part = static_library(
+    name,
+    sources,
+    cpp_args: compile_args,
+    dependencies: library_deps,
+    gnu_symbol_visibility: 'inlineshidden',
+    include_directories: public_headers,
+    pic: true,
+  )
+  objects += {name: part.extract_all_objects(recursive: false)}
+endforeach
+
+flavours = {
+  'ctf': {
+    'objects': [objects['core'], objects['files']],
+    'script': version_script,
+    'script_path': meson.project_source_root() / 'abi/libctf.map',
+  },
+  'ctf-nobfd': {
+    'objects': [objects['core']],
+    'script': nobfd_version_script,
+    'script_path': nobfd_version_script.full_path(),
+  },
+}
+foreach name, flavour : flavours
+  common = {
+    'objects': flavour['objects'],
+    'dependencies': library_deps,
+    'link_language': 'cpp',
+    'install': true,
+  }
+  shared = shared_library(
+    name,
+    link_args: link_args + ('-Wl,--version-script=' + flavour['script_path']),
+    link_depends: flavour['script'],
+    soversion: '0',
+    version: '0.0.0',
+    kwargs: common,
+  )
+  variable = 'lib' + name.underscorify()
+  set_variable(variable + '_shared', shared)
+  set_variable(variable + '_static', static_library(name, kwargs: common))
+  set_variable(
+    variable + '_dep',
+    declare_dependency(
+      link_with: shared,
+      include_directories: public_headers,
+      dependencies: zlib_dep.partial_dependency(compile_args: true, includes: true),
+    ),
+  )
+endforeach

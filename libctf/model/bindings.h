@@ -1,0 +1,61 @@
+// Names bound to types: data symbols, function symbols and variables.
+#pragma once
+
+#include "model/record.h"
+#include "support/flat_table.h"
+#include "support/lazy.h"
+
+namespace ctf {
+
+class Dict;
+
+enum class BindingKind : uint8_t { object, function, variable };
+
+struct Binding {
+  const char* name;
+  TypeId type;
+};
+
+class Bindings {
+public:
+  Bindings(const Dict& dict, BindingKind kind) : dict_(dict), kind_(kind) {}
+
+  /// Whether the file names its entries itself, rather than by their order in the symbol table.
+  bool is_indexed() const;
+
+  /// The file's entries that have a type, in the file's order. This decodes them afresh.
+  std::vector<Binding> read_stored() const;
+
+  /// In the order of iteration.
+  size_t size() const { return stored().size(); }
+  Binding operator[](size_t index) const { return stored()[index]; }
+
+  /// 0 if absent. The first entry of a name wins.
+  TypeId find(const HashedName& name) const { return names().find(name); }
+  /// The type in the slot of that symbol, in an unindexed section; else 0.
+  TypeId in_slot_of(size_t symbol_index) const;
+
+  /// The symbol table reads differently now.
+  void forget_symbols();
+
+private:
+  struct Decoded {
+    std::vector<Binding> entries;
+    std::vector<TypeId> by_symbol;
+  };
+
+  Bytes type_words() const;
+  Bytes name_words() const;
+  void decode(Decoded& into) const;
+  void match_symbols(Decoded& into) const;
+  const Decoded& decoded() const;
+  const std::vector<Binding>& stored() const { return decoded().entries; }
+  NameMap& names() const;
+
+  const Dict& dict_;
+  BindingKind kind_;
+  Lazy<Decoded> decoded_;
+  Lazy<NameMap> names_;
+};
+
+} // namespace ctf

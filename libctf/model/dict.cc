@@ -1,0 +1,53 @@
+#include "model/dict.h"
+
+namespace ctf {
+
+DictRef::DictRef(Dict* dict) : dict_(dict) {
+  if (dict_)
+    dict_->references_.fetch_add(1, std::memory_order_relaxed);
+}
+
+DictRef::~DictRef() {
+  // A loop, since a chain of imports can be of any length.
+  for (Dict* dict = dict_; dict && dict->references_.fetch_sub(1) == 1;)
+    delete std::exchange(dict, dict->parent_.release());
+}
+
+DictRef DictRef::create() { return DictRef(new Dict); }
+
+Status Dict::import(Dict* parent) {
+  for (const Dict* ancestor = parent; ancestor; ancestor = ancestor->parent())
+    if (ancestor == this)
+      return Error{EINVAL};
+  if (parent) {
+    if (parent->data_model_ != data_model_)
+      return Error{ECTF_DMODEL};
+    if (!parent_name)
+      parent_name = "PARENT";
+    become_child();
+  }
+  layout_epoch_ = layout_epoch() + 1;
+  parent_ = DictRef(parent);
+  return Done{};
+}
+
+void Dict::set_data_model(int model) {
+  data_model_ = model;
+  ++layout_epoch_;
+}
+
+void Dict::set_symbol_order(endian order) {
+  if (std::exchange(symbols.order, order) != order) {
+    objects.forget_symbols();
+    functions.forget_symbols();
+  }
+}
+
+const char* Dict::keep(std::string_view text) {
+  Buffer copy;
+  copy.append(bytes_at(text.data(), text.size()));
+  copy.put('\0');
+  return reinterpret_cast<const char*>(storage.emplace_back(std::move(copy)).data());
+}
+
+} // namespace ctf

@@ -1,0 +1,152 @@
+// A dict: a table of type records, their strings, and names bound to them.
+//
+// Opening guarantees that every record lies within its section and has a valid kind, and that
+// root types have valid names. Type IDs and all other string references are checked when used.
+//
+// Any number of threads may call const members. Changes need exclusive access.
+#pragma once
+
+#include "format/gnu.h"
+#include "model/bindings.h"
+#include "model/indexes.h"
+#include "model/origin.h"
+#include "model/symbol_table.h"
+#include "support/last_error.h"
+#include "support/messages.h"
+#include "support/result.h"
+
+namespace ctf {
+
+class Dict;
+
+/// A type that is known to exist. The IDs in its record mean what they do in `owner`.
+struct Type {
+  const Dict* owner;
+  Record record;
+  TypeId id;
+  uint32_t index; ///< Its place in the owner's records.
+
+  Kind kind() const { return record.kind(); }
+  const char* name() const;
+  Result<Type> follow(TypeId reference) const;
+};
+
+/// One counted reference to a dict.
+class DictRef {
+public:
+  DictRef() = default;
+  explicit DictRef(Dict* dict);
+  DictRef(const DictRef& other) : DictRef(other.dict_) {}
+  DictRef(DictRef&& other) noexcept : dict_(other.release()) {}
+  DictRef& operator=(DictRef other) noexcept {
+    std::swap(dict_, other.dict_);
+    return *this;
+  }
+  ~DictRef();
+
+  static DictRef create();
+  /// Takes over a reference that release() gave up.
+  static DictRef adopt(Dict* dict) {
+    DictRef ref;
+    ref.dict_ = dict;
+    return ref;
+  }
+  Dict* release() { return std::exchange(dict_, nullptr); }
+
+  Dict* get() const { return dict_; }
+  Dict* operator->() const { return dict_; }
+  Dict& operator*() const { return *dict_; }
+  explicit operator bool() const { return dict_ != nullptr; }
+
+private:
+  Dict* dict_ = nullptr;
+};
+
+class Dict {
+public:
+  Dict(const Dict&) = delete;
+  Dict& operator=(const Dict&) = delete;
+
+  std::vector<Record> records;
+  Strings strings;
+  Indexes indexes{*this};
+  Bindings objects{*this, BindingKind::object};
+  Bindings functions{*this, BindingKind::function};
+  Bindings variables{*this, BindingKind::variable};
+  SymbolTable symbols;
+
+  const Dialect* dialect = &gnu::v3;
+  /// The file's header, for dumps.
+  Header header;
+  /// The file's sections, in the layout of GNU v3 and the host's byte order.
+  std::array<Bytes, section_count> sections;
+  /// Sections that had to be inflated or converted.
+  std::vector<Buffer> storage;
+  std::shared_ptr<Origin> origin;
+  Provenance provenance;
+  /// What the dict was opened from.
+  ctf_sect_t data_source{".ctf", nullptr, 0, 1};
+  ctf_sect_t symbol_source{"", nullptr, 0, 0};
+  ctf_sect_t string_source{"", nullptr, 0, 0};
+
+  const char* cu_name = nullptr;
+  const char* parent_name = nullptr;
+  void* user_data = nullptr;
+  mutable LastError last_error;
+  mutable MessageQueue messages;
+
+  ctf_dict_t* handle() { return reinterpret_cast<ctf_dict_t*>(this); }
+
+  Dict* parent() const { return parent_.get(); }
+  bool is_child() const { return first_id_ != 1; }
+  bool lacks_parent() const { return is_child() && !parent_; }
+  void become_child() { first_id_ = dialect->parent_max + 2; }
+  /// Null detaches, though the dict stays a child.
+  Status import(Dict* parent);
+
+  int data_model() const { return data_model_; }
+  void set_data_model(int model);
+  uint32_t pointer_size() const { return data_model_ == CTF_MODEL_LP64 ? 8 : 4; }
+  /// Changes whenever a remembered alignment may have become stale.
+  uint64_t layout_epoch() const { return layout_epoch_ + (parent_ ? parent_->layout_epoch_ : 0); }
+
+  void set_symbol_order(endian order);
+
+  bool is_parent_id(ctf_id_t id) const { return id <= dialect->parent_max; }
+  TypeId id_at(uint32_t index) const { return first_id_ + index; }
+  Type at(uint32_t index) const { return {this, records[index], id_at(index), index}; }
+  /// The type of an ID that came from id_at.
+  Type own(TypeId id) const { return at(id - first_id_); }
+
+  /// Looks in this dict or, for a parent's ID, in its parent.
+  Result<Type> find(ctf_id_t id) const {
+    if (id - first_id_ < records.size()) [[likely]]
+      return at(static_cast<uint32_t>(id - first_id_));
+    if (!is_child() || !is_parent_id(id))
+      return Error{ECTF_BADID};
+    if (!parent_)
+      return Error{ECTF_NOPARENT};
+    if (id - 1 < parent_->records.size())
+      return parent_->at(static_cast<uint32_t>(id - 1));
+    return Error{ECTF_BADID};
+  }
+
+  /// A copy of `text` that lives as long as the dict.
+  const char* keep(std::string_view text);
+
+private:
+  friend class DictRef;
+  Dict() = default;
+  ~Dict() = default;
+
+  TypeId first_id_ = 1;
+  int data_model_ = CTF_MODEL_NATIVE;
+  uint64_t layout_epoch_ = 1;
+  DictRef parent_;
+  std::atomic<size_t> references_ = 0;
+};
+
+inline const char* Type::name() const { return owner->strings[record.name()]; }
+inline Result<Type> Type::follow(TypeId reference) const { return owner->find(reference); }
+
+} // namespace ctf

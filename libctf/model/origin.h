@@ -1,0 +1,38 @@
+#pragma once
+
+#include "support/bytes.h"
+
+#include <ctf-api.h>
+
+#include <atomic>
+#include <vector>
+
+namespace ctf {
+
+/// What the surrounding file says and CTF itself does not record.
+struct Provenance {
+  /// The data model of the ELF class, or 0 if the class is unknown.
+  int elf_model = 0;
+  /// Only GCC before 14 made the file, so array types nest inside out.
+  bool inverted_arrays = false;
+  /// The target aligns no scalar of 8 bytes, or of 16, more strictly than this.
+  uint8_t align_of_8_bytes = 8;
+  uint8_t align_of_16_bytes = 16;
+};
+
+/// What the dicts of one file share. Each holds a reference, so handles can close in any order.
+struct Origin {
+  Provenance provenance;
+  /// The archive handle, until it is closed.
+  std::atomic<ctf_archive_t*> archive = nullptr;
+  /// Owners of the bytes that the dicts point into.
+  std::vector<std::shared_ptr<const void>> storage;
+
+  Bytes keep(Buffer buffer) {
+    const Bytes bytes = buffer.bytes();
+    storage.push_back(std::make_shared<Buffer>(std::move(buffer)));
+    return bytes;
+  }
+};
+
+} // namespace ctf

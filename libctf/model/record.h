@@ -1,0 +1,241 @@
+// The one form in which a type is held, whether it was opened or added: a GNU v3 record in the
+// host's byte order, at any alignment. Native files are therefore used in place.
+#pragma once
+
+#include "support/bytes.h"
+
+#include <ctf-api.h>
+
+#include <array>
+
+namespace ctf {
+
+using TypeId = uint32_t;
+/// An offset into the dict's strings or, with the top bit set, into the ELF file's.
+using StringRef = uint32_t;
+
+enum class Kind : uint8_t {
+  unknown = CTF_K_UNKNOWN,
+  integer = CTF_K_INTEGER,
+  floating = CTF_K_FLOAT,
+  pointer = CTF_K_POINTER,
+  array = CTF_K_ARRAY,
+  function = CTF_K_FUNCTION,
+  structure = CTF_K_STRUCT,
+  union_ = CTF_K_UNION,
+  enumeration = CTF_K_ENUM,
+  forward = CTF_K_FORWARD,
+  typedef_ = CTF_K_TYPEDEF,
+  volatile_ = CTF_K_VOLATILE,
+  const_ = CTF_K_CONST,
+  restrict_ = CTF_K_RESTRICT,
+  slice = CTF_K_SLICE,
+};
+
+constexpr bool is_number(Kind kind) { return kind == Kind::integer || kind == Kind::floating; }
+constexpr bool has_members(Kind kind) { return kind == Kind::structure || kind == Kind::union_; }
+constexpr bool is_tagged(Kind kind) { return has_members(kind) || kind == Kind::enumeration; }
+constexpr bool is_qualifier(Kind kind) {
+  return kind >= Kind::volatile_ && kind <= Kind::restrict_;
+}
+/// A typedef or a qualifier: what resolving a type strips.
+constexpr bool is_alias(Kind kind) { return kind == Kind::typedef_ || is_qualifier(kind); }
+
+/// C keeps the three kinds of tag apart from each other here, and from all other names.
+enum class Namespace : uint8_t { structs, unions, enums, ordinary, none };
+inline constexpr size_t namespace_count = 4;
+
+constexpr Namespace namespace_of(Kind kind) {
+  if (is_tagged(kind))
+    return static_cast<Namespace>(static_cast<int>(kind) - CTF_K_STRUCT);
+  if (is_number(kind) || kind == Kind::typedef_ || kind == Kind::function || kind == Kind::unknown)
+    return Namespace::ordinary;
+  return Namespace::none;
+}
+
+struct Member {
+  StringRef name;
+  TypeId type;
+  uint64_t bit_offset;
+};
+
+using Enumerator = ctf_enum_t;
+using Array = ctf_array_t;
+using Slice = ctf_slice_t;
+
+class Record {
+public:
+  static constexpr size_t short_head = sizeof(ctf_stype_t);
+  static constexpr size_t long_head = sizeof(ctf_type_t);
+  static constexpr size_t name_field = 0;
+  static constexpr size_t info_field = 4;
+  static constexpr size_t size_field = 8;
+  /// Short and long members alike have their type here.
+  static constexpr size_t member_type_field = 8;
+
+  Record() = default;
+  explicit Record(const std::byte* data) : data_(data) {}
+
+  const std::byte* data() const { return data_; }
+  StringRef name() const { return word(name_field); }
+  uint32_t info() const { return word(info_field); }
+  Kind kind() const { return static_cast<Kind>(info() >> 26); }
+  bool is_root() const { return CTF_V2_INFO_ISROOT(info()); }
+  /// The number of members, enumerators or arguments.
+  uint32_t vlen() const { return info() & CTF_MAX_VLEN; }
+
+  uint64_t size() const {
+    return has_long_head() ? uint64_t{word(12)} << 32 | word(16) : word(size_field);
+  }
+  /// What a pointer or an alias refers to, or a function returns.
+  TypeId reference() const { return word(size_field); }
+  /// What a forward stands for. Files may hold any value.
+  uint32_t forwarded_kind() const { return word(size_field); }
+
+  Namespace name_space() const {
+    if (kind() != Kind::forward)
+      return namespace_of(kind());
+    const uint32_t tag = forwarded_kind() - CTF_K_STRUCT;
+    return tag < 3 ? static_cast<Namespace>(tag) : Namespace::ordinary;
+  }
+
+  ctf_encoding_t encoding() const {
+    const uint32_t data = word(head_size());
+    return {CTF_INT_ENCODING(data), CTF_INT_OFFSET(data), CTF_INT_BITS(data)};
+  }
+  Array array() const { return load<Array>(payload()); }
+  Slice slice() const { return load<Slice>(payload()); }
+  TypeId argument(uint32_t at) const { return word(head_size() + size_t{at} * 4); }
+  /// A last argument of type 0 stands for "...".
+  bool is_variadic() const { return vlen() > 0 && argument(vlen() - 1) == 0; }
+  Enumerator enumerator(uint32_t at) const {
+    return load<Enumerator>(payload() + at * sizeof(Enumerator));
+  }
+  Member member(uint32_t at) const {
+    if (word(size_field) < CTF_LSTRUCT_THRESH) [[likely]] {
+      const auto member = load<ctf_member_t>(data_ + short_head + at * sizeof(ctf_member_t));
+      return {member.ctm_name, member.ctm_type, member.ctm_offset};
+    }
+    return large_member(at);
+  }
+
+  bool has_long_head() const { return word(size_field) == CTF_LSIZE_SENT; }
+  size_t head_size() const { return has_long_head() ? long_head : short_head; }
+  const std::byte* payload() const { return data_ + head_size(); }
+  static constexpr size_t member_size(uint64_t struct_size) {
+    return struct_size >= CTF_LSTRUCT_THRESH ? sizeof(ctf_lmember_t) : sizeof(ctf_member_t);
+  }
+
+  /// The record's length. Its head must be readable and its kind valid.
+  size_t length() const {
+    if (word(size_field) >= CTF_LSTRUCT_THRESH && has_members(kind())) [[unlikely]]
+      return head_size() + vlen() * member_size(size());
+    // A table rather than a switch: kinds follow each other unpredictably.
+    const Shape shape = shapes[info() >> 26 & 15];
+    const size_t length = shape.fixed + ((vlen() + shape.pad) & ~uint32_t{shape.pad}) * shape.item;
+    if (has_long_head()) [[unlikely]]
+      return length + (long_head - short_head);
+    return length;
+  }
+
+  /// Calls `visit` with the offset of every type ID in the record, in citation order: element
+  /// then index, return type then arguments, members first to last.
+  template <class Visit> void for_each_id_field(Visit visit) const {
+    const Kind own = kind();
+    if (own == Kind::pointer || own == Kind::function || is_alias(own))
+      visit(size_field);
+    if (own == Kind::function)
+      for_each_item(0, 4, vlen(), visit);
+    else if (has_members(own))
+      for_each_item(member_type_field, member_size(size()), vlen(), visit);
+    else if (own == Kind::array)
+      for_each_item(0, 4, 2, visit);
+    else if (own == Kind::slice)
+      visit(head_size());
+  }
+
+  /// Calls `visit` with the offset of every string reference, the type's own name first.
+  template <class Visit> void for_each_name_field(Visit visit) const {
+    visit(name_field);
+    if (has_members(kind()))
+      for_each_item(0, member_size(size()), vlen(), visit);
+    else if (kind() == Kind::enumeration)
+      for_each_item(0, sizeof(Enumerator), vlen(), visit);
+  }
+
+  uint32_t word(size_t offset) const { return load<uint32_t>(data_ + offset); }
+
+private:
+  struct Shape {
+    uint8_t fixed; ///< Bytes in a record with no items.
+    uint8_t item;  ///< Bytes in an item.
+    uint16_t pad;  ///< 1 if the item count is rounded up to even.
+  };
+  static constexpr std::array<Shape, 16> shapes = [] {
+    std::array<Shape, 16> all{};
+    all.fill({short_head, 0, 0});
+    all[CTF_K_INTEGER].fixed = all[CTF_K_FLOAT].fixed = short_head + 4;
+    all[CTF_K_ARRAY].fixed = short_head + sizeof(Array);
+    all[CTF_K_SLICE].fixed = short_head + sizeof(Slice);
+    all[CTF_K_FUNCTION] = {short_head, 4, 1};
+    all[CTF_K_STRUCT].item = all[CTF_K_UNION].item = sizeof(ctf_member_t);
+    all[CTF_K_ENUM].item = sizeof(Enumerator);
+    return all;
+  }();
+
+  template <class Visit>
+  void for_each_item(size_t field, size_t stride, uint32_t count, Visit& visit) const {
+    for (size_t offset = head_size() + field; count > 0; --count, offset += stride)
+      visit(offset);
+  }
+
+  [[gnu::noinline]] Member large_member(uint32_t at) const {
+    const std::byte* item = payload() + at * member_size(size());
+    const auto member = load<ctf_member_t>(item);
+    if (size() < CTF_LSTRUCT_THRESH)
+      return {member.ctm_name, member.ctm_type, member.ctm_offset};
+    return {member.ctm_name, member.ctm_type,
+            uint64_t{member.ctm_offset} << 32 | load<uint32_t>(item + sizeof member)};
+  }
+
+  const std::byte* data_;
+};
+
+/// What a record starts with. For kinds without a size, `size` holds the reference or the tag.
+struct RecordHead {
+  StringRef name;
+  Kind kind;
+  bool is_root;
+  uint32_t vlen;
+  uint64_t size;
+
+  static RecordHead of(Record record) {
+    return {record.name(), record.kind(), record.is_root(), record.vlen(), record.size()};
+  }
+  size_t length() const { return size > CTF_MAX_SIZE ? Record::long_head : Record::short_head; }
+
+  /// Writes length() bytes.
+  void write(std::byte* to) const {
+    const bool is_long = size > CTF_MAX_SIZE;
+    store(to + Record::name_field, name);
+    store(to + Record::info_field,
+          static_cast<uint32_t>(kind) << 26 | uint32_t{is_root} << 25 | vlen);
+    store(to + Record::size_field, is_long ? CTF_LSIZE_SENT : static_cast<uint32_t>(size));
+    if (is_long) {
+      store(to + 12, static_cast<uint32_t>(size >> 32));
+      store(to + 16, static_cast<uint32_t>(size));
+    }
+  }
+};
+
+/// Writes Record::member_size(struct_size) bytes.
+inline void write_member(std::byte* to, const Member& member, uint64_t struct_size) {
+  const auto low = static_cast<uint32_t>(member.bit_offset);
+  const auto high = static_cast<uint32_t>(member.bit_offset >> 32);
+  if (struct_size < CTF_LSTRUCT_THRESH)
+    store(to, ctf_member_t{member.name, low, member.type});
+  else
+    store(to, ctf_lmember_t{member.name, high, member.type, low});
+}
+
+} // namespace ctf

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/record.h"
+
+#include <string_view>
+
+namespace ctf {
+
+/// A table of NUL-terminated strings. Bytes after the last NUL belong to no string.
+class StringSection {
+public:
+  StringSection() = default;
+  explicit StringSection(Bytes bytes)
+      : data_(reinterpret_cast<const char*>(bytes.data())),
+        size_(std::string_view(data_, bytes.size()).rfind('\0') + 1) {}
+
+  bool exists() const { return data_ != nullptr; }
+  size_t size() const { return size_; }
+  std::string_view view() const { return {data_, size_}; }
+  const char* find(uint64_t offset) const { return offset < size_ ? data_ + offset : nullptr; }
+
+private:
+  const char* data_ = nullptr;
+  size_t size_ = 0;
+};
+
+/// Turns a dict's string references into text, which stays in place as long as the dict lives.
+class Strings {
+public:
+  static constexpr StringRef external_bit = 0x80000000;
+
+  StringSection stored;
+  StringSection external;
+
+  /// Null if the reference leads nowhere.
+  const char* find(StringRef ref) const {
+    if (ref == 0)
+      return "";
+    if (ref < stored.size()) [[likely]]
+      return stored.find(ref);
+    return ref & external_bit ? external.find(ref & ~external_bit) : nullptr;
+  }
+
+  /// As find, with GNU's placeholder for a bad reference.
+  const char* operator[](StringRef ref) const {
+    const char* text = find(ref);
+    return text ? text : "(?)";
+  }
+};
+
+} // namespace ctf

@@ -1,0 +1,56 @@
+// The ELF symbol table that gives a dict's unindexed symbol types their names.
+#pragma once
+
+#include "model/strings.h"
+
+#include <elf.h>
+
+namespace ctf {
+
+struct ElfSymbol {
+  const char* name;
+  uint32_t type;
+  uint32_t section;
+  uint64_t value;
+
+  /// Whether producers give the symbol a slot in the data or the function section.
+  bool has_slot() const {
+    if ((type != STT_OBJECT && type != STT_FUNC) || section == SHN_UNDEF || !*name)
+      return false;
+    if (type == STT_OBJECT && section == SHN_ABS && value == 0)
+      return false;
+    return std::strcmp(name, "_START_") != 0 && std::strcmp(name, "_END_") != 0;
+  }
+};
+
+class SymbolTable {
+public:
+  endian order = endian::native;
+
+  SymbolTable() = default;
+  /// `entry_size` is that of Elf32_Sym or Elf64_Sym.
+  SymbolTable(Bytes entries, size_t entry_size, StringSection names)
+      : entries_(entries), entry_size_(entry_size), names_(names) {}
+
+  bool exists() const { return entry_size_ != 0; }
+  size_t size() const { return exists() ? entries_.size() / entry_size_ : 0; }
+
+  ElfSymbol operator[](size_t index) const {
+    const std::byte* entry = entries_.data() + index * entry_size_;
+    return entry_size_ == sizeof(Elf64_Sym) ? decode<Elf64_Sym>(entry) : decode<Elf32_Sym>(entry);
+  }
+
+private:
+  template <class Sym> ElfSymbol decode(const std::byte* entry) const {
+    const auto symbol = load<Sym>(entry);
+    const char* name = names_.find(in_order(symbol.st_name, order));
+    return {name ? name : "", ELF32_ST_TYPE(uint32_t{symbol.st_info}),
+            in_order(symbol.st_shndx, order), in_order(symbol.st_value, order)};
+  }
+
+  Bytes entries_;
+  size_t entry_size_ = 0;
+  StringSection names_;
+};
+
+} // namespace ctf

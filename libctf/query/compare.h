@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/dict.h"
+
+namespace ctf {
+
+/// Orders types by the dict that owns them, then by ID.
+int compare_types(const Dict& left_dict, ctf_id_t left, const Dict& right_dict, ctf_id_t right);
+
+/// GNU's loose test of whether two types could be the same C type.
+bool compatible(const Dict& left_dict, ctf_id_t left, const Dict& right_dict, ctf_id_t right);
+
+} // namespace ctf

@@ -1,0 +1,136 @@
+#include "query/lookup.h"
+
+#include "query/members.h"
+
+namespace ctf {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
+
+const char* skip_spaces(const char* text) {
+  while (is_space(*text))
+    ++text;
+  return text;
+}
+
+std::string_view first_word(const char* text) {
+  const char* end = text;
+  while (*end && *end != '*' && !is_space(*end))
+    ++end;
+  return {text, end};
+}
+
+bool is_ignored(std::string_view word) {
+  for (const std::string_view ignored : {"const"sv, "volatile"sv, "restrict"sv, "_Restrict"sv,
+                                         "static"sv, "extern"sv, "auto"sv, "register"sv})
+    if (word == ignored)
+      return true;
+  return false;
+}
+
+Namespace namespace_of_keyword(std::string_view word) {
+  if (word == "struct"sv)
+    return Namespace::structs;
+  if (word == "union"sv)
+    return Namespace::unions;
+  return word == "enum"sv ? Namespace::enums : Namespace::ordinary;
+}
+
+/// A child's own pointers are preferred to its parent's.
+TypeId visible_pointer(const Dict& dict, TypeId target) {
+  const TypeId own = dict.indexes.pointers().find(target);
+  if (own != 0 || !dict.parent() || !dict.is_parent_id(target))
+    return own;
+  return dict.parent()->indexes.pointers().find(target);
+}
+
+TypeId add_star(const Dict& dict, TypeId target) {
+  if (const TypeId pointer = visible_pointer(dict, target))
+    return pointer;
+  const Result<Type> resolved = resolve_unsliced(dict, dict, target);
+  return resolved ? visible_pointer(dict, resolved->id) : 0;
+}
+
+TypeId find_name(const Dict& dict, Namespace space, const HashedName& name) {
+  const TypeId own = find_own_name(dict, space, name);
+  return own != 0 || !dict.parent() ? own : find_own_name(*dict.parent(), space, name);
+}
+
+/// A name runs to the next star, spaces within it included. Moves `text` there.
+TypeId read_name(const Dict& dict, std::string_view word, const char*& text) {
+  const Namespace space = is_space(*word.end()) ? namespace_of_keyword(word) : Namespace::ordinary;
+  const char* first = space == Namespace::ordinary ? text : skip_spaces(word.end());
+  text = strchrnul(first, '*');
+  const char* last = text;
+  while (last > first && is_space(last[-1]))
+    --last;
+  return first == last ? 0 : find_name(dict, space, std::string_view(first, last));
+}
+
+} // namespace
+
+TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name) {
+  const TypeId type = dict.indexes.names(space).find(name);
+  if (type != 0 || space != Namespace::ordinary)
+    return type;
+  return dict.indexes.enumerators().first_enum.find(name);
+}
+
+Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
+  TypeId type = 0;
+  for (text = skip_spaces(text); *text; text = skip_spaces(text)) {
+    if (*text == '*') {
+      type = type != 0 ? add_star(dict, type) : 0;
+      ++text;
+    } else if (const std::string_view word = first_word(text); is_ignored(word)) {
+      text = word.end();
+      continue;
+    } else {
+      type = read_name(dict, word, text);
+    }
+    if (type == 0)
+      return Error{ECTF_NOTYPE};
+  }
+  if (type == 0)
+    return Error{ECTF_SYNTAX};
+  return type;
+}
+
+Result<TypeId> pointer_to(const Dict& dict, ctf_id_t id) {
+  const Type type = CTF_TRY(dict.find(id));
+  if (const TypeId pointer = type.owner->indexes.pointers().find(type.id))
+    return pointer;
+  if (const Result<Type> resolved = resolve(dict, id))
+    if (const TypeId pointer = resolved->owner->indexes.pointers().find(resolved->id))
+      return pointer;
+  return Error{ECTF_NOTYPE};
+}
+
+Result<EnumeratorMatch> lookup_enumerator(const Dict& dict, const char* name) {
+  const HashedName hashed = name;
+  for (const Dict* scope : {&dict, static_cast<const Dict*>(dict.parent())}) {
+    const TypeId id = scope ? scope->indexes.enumerators().first_enum.find(hashed) : 0;
+    if (id == 0)
+      continue;
+    if (scope->indexes.enumerators().repeated.find(hashed) ||
+        scope->indexes.names(Namespace::ordinary).find(hashed))
+      return Error{ECTF_DUPLICATE};
+    const Type type = scope->own(id);
+    return EnumeratorMatch{id, type.record.enumerator(*position_of(type, name)).cte_value};
+  }
+  return Error{ECTF_NOENUMNAM};
+}
+
+std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, const char* name, size_t& index) {
+  while (index < dict.records.size()) {
+    const Type type = dict.at(index++);
+    if (type.kind() == Kind::enumeration)
+      if (const std::optional<uint32_t> position = position_of(type, name))
+        return EnumeratorMatch{type.id, type.record.enumerator(*position).cte_value};
+  }
+  return std::nullopt;
+}
+
+} // namespace ctf

@@ -1,0 +1,28 @@
+// Finding types by name.
+#pragma once
+
+#include "model/dict.h"
+
+namespace ctf {
+
+/// The root type of that name in this dict alone, or 0. An enumerator stands for its enum.
+TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name);
+
+/// Takes a name such as "const struct node **".
+Result<TypeId> lookup_by_name(const Dict& dict, const char* text);
+
+/// A pointer to the type, or else to what it resolves to, in the dict that owns that type.
+Result<TypeId> pointer_to(const Dict& dict, ctf_id_t id);
+
+struct EnumeratorMatch {
+  TypeId type;
+  int32_t value;
+};
+
+/// The one enumerator of that name among the root enums of the dict, or else of its parent.
+Result<EnumeratorMatch> lookup_enumerator(const Dict& dict, const char* name);
+
+/// The next enum, root or not, at or after `index` that has the enumerator. Moves `index` on.
+std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, const char* name, size_t& index);
+
+} // namespace ctf

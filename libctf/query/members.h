@@ -1,0 +1,104 @@
+// The members of structs and unions, and the enumerators of enums.
+#pragma once
+
+#include "query/types.h"
+#include "support/small_stack.h"
+
+namespace ctf {
+
+inline Result<Type> resolve_container(const Dict& dict, ctf_id_t id) {
+  const Type type = CTF_TRY(resolve(dict, id));
+  if (!has_members(type.kind()))
+    return Error{ECTF_NOTSOU};
+  return type;
+}
+
+Result<Type> resolve_enum(const Dict& dict, ctf_id_t id);
+
+/// The position of the first direct member or enumerator of that name.
+std::optional<uint32_t> position_of(const Type& type, const char* name);
+
+/// Searches unnamed members too. The offset counts from the start of `container`.
+Result<Member> find_member(const Dict& dict, const Type& container, const char* name);
+
+struct NamedMember {
+  const char* name;
+  TypeId type;
+  uint64_t bit_offset;
+};
+
+/// Steps through members. It holds IDs, not records, so the dict may change between steps.
+class MemberCursor {
+public:
+  MemberCursor() = default;
+  void start(TypeId container) { levels_.push({container, 0, 0}); }
+
+  /// ECTF_NEXT_END after the last. With `descend`, an unnamed member is followed by its own.
+  Result<NamedMember> next(const Dict& dict, bool descend) {
+    for (; !levels_.empty(); levels_.pop()) {
+      Level& level = levels_.top();
+      const Type container = CTF_TRY(dict.find(level.container));
+      if (!has_members(container.kind()) || level.position >= container.record.vlen())
+        continue;
+      const Member member = container.record.member(level.position++);
+      const NamedMember named{container.owner->strings[member.name], member.type,
+                              level.bit_offset + member.bit_offset};
+      if (descend && !*named.name)
+        CTF_TRY(enter(dict, named));
+      return named;
+    }
+    return Error{ECTF_NEXT_END};
+  }
+
+private:
+  struct Level {
+    TypeId container;
+    uint32_t position;
+    uint64_t bit_offset;
+  };
+
+  Status enter(const Dict& dict, const NamedMember& member);
+
+  SmallStack<Level, 2> levels_;
+  uint32_t budget_ = limits::members_walked;
+};
+
+Error too_many_members(const Dict& dict, ctf_id_t id);
+
+/// Calls `visit(member, depth)` for a type and then, depth first, for all that it contains.
+/// Stops at the first nonzero answer, and returns it. Holds nothing that a longjmp would leak.
+template <class Visit> class MemberWalk {
+public:
+  MemberWalk(const Dict& dict, Visit visit) : dict_(dict), visit_(visit) {}
+
+  Result<int> walk(const NamedMember& member, unsigned depth = 0) {
+    const Result<Type> type = resolve(dict_, member.type);
+    if (!type && !type.failed_with(ECTF_NONREPRESENTABLE))
+      return type.error();
+    if (const int stop = visit_(member, depth))
+      return stop;
+    if (!type || !has_members(type->kind()))
+      return 0;
+    if (depth == limits::depth)
+      return too_deep(dict_, member.type);
+    if (type->record.vlen() > budget_)
+      return too_many_members(dict_, member.type);
+    const uint32_t count = type->record.vlen();
+    budget_ -= count;
+    for (uint32_t at = 0; at < count; ++at) {
+      const Member inner = type->record.member(at);
+      const NamedMember named{type->owner->strings[inner.name], inner.type,
+                              member.bit_offset + inner.bit_offset};
+      if (const int stop = CTF_TRY(walk(named, depth + 1)))
+        return stop;
+    }
+    return 0;
+  }
+
+private:
+  const Dict& dict_;
+  Visit visit_;
+  uint32_t budget_ = limits::members_walked;
+};
+
+} // namespace ctf

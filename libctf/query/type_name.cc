@@ -1,0 +1,229 @@
+// Programs compare GNU's type names as text, so they are kept although they are not always C.
+// A name has four parts in a fixed order, however the type nests them:
+//
+//   const int    *const *    [2][3]    (*) (int)
+//   base         stars       bounds    function suffixes
+//
+// One pair of parentheses encloses the stars if an array or function lies beneath the innermost
+// pointer, and the bounds if both a pointer and a function lie beneath the innermost array.
+#include "query/type_name.h"
+
+#include "query/types.h"
+#include "support/small_stack.h"
+
+namespace ctf {
+namespace {
+
+using namespace std::string_view_literals;
+
+bool prints_outermost_bound_first(const Dict& owner) {
+  if (owner.header.flags & CTF_F_ARRNELEMS)
+    return true;
+  return !settings().gnu_compatible && !owner.provenance.inverted_arrays;
+}
+
+std::string_view keyword(Kind kind) {
+  switch (kind) {
+  case Kind::structure:
+    return "struct "sv;
+  case Kind::union_:
+    return "union "sv;
+  case Kind::enumeration:
+    return "enum "sv;
+  case Kind::volatile_:
+    return "volatile"sv;
+  case Kind::const_:
+    return "const"sv;
+  default:
+    return "restrict"sv;
+  }
+}
+
+class NamePrinter {
+public:
+  NamePrinter(const Dict& dict, Text& out)
+      : dict_(dict), out_(out), limit_(out.size() + limits::name_bytes) {}
+
+  Status print(const Dict& scope, ctf_id_t id) {
+    Chain chain{.begin = links_.size()};
+    const Type base = CTF_TRY(collect(scope, id, chain));
+    if (links_.size() == chain.begin)
+      return print_base(base);
+
+    CTF_TRY(print_up_to_suffixes(chain, base));
+    if (chain.innermost_function)
+      for (size_t at = links_.size(); at-- > chain.begin;)
+        if (links_[at].record.kind() == Kind::function)
+          CTF_TRY(print_suffix(links_[at]));
+    links_.truncate(chain.begin);
+    return Done{};
+  }
+
+private:
+  struct Link {
+    const Dict* owner;
+    Record record;
+  };
+  /// A run of links_, outermost first. Each mark is one past the link, or 0 if there is none.
+  struct Chain {
+    size_t begin;
+    size_t innermost_pointer = 0;
+    size_t innermost_array = 0;
+    size_t innermost_function = 0;
+  };
+
+  /// Pushes the links down to the base type, and returns that.
+  Result<Type> collect(const Dict& scope, ctf_id_t id, Chain& chain) {
+    Type type = CTF_TRY(scope.find(id));
+    for (unsigned steps = 0; steps < limits::depth && links_.size() < limits::depth; ++steps) {
+      const Kind kind = type.kind();
+      TypeId next = type.record.reference();
+      if (kind == Kind::pointer) {
+        chain.innermost_pointer = push(type);
+      } else if (kind == Kind::function) {
+        chain.innermost_function = push(type);
+      } else if (is_qualifier(kind)) {
+        push(type);
+      } else if (kind == Kind::array) {
+        chain.innermost_array = push(type);
+        next = type.record.array().cta_contents;
+      } else if (kind == Kind::slice) {
+        next = type.record.slice().cts_type;
+      } else if (kind != Kind::typedef_ || *type.name()) {
+        return type;
+      }
+      type = CTF_TRY(type.follow(next));
+    }
+    return too_deep(dict_, id);
+  }
+
+  size_t push(const Type& type) {
+    links_.push({type.owner, type.record});
+    return links_.size();
+  }
+
+  void separate() {
+    if (needs_space_)
+      out_ << ' ';
+  }
+
+  Status print_base(const Type& type) {
+    const std::string_view name = type.name();
+    Kind kind = type.kind();
+    if (kind == Kind::forward) {
+      if (type.record.name_space() == Namespace::ordinary)
+        return Error{ECTF_CORRUPT};
+      kind = static_cast<Kind>(type.record.forwarded_kind());
+    }
+    if (kind == Kind::unknown)
+      out_ << "(nonrepresentable type"sv << (name.empty() ? ""sv : " "sv) << name << ')';
+    else if (is_tagged(kind))
+      out_ << keyword(kind) << name;
+    else if (name.empty())
+      return Error{ECTF_CORRUPT};
+    else
+      out_ << name;
+    return Done{};
+  }
+
+  [[gnu::noinline]] Status print_up_to_suffixes(const Chain& chain, const Type& base) {
+    const size_t pointer = chain.innermost_pointer;
+    const size_t array = chain.innermost_array;
+    const bool group_stars = pointer && std::max(array, chain.innermost_function) > pointer;
+    const bool group_bounds = array && std::min(pointer, chain.innermost_function) > array;
+
+    for (size_t at = std::max(pointer, chain.begin); at < links_.size(); ++at)
+      if (is_qualifier(links_[at].record.kind()))
+        out_ << keyword(links_[at].record.kind()) << ' ';
+    CTF_TRY(print_base(base));
+    needs_space_ = true;
+
+    if (group_stars)
+      open_group();
+    print_stars(chain);
+    if (group_stars && !group_bounds)
+      out_ << ')';
+    if (group_bounds && !group_stars)
+      open_group();
+    if (array)
+      print_bounds(chain);
+    if (group_bounds)
+      out_ << ')';
+    return Done{};
+  }
+
+  void open_group() {
+    separate();
+    out_ << '(';
+    needs_space_ = false;
+  }
+
+  void print_stars(const Chain& chain) {
+    for (size_t at = chain.innermost_pointer; at-- > chain.begin;) {
+      const Kind kind = links_[at].record.kind();
+      if (kind != Kind::pointer && !is_qualifier(kind))
+        continue;
+      separate();
+      needs_space_ = kind != Kind::pointer;
+      if (kind == Kind::pointer)
+        out_ << '*';
+      else
+        out_ << keyword(kind);
+    }
+  }
+
+  void print_bounds(const Chain& chain) {
+    const auto print_if = [this](const Link& link, bool outermost_first) {
+      if (link.record.kind() != Kind::array ||
+          prints_outermost_bound_first(*link.owner) != outermost_first)
+        return;
+      separate();
+      out_ << '[' << Decimal{link.record.array().cta_nelems} << ']';
+      needs_space_ = false;
+    };
+    for (size_t at = chain.begin; at < chain.innermost_array; ++at)
+      print_if(links_[at], true);
+    for (size_t at = chain.innermost_array; at-- > chain.begin;)
+      print_if(links_[at], false);
+  }
+
+  Status print_suffix(Link function) {
+    separate();
+    out_ << "(*) ("sv;
+    const uint32_t count = function.record.vlen();
+    for (uint32_t at = 0; at < count; ++at) {
+      if (at > 0)
+        out_ << ", "sv;
+      const TypeId argument = function.record.argument(at);
+      if (argument == 0 && at + 1 == count)
+        out_ << "..."sv;
+      else
+        CTF_TRY(print(*function.owner, argument));
+      if (out_.size() > limit_) {
+        dict_.messages.error("type name is longer than the limit of %zu bytes", limits::name_bytes);
+        return Error{ECTF_CORRUPT};
+      }
+    }
+    out_ << ')';
+    needs_space_ = true;
+    return Done{};
+  }
+
+  const Dict& dict_;
+  Text& out_;
+  size_t limit_;
+  bool needs_space_ = false;
+  SmallStack<Link, 16> links_;
+};
+
+} // namespace
+
+Status append_type_name(const Dict& dict, ctf_id_t id, Text& out) {
+  const size_t start = out.size();
+  const Status status = NamePrinter(dict, out).print(dict, id);
+  if (!status)
+    out.truncate(start);
+  return status;
+}
+
+} // namespace ctf

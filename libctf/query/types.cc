@@ -1,0 +1,48 @@
+#include "query/types.h"
+
+namespace ctf {
+
+Error too_deep(const Dict& dict, ctf_id_t id) {
+  dict.messages.error("type %lx cycle detected", id);
+  return {ECTF_CORRUPT};
+}
+
+Result<Type> resolve_unsliced(const Dict& dict, const Dict& scope, ctf_id_t id) {
+  Type type = CTF_TRY(resolve_in(dict, scope, id));
+  for (unsigned links = 0; type.kind() == Kind::slice; ++links) {
+    if (links == limits::depth)
+      return too_deep(dict, id);
+    type = CTF_TRY(resolve_in(dict, *type.owner, type.record.slice().cts_type));
+  }
+  return type;
+}
+
+Result<ctf_encoding_t> encoding_of(const Dict& dict, const Type& type) {
+  if (is_number(type.kind()))
+    return type.record.encoding();
+  if (type.kind() == Kind::enumeration)
+    return ctf_encoding_t{CTF_INT_SIGNED, 0, 0};
+  if (type.kind() != Kind::slice)
+    return Error{ECTF_NOTINTFP};
+
+  const Slice slice = type.record.slice();
+  CTF_TRY(type.follow(slice.cts_type));
+  const Type base = CTF_TRY(resolve_unsliced(dict, *type.owner, slice.cts_type));
+  return ctf_encoding_t{CTF_TRY(encoding_of(dict, base)).cte_format, slice.cts_offset,
+                        slice.cts_bits};
+}
+
+Result<Type> resolve_function(const Dict& dict, ctf_id_t id) {
+  const Type type = CTF_TRY(resolve(dict, id));
+  if (type.kind() != Kind::function)
+    return Error{ECTF_NOTFUNC};
+  return type;
+}
+
+ctf_funcinfo_t function_info(const Type& function) {
+  const Record record = function.record;
+  const bool variadic = record.is_variadic();
+  return {record.reference(), record.vlen() - variadic, variadic ? CTF_FUNC_VARARG : 0U};
+}
+
+} // namespace ctf

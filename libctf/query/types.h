@@ -1,0 +1,58 @@
+// Following references from one type to another.
+//
+// Throughout query/, `dict` is the dict that the caller asked, on which messages are queued.
+#pragma once
+
+#include "model/dict.h"
+#include "support/limits.h"
+
+namespace ctf {
+
+/// Queues the message for a chain or nest that loops, or is as deep as if it did.
+Error too_deep(const Dict& dict, ctf_id_t id);
+
+/// Strips typedefs and qualifiers from `id` as it is understood in `scope`.
+[[gnu::always_inline]] inline Result<Type> resolve_in(const Dict& dict, const Dict& scope,
+                                                      ctf_id_t id) {
+  const Dict* owner = &scope;
+  ctf_id_t next = id;
+  for (unsigned links = 0; links <= limits::depth; ++links) {
+    if (next == 0)
+      return Error{ECTF_NONREPRESENTABLE};
+    const Type type = CTF_TRY(owner->find(next));
+    if (type.kind() == Kind::unknown)
+      return Error{ECTF_NONREPRESENTABLE};
+    if (!is_alias(type.kind()))
+      return type;
+    owner = type.owner;
+    next = type.record.reference();
+  }
+  return too_deep(dict, id);
+}
+
+inline Result<Type> resolve(const Dict& dict, ctf_id_t id) { return resolve_in(dict, dict, id); }
+
+/// Strips slices as well, in any order.
+Result<Type> resolve_unsliced(const Dict& dict, const Dict& scope, ctf_id_t id);
+
+/// A slice passes for the kind of its direct base.
+inline Result<Kind> apparent_kind(const Type& type) {
+  if (type.kind() != Kind::slice)
+    return type.kind();
+  return CTF_TRY(type.follow(type.record.slice().cts_type)).kind();
+}
+
+inline Result<TypeId> reference_of(const Type& type) {
+  if (type.kind() == Kind::pointer || is_alias(type.kind()))
+    return type.record.reference();
+  if (type.kind() == Kind::slice)
+    return type.record.slice().cts_type;
+  return Error{ECTF_NOTREF};
+}
+
+Result<ctf_encoding_t> encoding_of(const Dict& dict, const Type& type);
+
+Result<Type> resolve_function(const Dict& dict, ctf_id_t id);
+ctf_funcinfo_t function_info(const Type& function);
+
+} // namespace ctf

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/dict.h"
+
+#include <optional>
+
+namespace ctf {
+
+/// The ELF sections that accompany a dict. Their bytes are borrowed.
+struct SymbolSections {
+  std::optional<ctf_sect_t> symbols;
+  std::optional<ctf_sect_t> strings;
+  endian order = endian::native;
+
+  static SymbolSections of(const ctf_sect_t* symbols, const ctf_sect_t* strings) {
+    return {symbols ? std::optional(*symbols) : std::nullopt,
+            strings ? std::optional(*strings) : std::nullopt};
+  }
+};
+
+inline Bytes bytes_of(const ctf_sect_t& section) {
+  return bytes_at(section.cts_data, section.cts_data ? section.cts_size : 0);
+}
+
+/// Opens one dict, which borrows `data` unless `origin` owns it. `origin` may be null, and
+/// `archive_model` is the data model that an enclosing archive states.
+DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
+                  std::shared_ptr<Origin> origin, uint64_t archive_model = 0);
+
+} // namespace ctf

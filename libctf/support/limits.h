@@ -1,0 +1,24 @@
+// Every bound on the work, memory and stack that a file can demand.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctf::limits {
+
+/// Links in a chain of typedefs, qualifiers, pointers or arrays, and levels of nested members.
+inline constexpr unsigned depth = 1024;
+/// Members reached by one walk or search, nested ones included.
+inline constexpr uint32_t members_walked = 1U << 24;
+/// Bytes in the printed name of one type.
+inline constexpr size_t name_bytes = size_t{1} << 20;
+/// Bytes in one item of a dump.
+inline constexpr size_t dump_item_bytes = size_t{1} << 28;
+/// Bytes of type descriptions that a dump remembers.
+inline constexpr size_t dump_cache_bytes = size_t{1} << 26;
+/// Bytes in one dict after inflation.
+inline constexpr size_t inflated_bytes = size_t{1} << 29;
+/// Unread messages on one queue. The oldest make way.
+inline constexpr size_t queued_messages = 16384;
+
+} // namespace ctf::limits

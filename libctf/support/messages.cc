@@ -1,0 +1,72 @@
+#include "support/messages.h"
+
+#include "support/limits.h"
+#include "support/settings.h"
+
+namespace ctf {
+
+struct MessageQueue::Node {
+  Message message;
+  Node* next;
+};
+
+MessageQueue::~MessageQueue() {
+  while (first_)
+    unlink_first();
+}
+
+void MessageQueue::error(const char* format, ...) noexcept {
+  va_list arguments;
+  va_start(arguments, format);
+  push({format_text(format, arguments), false});
+  va_end(arguments);
+}
+
+void MessageQueue::warn(const char* format, ...) noexcept {
+  va_list arguments;
+  va_start(arguments, format);
+  push({format_text(format, arguments), true});
+  va_end(arguments);
+}
+
+void MessageQueue::push(Message message) noexcept {
+  if (!message.text)
+    return;
+  if (debugging())
+    std::fprintf(stderr, "libctf DEBUG: %s: %s\n", message.is_warning ? "warning" : "error",
+                 message.text.get());
+  auto* node = new (std::nothrow) Node{std::move(message), nullptr};
+  if (!node)
+    return;
+  const std::lock_guard lock(mutex_);
+  if (size_ == limits::queued_messages)
+    unlink_first();
+  (first_ ? last_->next : first_) = node;
+  last_ = node;
+  ++size_;
+}
+
+std::optional<Message> MessageQueue::pop() noexcept {
+  const std::lock_guard lock(mutex_);
+  if (!first_)
+    return std::nullopt;
+  return unlink_first();
+}
+
+Message MessageQueue::unlink_first() {
+  const std::unique_ptr<Node> node(std::exchange(first_, first_->next));
+  --size_;
+  return std::move(node->message);
+}
+
+MessageQueue& open_messages() noexcept {
+  // Never destroyed: other threads and exit handlers may still be opening files.
+  static constinit union Immortal {
+    MessageQueue queue{};
+    constexpr Immortal() {}
+    ~Immortal() {}
+  } immortal;
+  return immortal.queue;
+}
+
+} // namespace ctf

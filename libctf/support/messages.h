@@ -1,0 +1,42 @@
+// The queues of errors and warnings that ctf_errwarning_next reads.
+#pragma once
+
+#include "support/text.h"
+
+#include <mutex>
+#include <optional>
+
+namespace ctf {
+
+struct Message {
+  MallocText text;
+  bool is_warning;
+};
+
+/// Safe under threads. A message that finds no memory is dropped: its error code still stands.
+class MessageQueue {
+public:
+  constexpr MessageQueue() = default;
+  MessageQueue(const MessageQueue&) = delete;
+  MessageQueue& operator=(const MessageQueue&) = delete;
+  ~MessageQueue();
+
+  [[gnu::format(printf, 2, 3)]] void error(const char* format, ...) noexcept;
+  [[gnu::format(printf, 2, 3)]] void warn(const char* format, ...) noexcept;
+  void push(Message message) noexcept;
+  std::optional<Message> pop() noexcept;
+
+private:
+  struct Node;
+  Message unlink_first();
+
+  std::mutex mutex_;
+  Node* first_ = nullptr;
+  Node* last_ = nullptr;
+  size_t size_ = 0;
+};
+
+/// The process-wide queue, for failures that have no dict yet.
+MessageQueue& open_messages() noexcept;
+
+} // namespace ctf
