@@ -11,3 +11,6 @@ SOURCE_DIR = Path(os.environ["LIBCTF_SOURCE_DIR"])
 INCLUDE_DIR = SOURCE_DIR / "include"
 LIBRARY_DIR = Path(os.environ["LIBCTF_LIBRARY_DIR"])
 SONAMES = ("libctf.so.0", "libctf-nobfd.so.0")
+
+# meson points this at the build, but ld and readelf must not run on the library that they judge.
+os.environ.pop("LD_LIBRARY_PATH", None)

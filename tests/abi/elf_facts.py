@@ -7,9 +7,7 @@ from harness import run
 
 
 def _readelf(option, path):
-    # meson may have put our library on the path, and readelf must not depend on what it checks.
-    environment = {name: value for name, value in os.environ.items() if name != "LD_LIBRARY_PATH"}
-    return run(["readelf", "--wide", option, path], env=environment | {"LC_ALL": "C"})
+    return run(["readelf", "--wide", option, path], env=os.environ | {"LC_ALL": "C"})
 
 
 def dynamic_strings(path, tag):
