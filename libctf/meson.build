@@ -16,6 +16,7 @@ core_sources = files(
   'model/bindings.cc',
   'model/dict.cc',
   'model/indexes.cc',
+  'model/member_index.cc',
   'query/compare.cc',
   'query/layout.cc',
   'query/lookup.cc',

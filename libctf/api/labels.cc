@@ -54,9 +54,8 @@ CTF_API int ctf_label_iter(ctf_dict_t* handle, ctf_label_f* visit, void* argumen
 
 CTF_API int ctf_label_next(ctf_dict_t* handle, ctf_next_t** iterator, const char** name) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const size_t count = CTF_TRY(count_labels(dict));
     return iterate(iterator, Iteration::labels, handle, [&](ctf_next& state) -> Result<int> {
-      if (state.position >= count)
+      if (state.position >= label_count(dict))
         return Error{ECTF_NEXT_END};
       give(name, CTF_TRY(label_at(dict, state.position++)).name);
       return 0;

@@ -113,6 +113,7 @@ public:
   void set_symbol_order(endian order);
 
   bool is_parent_id(ctf_id_t id) const { return id <= dialect->parent_max; }
+  bool owns(ctf_id_t id) const { return id - first_id_ < records.size(); }
   TypeId id_at(uint32_t index) const { return first_id_ + index; }
   Type at(uint32_t index) const { return {this, records[index], id_at(index), index}; }
   /// The type of an ID that came from id_at.
@@ -120,7 +121,7 @@ public:
 
   /// Looks in this dict or, for a parent's ID, in its parent.
   Result<Type> find(ctf_id_t id) const {
-    if (id - first_id_ < records.size()) [[likely]]
+    if (owns(id)) [[likely]]
       return at(static_cast<uint32_t>(id - first_id_));
     if (!is_child() || !is_parent_id(id))
       return Error{ECTF_BADID};

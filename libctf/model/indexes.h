@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/member_index.h"
+#include "support/flat_table.h"
 #include "support/lazy.h"
 
 namespace ctf {
@@ -27,7 +28,17 @@ public:
   /// This dict's highest-numbered pointer to each type, the parent's types included.
   IntegerMap<TypeId>& pointers() const;
 
-  const MemberIndex& members(uint32_t index) const;
+  const MemberIndex& members(uint32_t index) const {
+    if (MemberIndexes* all = members_.peek())
+      if (const MemberIndex* built =
+              std::atomic_ref(all->by_type[index]).load(std::memory_order_acquire)) [[likely]]
+        return *built;
+    return build_members(index);
+  }
+
+  /// Where the chain of this dict's typedefs and qualifiers that starts at `id` leaves them;
+  /// nothing if it loops. For freakishly long chains, whose every link it remembers.
+  std::optional<TypeId> end_of_aliases(TypeId id) const;
 
   /// A cell in which the alignment of a type is remembered; 0 until then.
   std::atomic_ref<uint64_t> alignment_cell(uint32_t index) const {
@@ -44,6 +55,12 @@ private:
     ~MemberIndexes();
   };
 
+  struct AliasEnds {
+    IntegerMap<TypeId, std::optional<std::optional<TypeId>>> known;
+    std::mutex mutex;
+  };
+
+  const MemberIndex& build_members(uint32_t index) const;
   void index_names(Namespace space, NameMap& map) const;
   size_t type_count() const;
   template <class Cells> void cover(Cells& cells) const { cells.resize(type_count()); }
@@ -53,6 +70,7 @@ private:
   Lazy<Enumerators> enumerators_;
   Lazy<IntegerMap<TypeId>> pointers_;
   Lazy<MemberIndexes> members_;
+  Lazy<AliasEnds> alias_ends_;
   Lazy<std::vector<AlignmentCell>> alignments_;
 };
 

@@ -16,6 +16,9 @@ const char* skip_spaces(const char* text) {
 }
 
 std::string_view first_word(const char* text) {
+  // Most lookups are of structs, and a comparison of known length is quicker than the loop.
+  if (std::strncmp(text, "struct ", 7) == 0)
+    return {text, 6};
   const char* end = text;
   while (*end && *end != '*' && !is_space(*end))
     ++end;
@@ -38,20 +41,30 @@ Namespace namespace_of_keyword(std::string_view word) {
   return word == "enum"sv ? Namespace::enums : Namespace::ordinary;
 }
 
-/// A child's own pointers are preferred to its parent's.
-TypeId visible_pointer(const Dict& dict, TypeId target) {
-  const TypeId own = dict.indexes.pointers().find(target);
-  if (own != 0 || !dict.parent() || !dict.is_parent_id(target))
-    return own;
-  return dict.parent()->indexes.pointers().find(target);
-}
-
-TypeId add_star(const Dict& dict, TypeId target) {
-  if (const TypeId pointer = visible_pointer(dict, target))
+/// One dict's pointer to the type, or else to what that resolves to.
+TypeId pointer_in(const Dict& holder, const Dict& dict, TypeId target) {
+  if (target == 0)
+    return 0;
+  if (const TypeId pointer = holder.indexes.pointers().find(target))
     return pointer;
   const Result<Type> resolved = resolve_unsliced(dict, dict, target);
-  return resolved ? visible_pointer(dict, resolved->id) : 0;
+  return resolved ? holder.indexes.pointers().find(resolved->id) : 0;
 }
+
+/// The type named so far. A child's pointers are preferred, but its parent's are followed
+/// alongside, since the next star may exist only for them.
+struct Named {
+  TypeId type = 0;
+  TypeId through_parent = 0;
+
+  void add_star(const Dict& dict) {
+    const TypeId own = pointer_in(dict, dict, type);
+    type = own != 0 ? own : pointer_in(dict, dict, through_parent);
+    through_parent = dict.parent() ? pointer_in(*dict.parent(), dict, through_parent) : 0;
+    if (type == 0)
+      type = through_parent;
+  }
+};
 
 TypeId find_name(const Dict& dict, Namespace space, const HashedName& name) {
   const TypeId own = find_own_name(dict, space, name);
@@ -79,23 +92,23 @@ TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name) 
 }
 
 Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
-  TypeId type = 0;
+  Named named;
   for (text = skip_spaces(text); *text; text = skip_spaces(text)) {
     if (*text == '*') {
-      type = type != 0 ? add_star(dict, type) : 0;
+      named.add_star(dict);
       ++text;
     } else if (const std::string_view word = first_word(text); is_ignored(word)) {
       text = word.end();
       continue;
     } else {
-      type = read_name(dict, word, text);
+      named.type = named.through_parent = read_name(dict, word, text);
     }
-    if (type == 0)
+    if (named.type == 0)
       return Error{ECTF_NOTYPE};
   }
-  if (type == 0)
+  if (named.type == 0)
     return Error{ECTF_SYNTAX};
-  return type;
+  return named.type;
 }
 
 Result<TypeId> pointer_to(const Dict& dict, ctf_id_t id) {

@@ -36,8 +36,7 @@ private:
 
   Result<Member> probe(const Type& container, unsigned depth) {
     const MemberIndex& index = container.owner->indexes.members(container.index);
-    const std::optional<uint32_t> direct =
-        index.find(container.record, container.owner->strings, name_);
+    const std::optional<uint32_t> direct = index.find(container.owner->strings, name_);
     for (const uint32_t at : index.unnamed()) {
       if (direct && at > *direct)
         break;
@@ -80,7 +79,7 @@ Result<Type> resolve_enum(const Dict& dict, ctf_id_t id) {
 std::optional<uint32_t> position_of(const Type& type, const char* name) {
   const Strings& strings = type.owner->strings;
   if (type.record.vlen() > MemberIndex::worthwhile_above)
-    return type.owner->indexes.members(type.index).find(type.record, strings, name);
+    return type.owner->indexes.members(type.index).find(strings, name);
   for (uint32_t at = 0; at < type.record.vlen(); ++at)
     if (same_name(strings[MemberIndex::name_at(type.record, at)], name))
       return at;

@@ -9,14 +9,15 @@
 namespace ctf {
 
 /// Queues the message for a chain or nest that loops, or is as deep as if it did.
-Error too_deep(const Dict& dict, ctf_id_t id);
+[[gnu::cold]] Error too_deep(const Dict& dict, ctf_id_t id);
 
 /// Strips typedefs and qualifiers from `id` as it is understood in `scope`.
 [[gnu::always_inline]] inline Result<Type> resolve_in(const Dict& dict, const Dict& scope,
                                                       ctf_id_t id) {
+  constexpr unsigned long_chain = 32;
   const Dict* owner = &scope;
   ctf_id_t next = id;
-  for (unsigned links = 0; links <= limits::depth; ++links) {
+  for (unsigned links = 0;; ++links) {
     if (next == 0)
       return Error{ECTF_NONREPRESENTABLE};
     const Type type = CTF_TRY(owner->find(next));
@@ -26,8 +27,13 @@ Error too_deep(const Dict& dict, ctf_id_t id);
       return type;
     owner = type.owner;
     next = type.record.reference();
+    if (links >= long_chain) [[unlikely]] {
+      const std::optional<TypeId> end = owner->indexes.end_of_aliases(owner->id_at(type.index));
+      if (!end)
+        return too_deep(dict, id);
+      next = *end;
+    }
   }
-  return too_deep(dict, id);
 }
 
 inline Result<Type> resolve(const Dict& dict, ctf_id_t id) { return resolve_in(dict, dict, id); }

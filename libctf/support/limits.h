@@ -6,7 +6,7 @@
 
 namespace ctf::limits {
 
-/// Links in a chain of typedefs, qualifiers, pointers or arrays, and levels of nested members.
+/// Links in a type's name or a nest of arrays, and levels of nested members.
 inline constexpr unsigned depth = 1024;
 /// Members reached by one walk or search, nested ones included.
 inline constexpr uint32_t members_walked = 1U << 24;
