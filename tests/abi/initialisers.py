@@ -8,13 +8,21 @@ import elf_facts
 from build_facts import CXX, LIBRARY_DIR, SANITIZED, SONAMES
 from harness import Checks, run, skip
 
+BASELINE = """
+#include <mutex>
+int* f(std::mutex& mutex, int count) {
+  mutex.lock();
+  return count > 0 ? new int[count] : throw count;
+}
+"""
+
 
 def toolchain_initialiser_bytes():
-    """What any library gets that throws and links libstdc++ statically."""
+    """What the static libstdc++ adds to any library that allocates, throws and locks."""
     with tempfile.TemporaryDirectory() as scratch:
         library = Path(scratch) / "baseline.so"
         command = [*CXX, "-shared", "-fPIC", "-static-libstdc++", "-xc++", "-", "-o", library]
-        run(command, input="int* f(int n) { if (n < 0) throw n; return new int[n]; }")
+        run(command, input=BASELINE)
         return elf_facts.initialiser_bytes(library)
 
 
