@@ -9,9 +9,9 @@ namespace {
 /// The enum may have lost enumerators to a rollback since the last step.
 Result<const char*> next_enumerator_of(const Dict& dict, TypeId id, size_t& position, int* value) {
   const Type type = CTF_TRY(dict.find(id));
-  if (type.kind() != Kind::enumeration || position >= type.record.vlen())
+  if (type.kind() != Kind::enumeration || position >= type.record().vlen())
     return Error{ECTF_NEXT_END};
-  const Enumerator enumerator = type.record.enumerator(position++);
+  const Enumerator enumerator = type.record().enumerator(position++);
   give(value, enumerator.cte_value);
   return type.owner->strings[enumerator.cte_name];
 }
@@ -25,7 +25,7 @@ CTF_API int ctf_member_count(ctf_dict_t* handle, ctf_id_t id) {
     const Type type = CTF_TRY(resolve(dict, id));
     if (!is_tagged(type.kind()))
       return Error{ECTF_NOTSUE};
-    return static_cast<int>(type.record.vlen());
+    return static_cast<int>(type.record().vlen());
   });
 }
 
@@ -45,7 +45,7 @@ CTF_API ssize_t ctf_member_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** it
                                 const char** name, ctf_id_t* type, int flags) {
   return on_dict<ssize_t>(handle, [&](const Dict& dict) {
     const auto start = [&](ctf_next& state) -> Status {
-      state.members.start(CTF_TRY(resolve_container(dict, id)).id);
+      state.members.start(CTF_TRY(resolve_container(dict, id)).id());
       return Done{};
     };
     const auto step = [&](ctf_next& state) -> Result<ssize_t> {
@@ -61,7 +61,7 @@ CTF_API ssize_t ctf_member_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** it
 CTF_API int ctf_member_iter(ctf_dict_t* handle, ctf_id_t id, ctf_member_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
     MemberCursor cursor;
-    cursor.start(CTF_TRY(resolve_container(dict, id)).id);
+    cursor.start(CTF_TRY(resolve_container(dict, id)).id());
     for (;;) {
       const Result<NamedMember> member = cursor.next(dict, false);
       if (!member)
@@ -88,7 +88,7 @@ CTF_API int ctf_type_visit(ctf_dict_t* handle, ctf_id_t id, ctf_visit_f* visit, 
 CTF_API const char* ctf_enum_name(ctf_dict_t* handle, ctf_id_t id, int value) {
   return on_dict<const char*>(handle, [&](const Dict& dict) -> Result<const char*> {
     const Type type = CTF_TRY(resolve_enum(dict, id));
-    const Record record = type.record;
+    const Record record = type.record();
     for (uint32_t at = 0; at < record.vlen(); ++at)
       if (record.enumerator(at).cte_value == value)
         return type.owner->strings[record.enumerator(at).cte_name];
@@ -104,7 +104,7 @@ CTF_API int ctf_enum_value(ctf_dict_t* handle, ctf_id_t id, const char* name, in
     const std::optional<uint32_t> position = position_of(type, name);
     if (!position)
       return Error{ECTF_NOENUMNAM};
-    give(value, type.record.enumerator(*position).cte_value);
+    give(value, type.record().enumerator(*position).cte_value);
     return 0;
   });
 }
@@ -113,7 +113,7 @@ CTF_API const char* ctf_enum_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** 
                                   int* value) {
   return on_dict<const char*>(handle, [&](const Dict& dict) {
     const auto start = [&](ctf_next& state) -> Status {
-      state.type = CTF_TRY(resolve_enum(dict, id)).id;
+      state.type = CTF_TRY(resolve_enum(dict, id)).id();
       return Done{};
     };
     return iterate(iterator, Iteration::enumerators, handle, start, [&](ctf_next& state) {
@@ -124,7 +124,7 @@ CTF_API const char* ctf_enum_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** 
 
 CTF_API int ctf_enum_iter(ctf_dict_t* handle, ctf_id_t id, ctf_enum_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const TypeId type = CTF_TRY(resolve_enum(dict, id)).id;
+    const TypeId type = CTF_TRY(resolve_enum(dict, id)).id();
     for (size_t position = 0;;) {
       int value = 0;
       const Result<const char*> name = next_enumerator_of(dict, type, position, &value);

@@ -18,14 +18,15 @@ CTF_API int ctf_type_kind_forwarded(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
     const Type type = CTF_TRY(dict.find(id));
     if (type.kind() == Kind::forward)
-      return static_cast<int>(type.record.forwarded_kind());
+      return static_cast<int>(type.record().forwarded_kind());
     return static_cast<int>(CTF_TRY(apparent_kind(type)));
   });
 }
 
 CTF_API ctf_id_t ctf_type_resolve(ctf_dict_t* handle, ctf_id_t id) {
-  return on_dict<ctf_id_t>(
-      handle, [&](const Dict& dict) -> Result<ctf_id_t> { return CTF_TRY(resolve(dict, id)).id; });
+  return on_dict<ctf_id_t>(handle, [&](const Dict& dict) -> Result<ctf_id_t> {
+    return CTF_TRY(resolve(dict, id)).id();
+  });
 }
 
 CTF_API ctf_id_t ctf_type_reference(ctf_dict_t* handle, ctf_id_t id) {
@@ -62,7 +63,7 @@ CTF_API int ctf_array_info(ctf_dict_t* handle, ctf_id_t id, ctf_arinfo_t* info) 
     const Type type = CTF_TRY(dict.find(id));
     if (type.kind() != Kind::array)
       return Error{ECTF_NOTARRAY};
-    const Array array = type.record.array();
+    const Array array = type.record().array();
     give(info, ctf_arinfo_t{array.cta_contents, array.cta_index, array.cta_nelems});
     return 0;
   });
@@ -81,7 +82,7 @@ CTF_API int ctf_func_type_args(ctf_dict_t* handle, ctf_id_t id, uint32_t room,
     const Type function = CTF_TRY(resolve_function(dict, id));
     const uint32_t count = arguments ? std::min(room, function_info(function).ctc_argc) : 0;
     for (uint32_t at = 0; at < count; ++at)
-      arguments[at] = function.record.argument(at);
+      arguments[at] = function.record().argument(at);
     return 0;
   });
 }
@@ -98,7 +99,7 @@ CTF_API int ctf_type_compat(ctf_dict_t* left, ctf_id_t left_id, ctf_dict_t* righ
 CTF_API const char* ctf_type_name_raw(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<const char*>(handle, [&](const Dict& dict) -> Result<const char*> {
     const Type type = CTF_TRY(dict.find(id));
-    return type.owner->strings.find(type.record.name());
+    return type.owner->strings.find(type.record().name());
   });
 }
 
@@ -138,9 +139,9 @@ CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* i
     return iterate(iterator, Iteration::types, handle, [&](ctf_next& state) -> Result<ctf_id_t> {
       while (state.position < dict.records.size()) {
         const Type type = dict.at(state.position++);
-        if (want_hidden || type.record.is_root()) {
-          give(is_root, type.record.is_root());
-          return ctf_id_t{type.id};
+        if (want_hidden || type.record().is_root()) {
+          give(is_root, type.record().is_root());
+          return ctf_id_t{type.id()};
         }
       }
       return Error{ECTF_NEXT_END};
@@ -153,7 +154,7 @@ CTF_API int ctf_type_iter_all(ctf_dict_t* handle, ctf_type_all_f* visit, void* a
     return until_stopped([&] { return dict.records.size(); },
                          [&](size_t index) {
                            const Type type = dict.at(index);
-                           return call_back(visit, type.id, type.record.is_root(), argument);
+                           return call_back(visit, type.id(), type.record().is_root(), argument);
                          });
   });
 }
@@ -163,7 +164,8 @@ CTF_API int ctf_type_iter(ctf_dict_t* handle, ctf_type_f* visit, void* argument)
     return until_stopped([&] { return dict.records.size(); },
                          [&](size_t index) {
                            const Type type = dict.at(index);
-                           return type.record.is_root() ? call_back(visit, type.id, argument) : 0;
+                           return type.record().is_root() ? call_back(visit, type.id(), argument)
+                                                          : 0;
                          });
   });
 }

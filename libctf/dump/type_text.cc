@@ -11,9 +11,9 @@ using namespace std::string_view_literals;
 constexpr std::string_view not_represented = " (type not represented in CTF)";
 constexpr size_t indent_step = 4;
 
-std::optional<TypeId> next_in_chain(const Type& type) {
+std::optional<TypeId> next_in_chain(Type type) {
   if (type.kind() == Kind::array)
-    return type.record.array().cta_contents;
+    return type.record().array().cta_contents;
   const Result<TypeId> reference = reference_of(type);
   return reference ? std::optional(*reference) : std::nullopt;
 }
@@ -115,20 +115,20 @@ bool TypeText::append_member(const NamedMember& member, size_t indent, Text& out
   return out.size() <= limits::dump_item_bytes;
 }
 
-bool TypeText::append_members(const Type& type, size_t indent, Text& out) {
+bool TypeText::append_members(Type type, size_t indent, Text& out) {
   MemberWalk walk(dict_, [&](const NamedMember& member, unsigned depth) -> int {
     return depth > 0 && !append_member(member, indent + (depth - 1) * indent_step, out);
   });
-  if (walk.walk({"", type.id, 0}).value_or(1) == 0)
+  if (walk.walk({"", type.id(), 0}).value_or(1) == 0)
     return true;
-  dict_.messages.warn("cannot visit members dumping type 0x%x", type.id);
+  dict_.messages.warn("cannot visit members dumping type 0x%x", type.id());
   return false;
 }
 
-void TypeText::append_enumerators(const Type& type, size_t indent, Text& out) {
+void TypeText::append_enumerators(Type type, size_t indent, Text& out) {
   constexpr uint32_t shown_at_each_end = 5;
-  const Result<Type> values = resolve_enum(dict_, type.id);
-  const uint32_t count = values ? values->record.vlen() : 0;
+  const Result<Type> values = resolve_enum(dict_, type.id());
+  const uint32_t count = values ? values->record().vlen() : 0;
   for (uint32_t at = 0; at < count; ++at) {
     out.indent(indent);
     if (at == shown_at_each_end && count > 2 * shown_at_each_end && type.kind() != Kind::slice) {
@@ -136,17 +136,17 @@ void TypeText::append_enumerators(const Type& type, size_t indent, Text& out) {
       at = count - shown_at_each_end - 1;
       continue;
     }
-    const Enumerator enumerator = values->record.enumerator(at);
+    const Enumerator enumerator = values->record().enumerator(at);
     out << values->owner->strings[enumerator.cte_name] << ": "sv << Decimal{enumerator.cte_value}
         << '\n';
   }
 }
 
-bool TypeText::append_item(const Type& type, Text& out) {
-  if (!append_chain(type.id, !type.record.is_root(), out))
+bool TypeText::append_item(Type type, Text& out) {
+  if (!append_chain(type.id(), !type.record().is_root(), out))
     return false;
   out << '\n';
-  const size_t hex_digits = (std::bit_width(type.id) + 3) / 4;
+  const size_t hex_digits = (std::bit_width(type.id()) + 3) / 4;
   if (has_members(type.kind()))
     return append_members(type, indent_step + hex_digits, out);
   if (apparent_kind(type).value_or(Kind::unknown) == Kind::enumeration)

@@ -12,7 +12,7 @@ public:
   /// The type and then each that it refers to. With `braces`, each is wrapped in them.
   bool append_chain(TypeId id, bool braces, Text& out);
   /// An item of the type section: the chain, then a line for each member or enumerator.
-  bool append_item(const Type& type, Text& out);
+  bool append_item(Type type, Text& out);
 
 private:
   /// One type's text in pool_. Member lines insert the width of a bit-field after the name.
@@ -29,8 +29,8 @@ private:
     return {pool_.view().data() + first, last - first};
   }
   bool append_member(const NamedMember& member, size_t indent, Text& out);
-  bool append_members(const Type& type, size_t indent, Text& out);
-  void append_enumerators(const Type& type, size_t indent, Text& out);
+  bool append_members(Type type, size_t indent, Text& out);
+  void append_enumerators(Type type, size_t indent, Text& out);
 
   const Dict& dict_;
   // A few types make up most member lines, so each is described once.

@@ -20,13 +20,17 @@ namespace ctf {
 class Dict;
 
 /// A type that is known to exist. The IDs in its record mean what they do in `owner`.
+/// It is kept small enough that even a Result of one travels in registers.
 struct Type {
-  const Dict* owner;
-  Record record;
-  TypeId id;
-  uint32_t index; ///< Its place in the owner's records.
+  Type() = default;
+  Type(const Dict* owner, uint32_t index) : owner(owner), index(index) {}
 
-  Kind kind() const { return record.kind(); }
+  const Dict* owner = nullptr;
+  uint32_t index = 0; ///< Its place in the owner's records.
+
+  Record record() const;
+  TypeId id() const;
+  Kind kind() const { return record().kind(); }
   const char* name() const;
   Result<Type> follow(TypeId reference) const;
 };
@@ -115,7 +119,7 @@ public:
   bool is_parent_id(ctf_id_t id) const { return id <= dialect->parent_max; }
   bool owns(ctf_id_t id) const { return id - first_id_ < records.size(); }
   TypeId id_at(uint32_t index) const { return first_id_ + index; }
-  Type at(uint32_t index) const { return {this, records[index], id_at(index), index}; }
+  Type at(uint32_t index) const { return {this, index}; }
   /// The type of an ID that came from id_at.
   Type own(TypeId id) const { return at(id - first_id_); }
 
@@ -147,7 +151,9 @@ private:
   std::atomic<size_t> references_ = 0;
 };
 
-inline const char* Type::name() const { return owner->strings[record.name()]; }
+inline Record Type::record() const { return owner->records[index]; }
+inline TypeId Type::id() const { return owner->id_at(index); }
+inline const char* Type::name() const { return owner->strings[record().name()]; }
 inline Result<Type> Type::follow(TypeId reference) const { return owner->find(reference); }
 
 } // namespace ctf

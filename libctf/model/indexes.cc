@@ -52,7 +52,7 @@ void Indexes::index_names(Namespace space, NameMap& map) const {
     if (!*name || record.name_space() != space)
       continue;
     TypeId& holder = map[name];
-    if (holder == 0 || takes_name(record, dict_.own(holder).record))
+    if (holder == 0 || takes_name(record, dict_.own(holder).record()))
       holder = dict_.id_at(index);
   }
 }
@@ -105,7 +105,7 @@ std::optional<TypeId> Indexes::end_of_aliases(TypeId id) const {
   const std::lock_guard lock(ends.mutex);
   std::vector<TypeId> chain;
   std::optional<TypeId> end;
-  for (; chain.size() <= dict_.records.size(); id = dict_.own(id).record.reference()) {
+  for (; chain.size() <= dict_.records.size(); id = dict_.own(id).record().reference()) {
     if (!dict_.owns(id) || !is_alias(dict_.own(id).kind())) {
       end = id;
       break;

@@ -26,10 +26,10 @@ public:
     if (!left || !right)
       return false;
     if (left->kind() == Kind::pointer && right->kind() == Kind::pointer)
-      return compatible(left->record.reference(), right->record.reference(), depth + 1);
+      return compatible(left->record().reference(), right->record().reference(), depth + 1);
     if (left->kind() == Kind::array && right->kind() == Kind::array) {
-      const Array one = left->record.array();
-      const Array other = right->record.array();
+      const Array one = left->record().array();
+      const Array other = right->record().array();
       return one.cta_nelems == other.cta_nelems &&
              compatible(one.cta_contents, other.cta_contents, depth + 1) &&
              compatible(one.cta_index, other.cta_index, depth + 1);
@@ -38,14 +38,14 @@ public:
   }
 
 private:
-  bool same_encoding(const Type& left, const Type& right) const {
+  bool same_encoding(Type left, Type right) const {
     const Result<ctf_encoding_t> one = encoding_of(left_, left);
     const Result<ctf_encoding_t> other = encoding_of(right_, right);
     return one && other && std::memcmp(&*one, &*other, sizeof *one) == 0;
   }
 
-  [[gnu::noinline]] bool leaves_match(const Type& left, const Type& right) const {
-    if (left.owner == right.owner && left.id == right.id)
+  [[gnu::noinline]] bool leaves_match(Type left, Type right) const {
+    if (left.owner == right.owner && left.id() == right.id())
       return true;
     const Kind kind = apparent_kind(left).value_or(Kind::unknown);
     const Kind other = apparent_kind(right).value_or(Kind::unknown);
@@ -56,7 +56,7 @@ private:
     if (std::strcmp(left.name(), right.name()) != 0)
       return false;
     if (has_members(kind))
-      return left.record.size() == right.record.size();
+      return left.record().size() == right.record().size();
     return kind == Kind::forward || (kind == Kind::enumeration && same_encoding(left, right));
   }
 

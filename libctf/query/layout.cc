@@ -10,7 +10,7 @@ namespace {
 constexpr uint64_t lowest_bit(uint64_t value) { return value & (~value + 1); }
 
 /// The size of a resolved type that is not an array.
-Result<uint64_t> own_size(const Type& type) {
+[[gnu::always_inline]] inline Result<uint64_t> own_size(Type type) {
   switch (type.kind()) {
   case Kind::pointer:
     return uint64_t{type.owner->pointer_size()};
@@ -19,24 +19,24 @@ Result<uint64_t> own_size(const Type& type) {
   case Kind::forward:
     return Error{ECTF_INCOMPLETE};
   case Kind::enumeration:
-    if (type.record.size() == 0 || settings().gnu_compatible)
+    if (type.record().size() == 0 || settings().gnu_compatible)
       return uint64_t{4};
     [[fallthrough]];
   default:
-    if (type.record.size() > INT64_MAX)
+    if (type.record().size() > INT64_MAX)
       return Error{EOVERFLOW};
-    return type.record.size();
+    return type.record().size();
   }
 }
 
-Result<uint64_t> array_size(const Dict& dict, Type type) {
-  const TypeId outermost = type.id;
+[[gnu::noinline]] Result<uint64_t> array_size(const Dict& dict, Type type) {
+  const TypeId outermost = type.id();
   uint64_t count = 1;
   bool overflow = false;
-  for (unsigned links = 0; type.kind() == Kind::array && type.record.size() == 0; ++links) {
+  for (unsigned links = 0; type.kind() == Kind::array && type.record().size() == 0; ++links) {
     if (links == limits::depth)
       return too_deep(dict, outermost);
-    const Array array = type.record.array();
+    const Array array = type.record().array();
     overflow |= __builtin_mul_overflow(count, array.cta_nelems, &count);
     type = CTF_TRY(resolve_in(dict, *type.owner, array.cta_contents));
   }
@@ -47,14 +47,14 @@ Result<uint64_t> array_size(const Dict& dict, Type type) {
   return static_cast<uint64_t>(size);
 }
 
-bool is_complex(const Type& type) {
+bool is_complex(Type type) {
   if (type.kind() != Kind::floating)
     return false;
-  const uint32_t format = type.record.encoding().cte_format;
+  const uint32_t format = type.record().encoding().cte_format;
   return format >= CTF_FP_CPLX && format <= CTF_FP_LDCPLX;
 }
 
-uint64_t abi_alignment(const Type& scalar, uint64_t size) {
+uint64_t abi_alignment(Type scalar, uint64_t size) {
   const uint64_t natural = lowest_bit(is_complex(scalar) ? size / 2 : size);
   const Provenance& target = scalar.owner->provenance;
   if (natural >= 16)
@@ -64,70 +64,91 @@ uint64_t abi_alignment(const Type& scalar, uint64_t size) {
 
 enum class Rule : uint8_t { compiler, gnu };
 
+/// A remembered alignment. Without these, nested structs would cost exponential time.
+/// A cell holds the epoch in which it was filled above a byte for each rule: the alignment plus
+/// 1, or 0 if it is not known. Bit-fields are never remembered.
+class Memo {
+public:
+  Memo(Type type, Rule rule)
+      : cell_(type.owner->indexes.alignment_cell(type.index)), shift_(rule == Rule::gnu ? 8 : 0) {
+    const uint64_t epoch = type.owner->layout_epoch();
+    const uint64_t held = cell_.load(std::memory_order_relaxed);
+    value_ = held >> 16 == epoch ? held : epoch << 16;
+  }
+
+  bool is_known() const { return byte() != 0; }
+  uint64_t alignment() const { return byte() - 1; }
+  uint64_t remember(uint64_t alignment) {
+    // GNU's rule can give any size. The cell is still marked as depended upon.
+    const uint64_t byte = alignment < 0xff ? alignment + 1 : 0;
+    cell_.store(value_ | byte << shift_, std::memory_order_relaxed);
+    return alignment;
+  }
+
+private:
+  uint64_t byte() const { return value_ >> shift_ & 0xff; }
+
+  std::atomic_ref<uint64_t> cell_;
+  unsigned shift_;
+  uint64_t value_;
+};
+
 class Aligner {
 public:
   Aligner(const Dict& dict, Rule rule) : dict_(dict), rule_(rule) {}
 
-  Result<uint64_t> align(Type type) {
-    for (unsigned links = 0; type.kind() == Kind::array; ++links) {
-      if (links == limits::depth)
-        return too_deep(dict_, type.id);
-      type = CTF_TRY(resolve_in(dict_, *type.owner, type.record.array().cta_contents));
-    }
-    if (has_members(type.kind()))
-      return remembered(type);
-    if (type.kind() == Kind::function)
+  [[gnu::always_inline]] Result<uint64_t> align(Type type) {
+    if (type.kind() == Kind::pointer || type.kind() == Kind::function)
       return uint64_t{type.owner->pointer_size()};
+    if (type.kind() == Kind::array || has_members(type.kind()))
+      return align_aggregate(type);
     const uint64_t size = CTF_TRY(own_size(type));
     return rule_ == Rule::gnu ? size : abi_alignment(type, size);
   }
 
 private:
-  // A cell holds the epoch in which it was filled above a byte for each rule: the alignment
-  // plus 1, or 0 if unknown. Without it, nested structs would cost exponential time.
-  [[gnu::noinline]] Result<uint64_t> remembered(const Type& type) {
-    const auto cell = type.owner->indexes.alignment_cell(type.index);
-    const uint64_t epoch = type.owner->layout_epoch();
-    const unsigned shift = rule_ == Rule::gnu ? 8 : 0;
-    uint64_t known = cell.load(std::memory_order_relaxed);
-    if (known >> 16 != epoch)
-      known = epoch << 16;
-    if (const uint64_t byte = known >> shift & 0xff)
-      return byte - 1;
-
-    if (depth_ == limits::depth || type.record.vlen() > budget_)
-      return too_deep(dict_, type.id);
-    budget_ -= type.record.vlen();
+  [[gnu::noinline]] Result<uint64_t> align_aggregate(Type type) {
+    Memo memo(type, rule_);
+    if (memo.is_known())
+      return memo.alignment();
+    const uint32_t members = type.kind() == Kind::array ? 0 : type.record().vlen();
+    if (depth_ == limits::depth || members > budget_)
+      return too_deep(dict_, type.id());
+    budget_ -= members;
     ++depth_;
-    const uint64_t alignment = CTF_TRY(rule_ == Rule::gnu ? like_gnu(type) : like_compiler(type));
+    const Result<uint64_t> alignment = type.kind() == Kind::array ? like_element(type)
+                                       : rule_ == Rule::gnu       ? like_gnu(type)
+                                                                  : like_compiler(type);
     --depth_;
-    if (alignment < 0xff)
-      cell.store(known | (alignment + 1) << shift, std::memory_order_relaxed);
-    return alignment;
+    return memo.remember(CTF_TRY(alignment));
   }
 
-  Result<uint64_t> like_gnu(const Type& type) {
-    const uint32_t count = type.record.vlen();
+  Result<uint64_t> like_element(Type array) {
+    return align(CTF_TRY(resolve_in(dict_, *array.owner, array.record().array().cta_contents)));
+  }
+
+  Result<uint64_t> like_gnu(Type type) {
+    const uint32_t count = type.record().vlen();
     uint64_t strictest = 0;
     for (uint32_t at = 0; at < (type.kind() == Kind::union_ ? count : std::min(count, 1U)); ++at) {
-      const Type member = CTF_TRY(resolve_in(dict_, *type.owner, type.record.member(at).type));
+      const Type member = CTF_TRY(resolve_in(dict_, *type.owner, type.record().member(at).type));
       strictest = std::max(strictest, CTF_TRY(align(member)));
     }
     return strictest;
   }
 
-  Result<uint64_t> like_compiler(const Type& type) {
+  Result<uint64_t> like_compiler(Type type) {
+    const Record record = type.record();
     uint64_t strictest = 1;
-    uint64_t allowed = type.record.size() ? lowest_bit(type.record.size()) : UINT64_MAX;
-    for (uint32_t at = 0; at < type.record.vlen(); ++at) {
-      const Result<Demand> demand = demand_of(*type.owner, type.record.member(at));
+    uint64_t allowed = record.size() ? lowest_bit(record.size()) : UINT64_MAX;
+    for (uint32_t at = 0, count = record.vlen(); at < count; ++at) {
+      const Result<Demand> demand = demand_of(*type.owner, record.member(at));
       if (demand.failed_with(ECTF_NONREPRESENTABLE) || demand.failed_with(ECTF_INCOMPLETE))
         continue;
       if (!demand)
         return demand.error();
       strictest = std::max(strictest, demand->wanted);
-      if (demand->granted < demand->wanted)
-        allowed = std::min(allowed, demand->granted);
+      allowed = std::min(allowed, demand->granted < demand->wanted ? demand->granted : UINT64_MAX);
     }
     return std::min(strictest, allowed);
   }
@@ -138,22 +159,31 @@ private:
     uint64_t granted;
   };
 
-  Result<Demand> demand_of(const Dict& scope, const Member& member) {
+  static Demand demand_at(uint64_t bit_offset, uint64_t wanted) {
+    return {wanted, lowest_bit(bit_offset / 8 | wanted)};
+  }
+
+  [[gnu::always_inline]] Result<Demand> demand_of(const Dict& scope, Member member) {
+    if (member.type == 0)
+      return Error{ECTF_NONREPRESENTABLE};
+    Memo memo(CTF_TRY(scope.find(member.type)), rule_);
+    if (memo.is_known())
+      return demand_at(member.bit_offset, memo.alignment());
+
     const Type type = CTF_TRY(resolve_in(dict_, scope, member.type));
-    if (type.kind() == Kind::slice)
-      return demand_of_bit_field(type, member.bit_offset + type.record.slice().cts_offset,
-                                 type.record.slice().cts_bits);
-    if (type.kind() == Kind::integer && type.record.encoding().cte_bits < type.record.size() * 8)
-      return demand_of_bit_field(type, member.bit_offset, type.record.encoding().cte_bits);
-    const uint64_t wanted = CTF_TRY(align(type));
-    const uint64_t offset = member.bit_offset / 8;
-    return Demand{wanted, offset ? lowest_bit(offset) : wanted};
+    const Record record = type.record();
+    if (record.kind() == Kind::slice)
+      return demand_of_bit_field(type, member.bit_offset + record.slice().cts_offset,
+                                 record.slice().cts_bits);
+    if (record.kind() == Kind::integer && record.encoding().cte_bits < record.size() * 8)
+      return demand_of_bit_field(type, member.bit_offset, record.encoding().cte_bits);
+    return demand_at(member.bit_offset, memo.remember(CTF_TRY(align(type))));
   }
 
   /// Only a packed bit-field reaches beyond one aligned object of its declared type.
-  [[gnu::noinline]] Result<Demand> demand_of_bit_field(const Type& type, uint64_t first_bit,
+  [[gnu::noinline]] Result<Demand> demand_of_bit_field(Type type, uint64_t first_bit,
                                                        uint64_t bits) {
-    const Type base = CTF_TRY(resolve_unsliced(dict_, *type.owner, type.id));
+    const Type base = CTF_TRY(resolve_unsliced(dict_, *type.owner, type.id()));
     const uint64_t size = CTF_TRY(own_size(base));
     const uint64_t wanted = std::max<uint64_t>(abi_alignment(base, size), 1);
     return Demand{wanted, first_bit % (wanted * 8) + bits > size * 8 ? 1 : wanted};
@@ -167,15 +197,15 @@ private:
 
 } // namespace
 
-Result<uint64_t> size_of(const Dict& dict, const Type& type) {
+Result<uint64_t> size_of(const Dict& dict, Type type) {
   return type.kind() == Kind::array ? array_size(dict, type) : own_size(type);
 }
 
-Result<uint64_t> alignment_of(const Dict& dict, const Type& type) {
+Result<uint64_t> alignment_of(const Dict& dict, Type type) {
   return Aligner(dict, settings().gnu_compatible ? Rule::gnu : Rule::compiler).align(type);
 }
 
-Result<uint64_t> gnu_alignment_of(const Dict& dict, const Type& type) {
+Result<uint64_t> gnu_alignment_of(const Dict& dict, Type type) {
   return Aligner(dict, Rule::gnu).align(type);
 }
 

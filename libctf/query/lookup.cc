@@ -9,6 +9,10 @@ using namespace std::string_view_literals;
 
 constexpr bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
+bool starts_with(const char* text, std::string_view prefix) {
+  return std::ranges::all_of(prefix, [&](char letter) { return *text++ == letter; });
+}
+
 const char* skip_spaces(const char* text) {
   while (is_space(*text))
     ++text;
@@ -16,9 +20,6 @@ const char* skip_spaces(const char* text) {
 }
 
 std::string_view first_word(const char* text) {
-  // Most lookups are of structs, and a comparison of known length is quicker than the loop.
-  if (std::strncmp(text, "struct ", 7) == 0)
-    return {text, 6};
   const char* end = text;
   while (*end && *end != '*' && !is_space(*end))
     ++end;
@@ -48,7 +49,7 @@ TypeId pointer_in(const Dict& holder, const Dict& dict, TypeId target) {
   if (const TypeId pointer = holder.indexes.pointers().find(target))
     return pointer;
   const Result<Type> resolved = resolve_unsliced(dict, dict, target);
-  return resolved ? holder.indexes.pointers().find(resolved->id) : 0;
+  return resolved ? holder.indexes.pointers().find(resolved->id()) : 0;
 }
 
 /// The type named so far. A child's pointers are preferred, but its parent's are followed
@@ -92,6 +93,11 @@ TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name) 
 }
 
 Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
+  // Most lookups are of a plain struct, which needs no parsing. No tag holds a star.
+  if (constexpr std::string_view keyword = "struct "; starts_with(text, keyword))
+    if (const TypeId type = dict.indexes.names(Namespace::structs).find(text + keyword.size()))
+      return type;
+
   Named named;
   for (text = skip_spaces(text); *text; text = skip_spaces(text)) {
     if (*text == '*') {
@@ -113,10 +119,10 @@ Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
 
 Result<TypeId> pointer_to(const Dict& dict, ctf_id_t id) {
   const Type type = CTF_TRY(dict.find(id));
-  if (const TypeId pointer = type.owner->indexes.pointers().find(type.id))
+  if (const TypeId pointer = type.owner->indexes.pointers().find(type.id()))
     return pointer;
   if (const Result<Type> resolved = resolve(dict, id))
-    if (const TypeId pointer = resolved->owner->indexes.pointers().find(resolved->id))
+    if (const TypeId pointer = resolved->owner->indexes.pointers().find(resolved->id()))
       return pointer;
   return Error{ECTF_NOTYPE};
 }
@@ -131,7 +137,7 @@ Result<EnumeratorMatch> lookup_enumerator(const Dict& dict, const char* name) {
         scope->indexes.names(Namespace::ordinary).find(hashed))
       return Error{ECTF_DUPLICATE};
     const Type type = scope->own(id);
-    return EnumeratorMatch{id, type.record.enumerator(*position_of(type, name)).cte_value};
+    return EnumeratorMatch{id, type.record().enumerator(*position_of(type, name)).cte_value};
   }
   return Error{ECTF_NOENUMNAM};
 }
@@ -141,7 +147,7 @@ std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, const char* nam
     const Type type = dict.at(index++);
     if (type.kind() == Kind::enumeration)
       if (const std::optional<uint32_t> position = position_of(type, name))
-        return EnumeratorMatch{type.id, type.record.enumerator(*position).cte_value};
+        return EnumeratorMatch{type.id(), type.record().enumerator(*position).cte_value};
   }
   return std::nullopt;
 }

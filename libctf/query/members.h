@@ -16,10 +16,10 @@ inline Result<Type> resolve_container(const Dict& dict, ctf_id_t id) {
 Result<Type> resolve_enum(const Dict& dict, ctf_id_t id);
 
 /// The position of the first direct member or enumerator of that name.
-std::optional<uint32_t> position_of(const Type& type, const char* name);
+std::optional<uint32_t> position_of(Type type, const char* name);
 
 /// Searches unnamed members too. The offset counts from the start of `container`.
-Result<Member> find_member(const Dict& dict, const Type& container, const char* name);
+Result<Member> find_member(const Dict& dict, Type container, const char* name);
 
 struct NamedMember {
   const char* name;
@@ -38,9 +38,9 @@ public:
     for (; !levels_.empty(); levels_.pop()) {
       Level& level = levels_.top();
       const Type container = CTF_TRY(dict.find(level.container));
-      if (!has_members(container.kind()) || level.position >= container.record.vlen())
+      if (!has_members(container.kind()) || level.position >= container.record().vlen())
         continue;
-      const Member member = container.record.member(level.position++);
+      const Member member = container.record().member(level.position++);
       const NamedMember named{container.owner->strings[member.name], member.type,
                               level.bit_offset + member.bit_offset};
       if (descend && !*named.name)
@@ -81,12 +81,12 @@ public:
       return 0;
     if (depth == limits::depth)
       return too_deep(dict_, member.type);
-    if (type->record.vlen() > budget_)
+    if (type->record().vlen() > budget_)
       return too_many_members(dict_, member.type);
-    const uint32_t count = type->record.vlen();
+    const uint32_t count = type->record().vlen();
     budget_ -= count;
     for (uint32_t at = 0; at < count; ++at) {
-      const Member inner = type->record.member(at);
+      const Member inner = type->record().member(at);
       const NamedMember named{type->owner->strings[inner.name], inner.type,
                               member.bit_offset + inner.bit_offset};
       if (const int stop = CTF_TRY(walk(named, depth + 1)))

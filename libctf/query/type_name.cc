@@ -53,17 +53,13 @@ public:
     CTF_TRY(print_up_to_suffixes(chain, base));
     if (chain.innermost_function)
       for (size_t at = links_.size(); at-- > chain.begin;)
-        if (links_[at].record.kind() == Kind::function)
+        if (links_[at].kind() == Kind::function)
           CTF_TRY(print_suffix(links_[at]));
     links_.truncate(chain.begin);
     return Done{};
   }
 
 private:
-  struct Link {
-    const Dict* owner;
-    Record record;
-  };
   /// A run of links_, outermost first. Each mark is one past the link, or 0 if there is none.
   struct Chain {
     size_t begin;
@@ -77,7 +73,7 @@ private:
     Type type = CTF_TRY(scope.find(id));
     for (unsigned steps = 0; steps < limits::depth && links_.size() < limits::depth; ++steps) {
       const Kind kind = type.kind();
-      TypeId next = type.record.reference();
+      TypeId next = type.record().reference();
       if (kind == Kind::pointer) {
         chain.innermost_pointer = push(type);
       } else if (kind == Kind::function) {
@@ -86,9 +82,9 @@ private:
         push(type);
       } else if (kind == Kind::array) {
         chain.innermost_array = push(type);
-        next = type.record.array().cta_contents;
+        next = type.record().array().cta_contents;
       } else if (kind == Kind::slice) {
-        next = type.record.slice().cts_type;
+        next = type.record().slice().cts_type;
       } else if (kind != Kind::typedef_ || *type.name()) {
         return type;
       }
@@ -97,8 +93,8 @@ private:
     return too_deep(dict_, id);
   }
 
-  size_t push(const Type& type) {
-    links_.push({type.owner, type.record});
+  size_t push(Type type) {
+    links_.push(type);
     return links_.size();
   }
 
@@ -107,13 +103,13 @@ private:
       out_ << ' ';
   }
 
-  Status print_base(const Type& type) {
+  Status print_base(Type type) {
     const std::string_view name = type.name();
     Kind kind = type.kind();
     if (kind == Kind::forward) {
-      if (type.record.name_space() == Namespace::ordinary)
+      if (type.record().name_space() == Namespace::ordinary)
         return Error{ECTF_CORRUPT};
-      kind = static_cast<Kind>(type.record.forwarded_kind());
+      kind = static_cast<Kind>(type.record().forwarded_kind());
     }
     if (kind == Kind::unknown)
       out_ << "(nonrepresentable type"sv << (name.empty() ? ""sv : " "sv) << name << ')';
@@ -126,15 +122,15 @@ private:
     return Done{};
   }
 
-  [[gnu::noinline]] Status print_up_to_suffixes(const Chain& chain, const Type& base) {
+  [[gnu::noinline]] Status print_up_to_suffixes(const Chain& chain, Type base) {
     const size_t pointer = chain.innermost_pointer;
     const size_t array = chain.innermost_array;
     const bool group_stars = pointer && std::max(array, chain.innermost_function) > pointer;
     const bool group_bounds = array && std::min(pointer, chain.innermost_function) > array;
 
     for (size_t at = std::max(pointer, chain.begin); at < links_.size(); ++at)
-      if (is_qualifier(links_[at].record.kind()))
-        out_ << keyword(links_[at].record.kind()) << ' ';
+      if (is_qualifier(links_[at].kind()))
+        out_ << keyword(links_[at].kind()) << ' ';
     CTF_TRY(print_base(base));
     needs_space_ = true;
 
@@ -160,7 +156,7 @@ private:
 
   void print_stars(const Chain& chain) {
     for (size_t at = chain.innermost_pointer; at-- > chain.begin;) {
-      const Kind kind = links_[at].record.kind();
+      const Kind kind = links_[at].kind();
       if (kind != Kind::pointer && !is_qualifier(kind))
         continue;
       separate();
@@ -173,12 +169,12 @@ private:
   }
 
   void print_bounds(const Chain& chain) {
-    const auto print_if = [this](const Link& link, bool outermost_first) {
-      if (link.record.kind() != Kind::array ||
+    const auto print_if = [this](Type link, bool outermost_first) {
+      if (link.kind() != Kind::array ||
           prints_outermost_bound_first(*link.owner) != outermost_first)
         return;
       separate();
-      out_ << '[' << Decimal{link.record.array().cta_nelems} << ']';
+      out_ << '[' << Decimal{link.record().array().cta_nelems} << ']';
       needs_space_ = false;
     };
     for (size_t at = chain.begin; at < chain.innermost_array; ++at)
@@ -187,14 +183,14 @@ private:
       print_if(links_[at], false);
   }
 
-  Status print_suffix(Link function) {
+  Status print_suffix(Type function) {
     separate();
     out_ << "(*) ("sv;
-    const uint32_t count = function.record.vlen();
+    const uint32_t count = function.record().vlen();
     for (uint32_t at = 0; at < count; ++at) {
       if (at > 0)
         out_ << ", "sv;
-      const TypeId argument = function.record.argument(at);
+      const TypeId argument = function.record().argument(at);
       if (argument == 0 && at + 1 == count)
         out_ << "..."sv;
       else
@@ -213,7 +209,7 @@ private:
   Text& out_;
   size_t limit_;
   bool needs_space_ = false;
-  SmallStack<Link, 16> links_;
+  SmallStack<Type, 16> links_;
 };
 
 } // namespace

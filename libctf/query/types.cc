@@ -12,20 +12,20 @@ Result<Type> resolve_unsliced(const Dict& dict, const Dict& scope, ctf_id_t id) 
   for (unsigned links = 0; type.kind() == Kind::slice; ++links) {
     if (links == limits::depth)
       return too_deep(dict, id);
-    type = CTF_TRY(resolve_in(dict, *type.owner, type.record.slice().cts_type));
+    type = CTF_TRY(resolve_in(dict, *type.owner, type.record().slice().cts_type));
   }
   return type;
 }
 
-Result<ctf_encoding_t> encoding_of(const Dict& dict, const Type& type) {
+Result<ctf_encoding_t> encoding_of(const Dict& dict, Type type) {
   if (is_number(type.kind()))
-    return type.record.encoding();
+    return type.record().encoding();
   if (type.kind() == Kind::enumeration)
     return ctf_encoding_t{CTF_INT_SIGNED, 0, 0};
   if (type.kind() != Kind::slice)
     return Error{ECTF_NOTINTFP};
 
-  const Slice slice = type.record.slice();
+  const Slice slice = type.record().slice();
   CTF_TRY(type.follow(slice.cts_type));
   const Type base = CTF_TRY(resolve_unsliced(dict, *type.owner, slice.cts_type));
   return ctf_encoding_t{CTF_TRY(encoding_of(dict, base)).cte_format, slice.cts_offset,
@@ -39,8 +39,8 @@ Result<Type> resolve_function(const Dict& dict, ctf_id_t id) {
   return type;
 }
 
-ctf_funcinfo_t function_info(const Type& function) {
-  const Record record = function.record;
+ctf_funcinfo_t function_info(Type function) {
+  const Record record = function.record();
   const bool variadic = record.is_variadic();
   return {record.reference(), record.vlen() - variadic, variadic ? CTF_FUNC_VARARG : 0U};
 }

@@ -26,9 +26,9 @@ namespace ctf {
     if (!is_alias(type.kind()))
       return type;
     owner = type.owner;
-    next = type.record.reference();
+    next = type.record().reference();
     if (links >= long_chain) [[unlikely]] {
-      const std::optional<TypeId> end = owner->indexes.end_of_aliases(owner->id_at(type.index));
+      const std::optional<TypeId> end = owner->indexes.end_of_aliases(type.id());
       if (!end)
         return too_deep(dict, id);
       next = *end;
@@ -42,23 +42,23 @@ inline Result<Type> resolve(const Dict& dict, ctf_id_t id) { return resolve_in(d
 Result<Type> resolve_unsliced(const Dict& dict, const Dict& scope, ctf_id_t id);
 
 /// A slice passes for the kind of its direct base.
-inline Result<Kind> apparent_kind(const Type& type) {
+inline Result<Kind> apparent_kind(Type type) {
   if (type.kind() != Kind::slice)
     return type.kind();
-  return CTF_TRY(type.follow(type.record.slice().cts_type)).kind();
+  return CTF_TRY(type.follow(type.record().slice().cts_type)).kind();
 }
 
-inline Result<TypeId> reference_of(const Type& type) {
+inline Result<TypeId> reference_of(Type type) {
   if (type.kind() == Kind::pointer || is_alias(type.kind()))
-    return type.record.reference();
+    return type.record().reference();
   if (type.kind() == Kind::slice)
-    return type.record.slice().cts_type;
+    return type.record().slice().cts_type;
   return Error{ECTF_NOTREF};
 }
 
-Result<ctf_encoding_t> encoding_of(const Dict& dict, const Type& type);
+Result<ctf_encoding_t> encoding_of(const Dict& dict, Type type);
 
 Result<Type> resolve_function(const Dict& dict, ctf_id_t id);
-ctf_funcinfo_t function_info(const Type& function);
+ctf_funcinfo_t function_info(Type function);
 
 } // namespace ctf

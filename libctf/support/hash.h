@@ -52,14 +52,17 @@ inline uint64_t hash_bytes(const void* data, size_t size, uint64_t seed = settin
 struct HashedName {
   HashedName(std::string_view name)
       : text(name), hash(static_cast<uint32_t>(hash_bytes(name.data(), name.size()))) {}
-  HashedName(const char* name) : HashedName(std::string_view(name)) {}
+  HashedName(const char* name) : HashedName(std::string_view(name)) { is_terminated = true; }
 
   bool equals(const char* other) const {
+    if (is_terminated)
+      return std::strcmp(other, text.data()) == 0;
     return std::strncmp(other, text.data(), text.size()) == 0 && other[text.size()] == '\0';
   }
 
   std::string_view text;
   uint32_t hash;
+  bool is_terminated = false;
 };
 
 } // namespace ctf

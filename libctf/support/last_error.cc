@@ -42,6 +42,11 @@ LastError::Slot* LastError::claim_slot(const void* thread) noexcept {
 
 void LastError::set(int code) noexcept {
   uintptr_t& serial = thread_serial;
+  if (first_.serial == serial && serial != 0 && !first_.next) [[likely]] {
+    first_.code.store(code, std::memory_order_relaxed);
+    latest_.store(code, std::memory_order_relaxed);
+    return;
+  }
   if (serial == 0)
     serial = ++threads_seen;
   if (Slot* slot = claim_slot(&serial)) {

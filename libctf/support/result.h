@@ -33,7 +33,7 @@ public:
   T value_or(T fallback) const { return code_ == 0 ? value_ : fallback; }
 
 private:
-  T value_{};
+  [[no_unique_address]] T value_{};
   int code_ = 0;
 };
 

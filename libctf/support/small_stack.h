@@ -39,7 +39,9 @@ private:
     capacity_ *= 2;
   }
 
-  T small_[Inline];
+  union {
+    T small_[Inline];
+  };
   T* data_ = small_;
   size_t size_ = 0;
   size_t capacity_ = Inline;
