@@ -330,10 +330,21 @@ static void ask_lookups(const report_t* r, ctf_id_t type) {
   }
 }
 
+/* Whether two types are, or point to, the same function under any typedefs. */
+static bool is_one_function(ctf_dict_t* dict, ctf_id_t left, ctf_id_t right) {
+  for (;;) {
+    left = ctf_type_resolve(dict, left);
+    right = ctf_type_resolve(dict, right);
+    if (ctf_type_kind(dict, left) != CTF_K_POINTER || ctf_type_kind(dict, right) != CTF_K_POINTER) {
+      return left == right && ctf_type_kind(dict, left) == CTF_K_FUNCTION;
+    }
+    left = ctf_type_reference(dict, left);
+    right = ctf_type_reference(dict, right);
+  }
+}
+
 static void ask_comparison(const report_t* r, ctf_id_t left, ctf_id_t right) {
-  const ctf_id_t resolved = ctf_type_resolve(r->dict, left);
-  const bool one_function = resolved == ctf_type_resolve(r->dict, right) &&
-                            ctf_type_kind(r->dict, resolved) == CTF_K_FUNCTION;
+  const bool one_function = is_one_function(r->dict, left, right);
   report_ask(r, "type_compat%s %#lx %#lx", one_function ? "_of_one_function" : "", left, right);
   report_add(r, "%d\n", ctf_type_compat(r->dict, left, r->dict, right));
   report_ask(r, "type_cmp %#lx %#lx", left, right);

@@ -42,8 +42,12 @@ def _answers_as_its_base(d):
 
 @_rule(EVERY_RELEASE, "lookup_by_symbol_name", "arc_lookup_symbol_name")
 def listed_symbol_is_found_by_name(d):
-    """GNU misses functions in unsorted indexes."""
-    return d.gnu == "!NOTYPEDAT" and _ids(d.ours)[:1] == _ids(d.question)[-1:]
+    """GNU misses functions in unsorted indexes, and may then find a namesake in the parent."""
+    if _ids(d.ours)[:1] != _ids(d.question)[-1:]:
+        return False
+    entry = f" {d.question.split()[1]}:{d.gnu} "
+    lists = (f" {d.our_answer(f'symbol_next {functions}')}" for functions in (0, 1))
+    return d.gnu == "!NOTYPEDAT" or not (_failed(d.gnu) or any(entry in text for text in lists))
 
 
 @_rule(EVERY_RELEASE, "lookup_by_symbol", "arc_lookup_symbol", "func_info,args")
@@ -84,6 +88,19 @@ def names_come_from_the_owning_dict(d):
     """GNU reads a parent type's names from the strings of the child that refers to it."""
     subject, base = (int(word, 0) for word in d.question.split()[1::2])
     return base < FIRST_CHILD_ID < subject and _answers_as_its_base(d)
+
+
+@_rule(EVERY_RELEASE, "dump")
+def dumped_names_come_from_the_owning_dict(d):
+    """The same fault, in the dump of a child's bit-field of a parent's enum."""
+    ours, gnu = (re.sub("[{}]", "", text or "").split("\\n") for text in (d.ours, d.gnu))
+    chain = re.findall(r"(0x\w+): \(kind", ours[0])
+    if ours[0] != gnu[0] or len(ours) != len(gnu) or "[slice" not in ours[0]:
+        return False
+    listed = d.our_answer(f"enum_next {chain[-1]} as {chain[-1]}") or ""
+    dumped = [line.strip().replace(": ", "=") for line in ours[1:-1]]
+    crosses = int(chain[-1], 16) < FIRST_CHILD_ID < int(chain[0], 16)
+    return crosses and dumped == listed.split()[:-1]
 
 
 @_rule(EVERY_RELEASE, "enum_iter", "enum_next", "enum_value_missing")

@@ -83,7 +83,14 @@ def abidw_facts(text):
     return facts
 
 
-def check_numbers(checks, tool, path, expected):
+def matrix_name(tool, compiler):
+    """How double[3][5] prints. GCC before 14 nests bounds inside out. Only the file's .comment
+    tells, and readelf passes the library nothing but the CTF and the symbols."""
+    inside_out = tool == "readelf" and int(compiler.macro("__GNUC__")) < 14
+    return "double [5][3]" if inside_out else "double [3][5]"
+
+
+def check_numbers(checks, tool, path, expected, matrix):
     result = harness.our_library().run(command(tool, path))
     checks.equal(f"{path.name}: status", result.returncode, 0)
     checks.equal(f"{path.name}: diagnostics", result.stderr, "")
@@ -93,7 +100,7 @@ def check_numbers(checks, tool, path, expected):
     else:
         printed = dumped_facts(result.stdout)
         subjects = [subject for subject in expected if subject.startswith(("size ", "align "))]
-        checks.expect("double [3][5]" in result.stdout, f"{path.name}: bounds not in source order")
+        checks.expect(matrix in result.stdout, f"{path.name}: no {matrix}")
     for subject in sorted(subjects):
         checks.equal(f"{path.name}: {subject}", printed.get(subject), expected[subject])
 
@@ -107,7 +114,9 @@ def main(tool, compiler_name, oracle, build):
         files = build_files(tool, compiler, Path(scratch))
         for path in files:
             if oracle == "default":
-                check_numbers(checks, tool, path, truths.expected_facts(files[0]))
+                elf_file = files[0] if path.suffix == ".a" else path
+                expected = truths.expected_facts(elf_file)
+                check_numbers(checks, tool, path, expected, matrix_name(tool, compiler))
             else:
                 compare_with_gnu(checks, tool, path, oracle)
     checks.finish()

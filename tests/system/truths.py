@@ -16,6 +16,14 @@ UNRECORDED_ALIGNMENT = {
     "packed_like_pack2": "a_short",
 }
 
+# GNU's linker writes wrong sizes for these: it makes every enum 4 bytes, and grows a struct to
+# fit its last member as it sees it. In files that it linked, only their offsets are checked.
+RESIZED_BY_GNU_LINKER = {
+    "byte_enum", "short_enum", "wide_enum", "enum_array", "byte_enum_bits", "packed_bits",
+    "holds_byte_enum", "holds_wide_enum", "holds_enum_array",
+}
+RESIZED_IN_32_BIT_FILES = {"holds_pointer_array", "holds_complex_long_double", "wide_bits"}
+
 
 def _set_bits(data, byte_order):
     """The positions of set bits, counted in the order that bit-fields are allocated."""
@@ -40,6 +48,9 @@ def expected_facts(path):
             facts[f"width {subject}"] = len(positions)
     for name, stand_in in UNRECORDED_ALIGNMENT.items():
         facts[f"align {name}"] = facts[f"align {stand_in}"]
+    if path.suffix == ".so":
+        for name in RESIZED_BY_GNU_LINKER | (set() if elf.is_64_bit else RESIZED_IN_32_BIT_FILES):
+            del facts[f"size {name}"], facts[f"align {name}"]
     return facts
 
 
