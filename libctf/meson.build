@@ -28,6 +28,7 @@ core_sources = files(
   'read/header.cc',
   'read/inflate.cc',
   'read/open.cc',
+  'support/bytes.cc',
   'support/last_error.cc',
   'support/messages.cc',
   'support/result.cc',
@@ -98,7 +99,6 @@ foreach name, flavour : flavours
   common = {
     'objects': flavour['objects'],
     'dependencies': library_deps,
-    'link_language': 'cpp',
     'install': true,
   }
   shared = shared_library(

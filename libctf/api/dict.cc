@@ -10,7 +10,7 @@ constexpr ctf_sect_t no_section{"", nullptr, 0, 0};
 
 int set_name(ctf_dict_t* handle, const char* Dict::*field, const char* name) {
   return on_dict<int>(handle, [&](Dict& dict) {
-    dict.*field = name ? dict.keep(name) : nullptr;
+    dict.*field = name ? dict.arena.keep(name) : nullptr;
     return 0;
   });
 }

@@ -45,7 +45,7 @@ CTF_API ssize_t ctf_member_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** it
                                 const char** name, ctf_id_t* type, int flags) {
   return on_dict<ssize_t>(handle, [&](const Dict& dict) {
     const auto start = [&](ctf_next& state) -> Status {
-      state.members.start(CTF_TRY(resolve_container(dict, id)).id());
+      state.members.start(CTF_TRY(resolve_container(dict, id)));
       return Done{};
     };
     const auto step = [&](ctf_next& state) -> Result<ssize_t> {
@@ -61,7 +61,7 @@ CTF_API ssize_t ctf_member_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** it
 CTF_API int ctf_member_iter(ctf_dict_t* handle, ctf_id_t id, ctf_member_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
     MemberCursor cursor;
-    cursor.start(CTF_TRY(resolve_container(dict, id)).id());
+    cursor.start(CTF_TRY(resolve_container(dict, id)));
     for (;;) {
       const Result<NamedMember> member = cursor.next(dict, false);
       if (!member)

@@ -139,6 +139,8 @@ CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* i
     return iterate(iterator, Iteration::types, handle, [&](ctf_next& state) -> Result<ctf_id_t> {
       while (state.position < dict.records.size()) {
         const Type type = dict.at(state.position++);
+        if (constexpr size_t lookahead = 4; state.position + lookahead < dict.records.size())
+          dict.strings.prefetch(dict.records[state.position + lookahead].name());
         if (want_hidden || type.record().is_root()) {
           give(is_root, type.record().is_root());
           return ctf_id_t{type.id()};

@@ -43,11 +43,4 @@ void Dict::set_symbol_order(endian order) {
   }
 }
 
-const char* Dict::keep(std::string_view text) {
-  Buffer copy;
-  copy.append(bytes_at(text.data(), text.size()));
-  copy.put('\0');
-  return reinterpret_cast<const char*>(storage.emplace_back(std::move(copy)).data());
-}
-
 } // namespace ctf

@@ -71,7 +71,7 @@ public:
   Dict(const Dict&) = delete;
   Dict& operator=(const Dict&) = delete;
 
-  std::vector<Record> records;
+  Table<Record> records;
   Strings strings;
   Indexes indexes{*this};
   Bindings objects{*this, BindingKind::object};
@@ -86,6 +86,8 @@ public:
   std::array<Bytes, section_count> sections;
   /// Sections that had to be inflated or converted.
   std::vector<Buffer> storage;
+  /// What else must live as long as the dict.
+  Arena arena;
   std::shared_ptr<Origin> origin;
   Provenance provenance;
   /// What the dict was opened from.
@@ -135,9 +137,6 @@ public:
       return parent_->at(static_cast<uint32_t>(id - 1));
     return Error{ECTF_BADID};
   }
-
-  /// A copy of `text` that lives as long as the dict.
-  const char* keep(std::string_view text);
 
 private:
   friend class DictRef;

@@ -19,42 +19,58 @@ bool takes_name(Record later, Record holder) {
   return challenger.cte_bits > held.cte_bits;
 }
 
+/// Calls `visit(type, name)` for the root types of a name space, in order.
+template <class Visit> void for_each_named(const Dict& dict, Namespace space, Visit visit) {
+  uint32_t kinds = 1U << CTF_K_FORWARD;
+  for (unsigned kind = 0; kind <= CTF_K_SLICE; ++kind)
+    kinds |= uint32_t{namespace_of(static_cast<Kind>(kind)) == space} << kind;
+
+  // A batch is gathered without a branch, as kinds follow each other unpredictably, and its
+  // names are fetched together.
+  const std::span<const Record> records = dict.records;
+  for (uint32_t index = 0; index < records.size();) {
+    std::array<uint32_t, 32> batch;
+    size_t count = 0;
+    for (; index < records.size() && count < batch.size(); ++index) {
+      const Record record = records[index];
+      batch[count] = index;
+      count += kinds >> static_cast<unsigned>(record.kind()) & uint32_t{record.is_root()} &
+               uint32_t{record.name() != 0};
+    }
+    for (size_t at = 0; at < count; ++at)
+      dict.strings.prefetch(records[batch[at]].name());
+    for (size_t at = 0; at < count; ++at)
+      if (const Type type = dict.at(batch[at]); type.record().name_space() == space && *type.name())
+        visit(type, type.name());
+  }
+}
+
+void offer_name(TypeId& holder, Type type) {
+  if (holder == 0 || takes_name(type.record(), type.owner->own(holder).record()))
+    holder = type.id();
+}
+
 } // namespace
 
 size_t Indexes::type_count() const { return dict_.records.size(); }
 
 void Indexes::index_names(Namespace space, NameMap& map) const {
-  uint32_t kinds = 1U << CTF_K_FORWARD;
-  for (unsigned kind = 0; kind <= CTF_K_SLICE; ++kind)
-    kinds |= uint32_t{namespace_of(static_cast<Kind>(kind)) == space} << kind;
+  std::vector<uint32_t> named;
+  for_each_named(dict_, space, [&](Type type, const char*) { named.push_back(type.index); });
+  map.reserve(named.size());
+  for (const uint32_t index : named)
+    offer_name(map[dict_.at(index).name()], dict_.at(index));
+}
 
-  // Gathered without a branch, as kinds follow each other unpredictably.
-  const std::span<const Record> records = dict_.records;
-  const auto named = std::make_unique_for_overwrite<uint32_t[]>(records.size() + 1);
-  size_t count = 0;
-  for (uint32_t index = 0; index < records.size(); ++index) {
-    const Record record = records[index];
-    named[count] = index;
-    count += kinds >> static_cast<unsigned>(record.kind()) & uint32_t{record.is_root()} &
-             uint32_t{record.name() != 0};
-  }
-
-  map.reserve(count);
-  for (size_t at = 0; at < count; ++at) {
-    constexpr size_t lookahead = 8;
-    if (at + 2 * lookahead < count) {
-      __builtin_prefetch(records[named[at + 2 * lookahead]].data());
-      __builtin_prefetch(dict_.strings.find(records[named[at + lookahead]].name()));
-    }
-    const uint32_t index = named[at];
-    const Record record = records[index];
-    const char* name = dict_.strings[record.name()];
-    if (!*name || record.name_space() != space)
-      continue;
-    TypeId& holder = map[name];
-    if (holder == 0 || takes_name(record, dict_.own(holder).record()))
-      holder = dict_.id_at(index);
-  }
+TypeId Indexes::find_name_unindexed(Namespace space, const HashedName& name) const {
+  if (name.text.empty() || has_scanned_.exchange(true))
+    return names(space).find(name);
+  TypeId holder = 0;
+  for_each_named(dict_, space, [&](Type type, const char* text) {
+    if (*text == name.text[0] && text == name.text)
+      offer_name(holder, type);
+  });
+  return holder;
 }
 
 Indexes::Enumerators& Indexes::enumerators() const {
@@ -84,20 +100,20 @@ IntegerMap<TypeId>& Indexes::pointers() const {
   });
 }
 
-Indexes::MemberIndexes::~MemberIndexes() {
-  for (MemberIndex* index : by_type)
-    if (index)
-      std::free(index);
+void Indexes::MemberIndexes::set(uint32_t index, MemberIndex built) {
+  const std::atomic_ref page(pages[index / 256]);
+  if (!page.load())
+    page.store(new (blocks.allocate(sizeof(Page), alignof(Page))) Page());
+  (*page.load())[index % 256].store(built, std::memory_order_release);
 }
 
-const MemberIndex& Indexes::build_members(uint32_t index) const {
-  MemberIndexes& all = members_.get([this](MemberIndexes& fresh) { cover(fresh.by_type); });
-  const std::atomic_ref slot(all.by_type[index]);
+MemberIndex Indexes::build_members(uint32_t index) const {
+  MemberIndexes& all =
+      members_.get([this](MemberIndexes& fresh) { fresh.pages.resize(type_count() / 256 + 1); });
   const std::lock_guard lock(all.building);
-  if (!slot.load())
-    slot.store(MemberIndex::build(dict_.records[index], dict_.strings).release(),
-               std::memory_order_release);
-  return *slot.load();
+  if (!all.find(index))
+    all.set(index, MemberIndex::build(dict_.records[index], dict_.strings, all.blocks));
+  return all.find(index);
 }
 
 std::optional<TypeId> Indexes::end_of_aliases(TypeId id) const {

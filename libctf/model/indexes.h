@@ -19,6 +19,13 @@ public:
     return names_[static_cast<size_t>(space)].get([&](NameMap& map) { index_names(space, map); });
   }
 
+  /// As names(space).find(name). The first question is answered by a scan, since many programs
+  /// ask no second.
+  TypeId find_name(Namespace space, const HashedName& name) const {
+    const NameMap* map = names_[static_cast<size_t>(space)].peek();
+    return map ? map->find(name) : find_name_unindexed(space, name);
+  }
+
   struct Enumerators {
     NameMap first_enum; ///< The first root enum with an enumerator of that name.
     NameMap repeated;   ///< Nonzero for names that occur more than once in root enums.
@@ -28,11 +35,10 @@ public:
   /// This dict's highest-numbered pointer to each type, the parent's types included.
   IntegerMap<TypeId>& pointers() const;
 
-  const MemberIndex& members(uint32_t index) const {
+  MemberIndex members(uint32_t index) const {
     if (MemberIndexes* all = members_.peek())
-      if (const MemberIndex* built =
-              std::atomic_ref(all->by_type[index]).load(std::memory_order_acquire)) [[likely]]
-        return *built;
+      if (const MemberIndex built = all->find(index)) [[likely]]
+        return built;
     return build_members(index);
   }
 
@@ -42,36 +48,45 @@ public:
 
   /// A cell in which the alignment of a type is remembered; 0 until then.
   std::atomic_ref<uint64_t> alignment_cell(uint32_t index) const {
-    return std::atomic_ref(alignments_.get([this](auto& cells) { cover(cells); })[index].value);
+    return std::atomic_ref(
+        alignments_.get([this](auto& cells) { cells.resize(type_count()); })[index].value);
   }
 
 private:
   struct AlignmentCell {
     alignas(std::atomic_ref<uint64_t>::required_alignment) uint64_t value;
   };
+  /// In pages, so that one lookup does not pay for a table as long as the dict.
   struct MemberIndexes {
-    std::vector<MemberIndex*> by_type;
+    using Page = std::array<std::atomic<MemberIndex>, 256>;
+    std::vector<Page*> pages;
+    Arena blocks;
     std::mutex building;
-    ~MemberIndexes();
-  };
 
+    MemberIndex find(uint32_t index) {
+      const Page* page = std::atomic_ref(pages[index / 256]).load(std::memory_order_acquire);
+      return page ? (*page)[index % 256].load(std::memory_order_acquire) : MemberIndex();
+    }
+    void set(uint32_t index, MemberIndex built);
+  };
   struct AliasEnds {
     IntegerMap<TypeId, std::optional<std::optional<TypeId>>> known;
     std::mutex mutex;
   };
 
-  const MemberIndex& build_members(uint32_t index) const;
+  MemberIndex build_members(uint32_t index) const;
+  TypeId find_name_unindexed(Namespace space, const HashedName& name) const;
   void index_names(Namespace space, NameMap& map) const;
   size_t type_count() const;
-  template <class Cells> void cover(Cells& cells) const { cells.resize(type_count()); }
 
   const Dict& dict_;
   std::array<Lazy<NameMap>, namespace_count> names_;
+  mutable std::atomic<bool> has_scanned_ = false;
   Lazy<Enumerators> enumerators_;
   Lazy<IntegerMap<TypeId>> pointers_;
   Lazy<MemberIndexes> members_;
   Lazy<AliasEnds> alias_ends_;
-  Lazy<std::vector<AlignmentCell>> alignments_;
+  Lazy<Table<AlignmentCell>> alignments_;
 };
 
 } // namespace ctf

@@ -2,7 +2,7 @@
 
 namespace ctf {
 
-MemberIndex::Owner MemberIndex::build(Record record, const Strings& strings) {
+MemberIndex MemberIndex::build(Record record, const Strings& strings, Arena& arena) {
   const uint32_t count = record.vlen();
   size_t unnamed = 0;
   // This pass also starts all the names on their way into the cache.
@@ -10,23 +10,22 @@ MemberIndex::Owner MemberIndex::build(Record record, const Strings& strings) {
     unnamed += *strings[name_at(record, position)] == '\0';
 
   const size_t capacity = std::bit_ceil(size_t{count} * 2);
-  Owner index(static_cast<MemberIndex*>(
-      std::calloc(1, sizeof(MemberIndex) + capacity * sizeof(Slot) + unnamed * sizeof(uint32_t))));
-  if (!index)
-    throw std::bad_alloc();
-  index->mask_ = capacity - 1;
+  const size_t size = capacity * sizeof(Slot) + (1 + unnamed) * sizeof(uint32_t);
+  MemberIndex index;
+  index.word_ = reinterpret_cast<uintptr_t>(std::memset(arena.allocate(size, alignment), 0, size)) |
+                std::countr_zero(capacity);
   for (uint32_t position = 0; position < count; ++position)
-    index->add(strings, name_at(record, position), position);
+    index.add(record, strings, position);
   return index;
 }
 
-void MemberIndex::add(const Strings& strings, StringRef name, uint32_t position) {
-  const HashedName hashed = strings[name];
+void MemberIndex::add(Record record, const Strings& strings, uint32_t position) {
+  const HashedName hashed = strings[name_at(record, position)];
   if (hashed.text.empty())
-    unnamed_positions()[unnamed_count_++] = position;
-  Slot& slot = slots()[probe(strings, hashed)];
+    tail()[++*tail()] = position;
+  Slot& slot = probe(record, strings, hashed);
   if (!slot.used())
-    slot = {name, (hashed.hash & ~uint32_t{CTF_MAX_VLEN}) | (position + 1)};
+    slot = {(hashed.hash & ~uint32_t{CTF_MAX_VLEN}) | (position + 1)};
 }
 
 } // namespace ctf

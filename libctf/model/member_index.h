@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/strings.h"
+#include "support/arena.h"
 #include "support/hash.h"
 
 #include <optional>
@@ -8,16 +9,15 @@
 namespace ctf {
 
 /// Finds the direct members of one struct or union, or the enumerators of one enum, by name.
-/// Lookups are bound by cache misses, so it is one block: this head, the hash slots, and the
-/// positions of the unnamed members.
+///
+/// A lookup is a chain of cache misses, so the chain is kept short. The index is one block: the
+/// hash slots, the count of unnamed members, and their positions. This handle is one word: the
+/// block's address, with the logarithm of the slot count in the bits that alignment leaves free.
 class MemberIndex {
 public:
-  using Owner = std::unique_ptr<MemberIndex, FreeDeleter>;
-
-  /// Up to this many names, a scan beats building and probing an index.
-  static constexpr uint32_t worthwhile_above = 8;
-
-  static Owner build(Record record, const Strings& strings);
+  MemberIndex() = default;
+  static MemberIndex build(Record record, const Strings& strings, Arena& arena);
+  explicit operator bool() const { return word_ != 0; }
 
   static StringRef name_at(Record record, uint32_t position) {
     return record.kind() == Kind::enumeration ? record.enumerator(position).cte_name
@@ -25,37 +25,40 @@ public:
   }
 
   /// The position of the first item of that name.
-  std::optional<uint32_t> find(const Strings& strings, const HashedName& name) const {
-    const Slot& slot = slots()[probe(strings, name)];
+  std::optional<uint32_t> find(Record record, const Strings& strings,
+                               const HashedName& name) const {
+    const Slot slot = probe(record, strings, name);
     return slot.used() ? std::optional(slot.position()) : std::nullopt;
   }
 
   /// Ascending.
-  std::span<const uint32_t> unnamed() const { return {unnamed_positions(), unnamed_count_}; }
+  std::span<const uint32_t> unnamed() const { return {tail() + 1, *tail()}; }
 
 private:
+  static constexpr uintptr_t alignment = 32;
+
   struct Slot {
-    StringRef name;
-    uint32_t tagged; ///< 8 bits of the hash above one more than the position; 0 if unused.
+    uint32_t tagged; ///< The hash's top 8 bits above one more than the position; 0 if unused.
 
     bool used() const { return tagged != 0; }
     uint32_t position() const { return (tagged & CTF_MAX_VLEN) - 1; }
   };
 
-  Slot* slots() const { return reinterpret_cast<Slot*>(const_cast<MemberIndex*>(this) + 1); }
-  uint32_t* unnamed_positions() const { return reinterpret_cast<uint32_t*>(slots() + mask_ + 1); }
+  Slot* slots() const { return reinterpret_cast<Slot*>(word_ & ~(alignment - 1)); }
+  uint32_t capacity() const { return 1U << (word_ & (alignment - 1)); }
+  uint32_t* tail() const { return reinterpret_cast<uint32_t*>(slots() + capacity()); }
 
-  uint32_t probe(const Strings& strings, const HashedName& name) const {
-    for (uint32_t at = name.hash & mask_;; at = (at + 1) & mask_) {
-      const Slot slot = slots()[at];
-      if (!slot.used() || ((slot.tagged ^ name.hash) >> 24 == 0 && name.equals(strings[slot.name])))
-        return at;
+  Slot& probe(Record record, const Strings& strings, const HashedName& name) const {
+    for (uint32_t at = name.hash;; ++at) {
+      Slot& slot = slots()[at & (capacity() - 1)];
+      if (!slot.used() || ((slot.tagged ^ name.hash) >> 24 == 0 &&
+                           name.equals(strings[name_at(record, slot.position())])))
+        return slot;
     }
   }
-  void add(const Strings& strings, StringRef name, uint32_t position);
+  void add(Record record, const Strings& strings, uint32_t position);
 
-  uint32_t mask_;
-  uint32_t unnamed_count_;
+  uintptr_t word_ = 0;
 };
 
 } // namespace ctf

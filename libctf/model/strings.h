@@ -41,6 +41,11 @@ public:
     return ref & external_bit ? external.find(ref & ~external_bit) : nullptr;
   }
 
+  void prefetch(StringRef ref) const {
+    __builtin_prefetch(
+        reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(stored.view().data()) + ref));
+  }
+
   /// As find, with GNU's placeholder for a bad reference.
   const char* operator[](StringRef ref) const {
     const char* text = find(ref);

@@ -18,15 +18,23 @@ constexpr uint64_t lowest_bit(uint64_t value) { return value & (~value + 1); }
     return uint64_t{0};
   case Kind::forward:
     return Error{ECTF_INCOMPLETE};
+  case Kind::floating:
+    // GCC rounds the 12 bytes of i386's long double up to 16, but records its 96 bits.
+    if (const uint32_t bits = type.record().encoding().cte_bits; (bits == 96 || bits == 192) &&
+                                                                 type.record().size() == bits / 6 &&
+                                                                 !settings().gnu_compatible)
+      return uint64_t{bits / 8};
+    break;
   case Kind::enumeration:
     if (type.record().size() == 0 || settings().gnu_compatible)
       return uint64_t{4};
-    [[fallthrough]];
+    break;
   default:
-    if (type.record().size() > INT64_MAX)
-      return Error{EOVERFLOW};
-    return type.record().size();
+    break;
   }
+  if (type.record().size() > INT64_MAX)
+    return Error{EOVERFLOW};
+  return type.record().size();
 }
 
 [[gnu::noinline]] Result<uint64_t> array_size(const Dict& dict, Type type) {

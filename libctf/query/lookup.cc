@@ -86,7 +86,7 @@ TypeId read_name(const Dict& dict, std::string_view word, const char*& text) {
 } // namespace
 
 TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name) {
-  const TypeId type = dict.indexes.names(space).find(name);
+  const TypeId type = dict.indexes.find_name(space, name);
   if (type != 0 || space != Namespace::ordinary)
     return type;
   return dict.indexes.enumerators().first_enum.find(name);
@@ -95,7 +95,7 @@ TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name) 
 Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
   // Most lookups are of a plain struct, which needs no parsing. No tag holds a star.
   if (constexpr std::string_view keyword = "struct "; starts_with(text, keyword))
-    if (const TypeId type = dict.indexes.names(Namespace::structs).find(text + keyword.size()))
+    if (const TypeId type = dict.indexes.find_name(Namespace::structs, text + keyword.size()))
       return type;
 
   Named named;

@@ -3,51 +3,29 @@
 namespace ctf {
 namespace {
 
-bool same_name(const char* left, const char* right) {
-  return *left == *right && std::strcmp(left, right) == 0;
-}
-
-/// The first match in declaration order wins, and what is inside an unnamed member comes before
-/// that member itself.
+/// A direct member wins; then the unnamed members are searched in order. Only a search for ""
+/// looks inside an unnamed member before taking that member itself, as GNU's does.
 class MemberSearch {
 public:
   MemberSearch(const Dict& dict, const char* name) : dict_(dict), name_(name) {}
 
-  Result<Member> within(Type container, unsigned depth) {
-    return container.record().vlen() > MemberIndex::worthwhile_above ? probe(container, depth)
-                                                                     : scan(container, depth);
-  }
-
-private:
-  Result<Member> scan(Type container, unsigned depth) {
-    const Strings& strings = container.owner->strings;
-    const uint32_t count = container.record().vlen();
-    for (uint32_t at = 0; at < count; ++at) {
-      const Member member = container.record().member(at);
-      const char* name = strings[member.name];
-      if (!*name)
+  [[gnu::always_inline]] Result<Member> within(Type container, unsigned depth) {
+    const MemberIndex index = container.owner->indexes.members(container.index);
+    const std::optional<uint32_t> direct =
+        index.find(container.record(), container.owner->strings, name_);
+    if (name_.text.empty() || !direct) [[unlikely]]
+      for (const uint32_t at : index.unnamed()) {
+        if (direct && at > *direct)
+          break;
         if (Result<Member> inner = inside(container, at, depth); !inner.failed_with(ECTF_NOMEMBNAM))
           return inner;
-      if (same_name(name, name_))
-        return member;
-    }
-    return Error{ECTF_NOMEMBNAM};
-  }
-
-  Result<Member> probe(Type container, unsigned depth) {
-    const MemberIndex& index = container.owner->indexes.members(container.index);
-    const std::optional<uint32_t> direct = index.find(container.owner->strings, name_);
-    for (const uint32_t at : index.unnamed()) {
-      if (direct && at > *direct)
-        break;
-      if (Result<Member> inner = inside(container, at, depth); !inner.failed_with(ECTF_NOMEMBNAM))
-        return inner;
-    }
+      }
     if (!direct)
       return Error{ECTF_NOMEMBNAM};
     return container.record().member(*direct);
   }
 
+private:
   [[gnu::noinline]] Result<Member> inside(Type container, uint32_t at, unsigned depth) {
     if (budget_-- == 0)
       return too_many_members(dict_, container.id());
@@ -63,7 +41,7 @@ private:
   }
 
   const Dict& dict_;
-  const char* name_;
+  HashedName name_;
   uint32_t budget_ = limits::members_walked;
 };
 
@@ -77,13 +55,7 @@ Result<Type> resolve_enum(const Dict& dict, ctf_id_t id) {
 }
 
 std::optional<uint32_t> position_of(Type type, const char* name) {
-  const Strings& strings = type.owner->strings;
-  if (type.record().vlen() > MemberIndex::worthwhile_above)
-    return type.owner->indexes.members(type.index).find(strings, name);
-  for (uint32_t at = 0; at < type.record().vlen(); ++at)
-    if (same_name(strings[MemberIndex::name_at(type.record(), at)], name))
-      return at;
-  return std::nullopt;
+  return type.owner->indexes.members(type.index).find(type.record(), type.owner->strings, name);
 }
 
 Result<Member> find_member(const Dict& dict, Type container, const char* name) {

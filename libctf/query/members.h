@@ -31,7 +31,14 @@ struct NamedMember {
 class MemberCursor {
 public:
   MemberCursor() = default;
-  void start(TypeId container) { levels_.push({container, 0, 0}); }
+  void start(Type container) {
+    levels_.push({container.id(), 0, 0});
+    // Callers read the names, which lie scattered, so their cache misses may as well overlap.
+    constexpr uint32_t prefetched = 32;
+    const Record record = container.record();
+    for (uint32_t at = 0; at < std::min(record.vlen(), prefetched); ++at)
+      container.owner->strings.prefetch(record.member(at).name);
+  }
 
   /// ECTF_NEXT_END after the last. With `descend`, an unnamed member is followed by its own.
   Result<NamedMember> next(const Dict& dict, bool descend) {

@@ -23,7 +23,7 @@ void check_sections(const SymbolSections& sections) {
 
 /// Section names often live on the caller's stack.
 ctf_sect_t with_own_name(Dict& dict, ctf_sect_t section) {
-  section.cts_name = section.cts_name ? dict.keep(section.cts_name) : "";
+  section.cts_name = section.cts_name ? dict.arena.keep(section.cts_name) : "";
   return section;
 }
 
@@ -109,7 +109,7 @@ void index_records(Dict& dict) {
   const size_t stored_strings = dict.strings.stored.size();
   const std::byte* const end = section.data() + section.size();
   constexpr size_t typical_record = 24;
-  std::vector<Record> records;
+  Table<Record> records;
   records.reserve(section.size() / typical_record);
   for (const std::byte* at = section.data(); at != end;) {
     const Record record(at);

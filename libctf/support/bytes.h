@@ -10,6 +10,7 @@
 #include <new>
 #include <span>
 #include <utility>
+#include <vector>
 
 namespace ctf {
 
@@ -52,14 +53,28 @@ struct FreeDeleter {
   void operator()(void* memory) const { std::free(memory); }
 };
 
+/// As malloc, for memory that is about to be filled. It throws, and has large blocks mapped in
+/// at once or in huge pages: faulting them in a page at a time would cost more than the filling.
+void* allocate(size_t size);
+
+template <class T> struct EagerAllocator {
+  using value_type = T;
+  EagerAllocator() = default;
+  template <class Other> EagerAllocator(EagerAllocator<Other>) {}
+  T* allocate(size_t count) { return static_cast<T*>(ctf::allocate(count * sizeof(T))); }
+  void deallocate(T* memory, size_t) { std::free(memory); }
+  bool operator==(const EagerAllocator&) const = default;
+};
+
+/// For vectors that grow with the input.
+template <class T> using Table = std::vector<T, EagerAllocator<T>>;
+
 /// A growable run of bytes. Unlike a vector it leaves new bytes untouched.
 class Buffer {
 public:
   Buffer() = default;
-  explicit Buffer(size_t size) {
-    reserve(size);
-    size_ = size;
-  }
+  explicit Buffer(size_t size)
+      : data_(static_cast<std::byte*>(allocate(size))), size_(size), capacity_(size) {}
   Buffer(Buffer&& other) noexcept { *this = std::move(other); }
   Buffer& operator=(Buffer&& other) noexcept {
     data_ = std::move(other.data_);

@@ -51,14 +51,14 @@ private:
   }
 
   [[gnu::noinline]] void rehash(size_t capacity) {
-    const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(capacity));
+    const Table<Slot> old = std::exchange(slots_, Table<Slot>(capacity));
     mask_ = capacity - 1;
     for (const Slot& slot : old)
       if (slot.used())
         slots_[probe(slot.hash, [](const Slot&) { return false; })] = slot;
   }
 
-  std::vector<Slot> slots_;
+  Table<Slot> slots_;
   size_t mask_ = 0;
   size_t size_ = 0;
 };

@@ -4,6 +4,7 @@
 #include "support/bytes.h"
 #include "support/settings.h"
 
+#include <algorithm>
 #include <string_view>
 
 namespace ctf {
@@ -48,21 +49,43 @@ inline uint64_t hash_bytes(const void* data, size_t size, uint64_t seed = settin
   return fold_multiply(fold_multiply(first ^ mask, last ^ state), 0x9e3779b97f4a7c15U);
 }
 
-/// A name with its hash, so that several tables can be asked for the price of one.
+/// A name with its hash, so that several tables can be asked for the price of one. The top bits
+/// of the hash hold the length, which lets short names be compared a word at a time.
 struct HashedName {
-  HashedName(std::string_view name)
-      : text(name), hash(static_cast<uint32_t>(hash_bytes(name.data(), name.size()))) {}
-  HashedName(const char* name) : HashedName(std::string_view(name)) { is_terminated = true; }
+  static constexpr unsigned length_shift = 26;
+  static constexpr size_t long_name = 63;
 
+  HashedName(std::string_view name)
+      : text(name), hash(static_cast<uint32_t>(hash_bytes(name.data(), name.size()) >> 38 |
+                                               std::min(name.size(), long_name) << length_shift)) {}
+  HashedName(const char* name) : HashedName(std::string_view(name)) {}
+
+  /// The length bits of `other`'s hash must equal ours.
   bool equals(const char* other) const {
-    if (is_terminated)
-      return std::strcmp(other, text.data()) == 0;
-    return std::strncmp(other, text.data(), text.size()) == 0 && other[text.size()] == '\0';
+    const size_t size = text.size();
+    const char* own = text.data();
+    const auto differ = [&]<class Word>(Word, size_t at) {
+      return load<Word>(own + at) ^ load<Word>(other + at);
+    };
+    if (size > 32)
+      return std::strncmp(other, own, size) == 0 && other[size] == '\0';
+    if (size > 16) {
+      constexpr uint64_t word{};
+      return (differ(word, 0) | differ(word, 8) | differ(word, size - 16) |
+              differ(word, size - 8)) == 0;
+    }
+    if (size >= 4) {
+      constexpr uint32_t word{};
+      const size_t step = size >> 3 << 2;
+      return (differ(word, 0) | differ(word, step) | differ(word, size - 4) |
+              differ(word, size - 4 - step)) == 0;
+    }
+    return size == 0 ||
+           (differ(char{}, 0) | differ(char{}, size / 2) | differ(char{}, size - 1)) == 0;
   }
 
   std::string_view text;
   uint32_t hash;
-  bool is_terminated = false;
 };
 
 } // namespace ctf
