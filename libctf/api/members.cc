@@ -32,10 +32,9 @@ CTF_API int ctf_member_count(ctf_dict_t* handle, ctf_id_t id) {
 CTF_API int ctf_member_info(ctf_dict_t* handle, ctf_id_t id, const char* name,
                             ctf_membinfo_t* info) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type container = CTF_TRY(resolve_container(dict, id));
     if (!name)
       return Error{EINVAL};
-    const Member member = CTF_TRY(find_member(dict, container, name));
+    const Member member = CTF_TRY(find_member(dict, id, name));
     give(info, ctf_membinfo_t{member.type, CTF_TRY(narrowed<unsigned long>(member.bit_offset))});
     return 0;
   });

@@ -23,9 +23,9 @@ void MemberIndex::add(Record record, const Strings& strings, uint32_t position) 
   const HashedName hashed = strings[name_at(record, position)];
   if (hashed.text.empty())
     tail()[++*tail()] = position;
-  Slot& slot = probe(record, strings, hashed);
+  Slot& slot = probe(strings, hashed);
   if (!slot.used())
-    slot = {(hashed.hash & ~uint32_t{CTF_MAX_VLEN}) | (position + 1)};
+    slot = {name_at(record, position), (hashed.hash & ~uint32_t{CTF_MAX_VLEN}) | (position + 1)};
 }
 
 } // namespace ctf

@@ -25,9 +25,8 @@ public:
   }
 
   /// The position of the first item of that name.
-  std::optional<uint32_t> find(Record record, const Strings& strings,
-                               const HashedName& name) const {
-    const Slot slot = probe(record, strings, name);
+  std::optional<uint32_t> find(const Strings& strings, const HashedName& name) const {
+    const Slot slot = probe(strings, name);
     return slot.used() ? std::optional(slot.position()) : std::nullopt;
   }
 
@@ -38,6 +37,7 @@ private:
   static constexpr uintptr_t alignment = 32;
 
   struct Slot {
+    StringRef name;
     uint32_t tagged; ///< The hash's top 8 bits above one more than the position; 0 if unused.
 
     bool used() const { return tagged != 0; }
@@ -48,11 +48,10 @@ private:
   uint32_t capacity() const { return 1U << (word_ & (alignment - 1)); }
   uint32_t* tail() const { return reinterpret_cast<uint32_t*>(slots() + capacity()); }
 
-  Slot& probe(Record record, const Strings& strings, const HashedName& name) const {
+  Slot& probe(const Strings& strings, const HashedName& name) const {
     for (uint32_t at = name.hash;; ++at) {
       Slot& slot = slots()[at & (capacity() - 1)];
-      if (!slot.used() || ((slot.tagged ^ name.hash) >> 24 == 0 &&
-                           name.equals(strings[name_at(record, slot.position())])))
+      if (!slot.used() || ((slot.tagged ^ name.hash) >> 24 == 0 && name.equals(strings[slot.name])))
         return slot;
     }
   }

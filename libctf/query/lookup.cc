@@ -137,12 +137,13 @@ Result<EnumeratorMatch> lookup_enumerator(const Dict& dict, const char* name) {
         scope->indexes.names(Namespace::ordinary).find(hashed))
       return Error{ECTF_DUPLICATE};
     const Type type = scope->own(id);
-    return EnumeratorMatch{id, type.record().enumerator(*position_of(type, name)).cte_value};
+    return EnumeratorMatch{id, type.record().enumerator(*position_of(type, hashed)).cte_value};
   }
   return Error{ECTF_NOENUMNAM};
 }
 
-std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, const char* name, size_t& index) {
+std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, const HashedName& name,
+                                               size_t& index) {
   while (index < dict.records.size()) {
     const Type type = dict.at(index++);
     if (type.kind() == Kind::enumeration)

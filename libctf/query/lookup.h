@@ -23,6 +23,7 @@ struct EnumeratorMatch {
 Result<EnumeratorMatch> lookup_enumerator(const Dict& dict, const char* name);
 
 /// The next enum, root or not, at or after `index` that has the enumerator. Moves `index` on.
-std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, const char* name, size_t& index);
+std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, const HashedName& name,
+                                               size_t& index);
 
 } // namespace ctf

@@ -7,13 +7,12 @@ namespace {
 /// looks inside an unnamed member before taking that member itself, as GNU's does.
 class MemberSearch {
 public:
-  MemberSearch(const Dict& dict, const char* name) : dict_(dict), name_(name) {}
+  MemberSearch(const Dict& dict, const HashedName& name) : dict_(dict), name_(name) {}
 
-  [[gnu::always_inline]] Result<Member> within(Type container, unsigned depth) {
+  Result<Member> within(Type container, unsigned depth) {
     const MemberIndex index = container.owner->indexes.members(container.index);
-    const std::optional<uint32_t> direct =
-        index.find(container.record(), container.owner->strings, name_);
-    if (name_.text.empty() || !direct) [[unlikely]]
+    const std::optional<uint32_t> direct = index.find(container.owner->strings, name_);
+    if (name_.text.empty() || !direct)
       for (const uint32_t at : index.unnamed()) {
         if (direct && at > *direct)
           break;
@@ -41,7 +40,7 @@ private:
   }
 
   const Dict& dict_;
-  HashedName name_;
+  const HashedName& name_;
   uint32_t budget_ = limits::members_walked;
 };
 
@@ -54,11 +53,7 @@ Result<Type> resolve_enum(const Dict& dict, ctf_id_t id) {
   return type;
 }
 
-std::optional<uint32_t> position_of(Type type, const char* name) {
-  return type.owner->indexes.members(type.index).find(type.record(), type.owner->strings, name);
-}
-
-Result<Member> find_member(const Dict& dict, Type container, const char* name) {
+Result<Member> search_members(const Dict& dict, Type container, const HashedName& name) {
   return MemberSearch(dict, name).within(container, 0);
 }
 

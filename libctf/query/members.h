@@ -16,10 +16,20 @@ inline Result<Type> resolve_container(const Dict& dict, ctf_id_t id) {
 Result<Type> resolve_enum(const Dict& dict, ctf_id_t id);
 
 /// The position of the first direct member or enumerator of that name.
-std::optional<uint32_t> position_of(Type type, const char* name);
+inline std::optional<uint32_t> position_of(Type type, const HashedName& name) {
+  return type.owner->indexes.members(type.index).find(type.owner->strings, name);
+}
 
-/// Searches unnamed members too. The offset counts from the start of `container`.
-Result<Member> find_member(const Dict& dict, Type container, const char* name);
+Result<Member> search_members(const Dict& dict, Type container, const HashedName& name);
+
+/// Searches unnamed members too. The offset counts from the start of the container.
+inline Result<Member> find_member(const Dict& dict, ctf_id_t id, const HashedName& name) {
+  const Type container = CTF_TRY(resolve_container(dict, id));
+  if (!name.text.empty())
+    if (const std::optional<uint32_t> position = position_of(container, name))
+      return container.record().member(*position);
+  return search_members(dict, container, name);
+}
 
 struct NamedMember {
   const char* name;

@@ -26,7 +26,8 @@ inline uint64_t hash_integer(uint64_t value, uint64_t seed = settings().hash_see
   return fold_multiply(fold_multiply(value ^ seed, odd), odd);
 }
 
-inline uint64_t hash_bytes(const void* data, size_t size, uint64_t seed = settings().hash_seed) {
+[[gnu::always_inline]] inline uint64_t hash_bytes(const void* data, size_t size,
+                                                  uint64_t seed = settings().hash_seed) {
   const auto* at = static_cast<const unsigned char*>(data);
   // Both factors hide behind the seed, so that no input can zero a product.
   const uint64_t mask = std::rotl(seed, 29) ^ 0xc2b2ae3d27d4eb4fU;
