@@ -1,4 +1,5 @@
 core_sources = files(
+  'api/add.cc',
   'api/archive.cc',
   'api/dict.cc',
   'api/dump.cc',
@@ -9,6 +10,13 @@ core_sources = files(
   'api/members.cc',
   'api/symbols.cc',
   'api/types.cc',
+  'api/write.cc',
+  'build/conflict.cc',
+  'build/copy.cc',
+  'build/editor.cc',
+  'build/members.cc',
+  'build/snapshot.cc',
+  'build/types.cc',
   'container/archive.cc',
   'dump/dump.cc',
   'dump/header_text.cc',
@@ -33,6 +41,12 @@ core_sources = files(
   'support/messages.cc',
   'support/result.cc',
   'support/settings.cc',
+  'write/archive.cc',
+  'write/encode.cc',
+  'write/output.cc',
+  'write/serialize.cc',
+  'write/sort_names.cc',
+  'write/string_table.cc',
 )
 
 # Only libctf, not libctf-nobfd, opens files.

@@ -28,6 +28,12 @@ template <class T, class Value> void give(T* out, const Value& value) {
     *out = value;
 }
 
+/// Gives the bytes to the caller, to free().
+inline unsigned char* hand_over(Buffer bytes, size_t* size) {
+  give(size, bytes.size());
+  return reinterpret_cast<unsigned char*>(bytes.release());
+}
+
 /// Sizes and offsets can outgrow the C types of a 32-bit host.
 template <class T> Result<T> narrowed(uint64_t value) {
   if (value > static_cast<uint64_t>(std::numeric_limits<T>::max()))

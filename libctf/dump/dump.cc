@@ -21,7 +21,7 @@ size_t Dump::end() const {
   case CTF_SECT_TYPE:
     return dict_.records.size();
   case CTF_SECT_STR:
-    return dict_.strings.stored.size();
+    return dict_.strings.latest_table().size();
   default:
     return section_ == CTF_SECT_VAR && dict_.lacks_parent() ? 0 : bindings().size();
   }
@@ -46,7 +46,7 @@ bool Dump::append_item(size_t& position) {
   case CTF_SECT_TYPE:
     return types_.append_item(dict_.at(at), item_);
   case CTF_SECT_STR: {
-    const std::string_view text = dict_.strings.stored.find(at);
+    const std::string_view text = dict_.strings.latest_table().find(at);
     item_ << Hex{at} << ": " << text;
     position += text.size();
     return true;

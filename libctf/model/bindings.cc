@@ -64,11 +64,24 @@ const Bindings::Decoded& Bindings::decoded() const {
 
 NameMap& Bindings::names() const {
   return names_.get([this](NameMap& map) {
-    map.reserve(stored().size());
-    for (const Binding& binding : stored())
-      if (TypeId& type = map[binding.name]; type == 0)
-        type = binding.type;
+    map.reserve(size());
+    for (const std::vector<Binding>* entries : {&added_, &stored()})
+      for (const Binding& binding : *entries)
+        if (TypeId& type = map[binding.name]; type == 0)
+          type = binding.type;
   });
+}
+
+void Bindings::add(Binding binding) {
+  TypeId& type = names()[binding.name];
+  added_.push_back(binding);
+  type = binding.type;
+}
+
+void Bindings::truncate(size_t count) noexcept {
+  for (; added_.size() > count; added_.pop_back())
+    if (NameMap* map = names_.peek())
+      map->existing(added_.back().name) = 0;
 }
 
 TypeId Bindings::in_slot_of(size_t symbol_index) const {

@@ -26,15 +26,26 @@ public:
   /// The file's entries that have a type, in the file's order. This decodes them afresh.
   std::vector<Binding> read_stored() const;
 
-  /// In the order of iteration.
-  size_t size() const { return stored().size(); }
-  Binding operator[](size_t index) const { return stored()[index]; }
+  const std::vector<Binding>& added() const { return added_; }
+
+  /// In GNU's order of iteration: added symbols come first, added variables last.
+  size_t size() const { return stored().size() + added_.size(); }
+  Binding operator[](size_t index) const {
+    const bool added_first = kind_ != BindingKind::variable;
+    const std::vector<Binding>& first = added_first ? added_ : stored();
+    return index < first.size() ? first[index]
+                                : (added_first ? stored() : added_)[index - first.size()];
+  }
 
   /// 0 if absent. The first entry of a name wins.
   TypeId find(const HashedName& name) const { return names().find(name); }
   /// The type in the slot of that symbol, in an unindexed section; else 0.
   TypeId in_slot_of(size_t symbol_index) const;
 
+  /// The name must be new to this table, and outlive it.
+  void add(Binding binding);
+  /// Keeps only the first `count` that were added.
+  void truncate(size_t count) noexcept;
   /// The symbol table reads differently now.
   void forget_symbols();
 
@@ -54,6 +65,7 @@ private:
 
   const Dict& dict_;
   BindingKind kind_;
+  std::vector<Binding> added_;
   Lazy<Decoded> decoded_;
   Lazy<NameMap> names_;
 };

@@ -22,9 +22,15 @@ Status Dict::import(Dict* parent) {
   if (parent) {
     if (parent->data_model_ != data_model_)
       return Error{ECTF_DMODEL};
+    if (!is_child()) {
+      // The IDs that the caller holds would come to mean the parent's types.
+      if (records.size() > stored_types)
+        return Error{EINVAL};
+      indexes.forget_ids();
+      become_child();
+    }
     if (!parent_name)
-      parent_name = "PARENT";
-    become_child();
+      parent_name = placeholder_parent_name;
   }
   layout_epoch_ = layout_epoch() + 1;
   parent_ = DictRef(parent);
@@ -33,7 +39,14 @@ Status Dict::import(Dict* parent) {
 
 void Dict::set_data_model(int model) {
   data_model_ = model;
-  ++layout_epoch_;
+  invalidate_layouts();
+}
+
+uint32_t Dict::identity() const {
+  static constinit std::atomic<uint32_t> issued = 0;
+  for (uint32_t none = 0; identity_ == 0; none = 0)
+    identity_.compare_exchange_strong(none, ++issued);
+  return identity_;
 }
 
 void Dict::set_symbol_order(endian order) {

@@ -19,6 +19,8 @@ namespace ctf {
 
 class Dict;
 
+inline constexpr char placeholder_parent_name[] = "PARENT";
+
 /// A type that is known to exist. The IDs in its record mean what they do in `owner`.
 /// It is kept small enough that even a Result of one travels in registers.
 struct Type {
@@ -32,6 +34,7 @@ struct Type {
   TypeId id() const;
   Kind kind() const { return record().kind(); }
   const char* name() const;
+  bool is_stored() const;
   Result<Type> follow(TypeId reference) const;
 };
 
@@ -71,7 +74,14 @@ public:
   Dict(const Dict&) = delete;
   Dict& operator=(const Dict&) = delete;
 
+  /// State that a higher layer keeps with the dict.
+  struct Attachment {
+    virtual ~Attachment() = default;
+  };
+
   Table<Record> records;
+  /// How many of the records came with the dict. These never change.
+  uint32_t stored_types = 0;
   Strings strings;
   Indexes indexes{*this};
   Bindings objects{*this, BindingKind::object};
@@ -91,7 +101,7 @@ public:
   std::shared_ptr<Origin> origin;
   Provenance provenance;
   /// What the dict was opened from.
-  ctf_sect_t data_source{".ctf", nullptr, 0, 1};
+  ctf_sect_t data_source{".ctf", &empty_header, sizeof empty_header, 1};
   ctf_sect_t symbol_source{"", nullptr, 0, 0};
   ctf_sect_t string_source{"", nullptr, 0, 0};
 
@@ -100,8 +110,15 @@ public:
   void* user_data = nullptr;
   mutable LastError last_error;
   mutable MessageQueue messages;
+  std::unique_ptr<Attachment> editor;
 
   ctf_dict_t* handle() { return reinterpret_cast<ctf_dict_t*>(this); }
+
+  Bindings& bindings(BindingKind kind) {
+    return kind == BindingKind::object     ? objects
+           : kind == BindingKind::function ? functions
+                                           : variables;
+  }
 
   Dict* parent() const { return parent_.get(); }
   bool is_child() const { return first_id_ != 1; }
@@ -115,6 +132,13 @@ public:
   uint32_t pointer_size() const { return data_model_ == CTF_MODEL_LP64 ? 8 : 4; }
   /// Changes whenever a remembered alignment may have become stale.
   uint64_t layout_epoch() const { return layout_epoch_ + (parent_ ? parent_->layout_epoch_ : 0); }
+
+  void invalidate_layouts() { ++layout_epoch_; }
+
+  /// A number for these types, never 0, that no other dict shares. A rollback, which frees IDs
+  /// to mean other types, renews it.
+  uint32_t identity() const;
+  void renew_identity() { identity_ = 0; }
 
   void set_symbol_order(endian order);
 
@@ -140,12 +164,19 @@ public:
 
 private:
   friend class DictRef;
+  static constexpr ctf_header_t empty_header = [] {
+    ctf_header_t header{};
+    header.cth_preamble = {CTF_MAGIC, CTF_VERSION, 0};
+    return header;
+  }();
+
   Dict() = default;
   ~Dict() = default;
 
   TypeId first_id_ = 1;
   int data_model_ = CTF_MODEL_NATIVE;
   uint64_t layout_epoch_ = 1;
+  mutable std::atomic<uint32_t> identity_ = 0;
   DictRef parent_;
   std::atomic<size_t> references_ = 0;
 };
@@ -153,6 +184,7 @@ private:
 inline Record Type::record() const { return owner->records[index]; }
 inline TypeId Type::id() const { return owner->id_at(index); }
 inline const char* Type::name() const { return owner->strings[record().name()]; }
+inline bool Type::is_stored() const { return index < owner->stored_types; }
 inline Result<Type> Type::follow(TypeId reference) const { return owner->find(reference); }
 
 } // namespace ctf

@@ -116,6 +116,39 @@ MemberIndex Indexes::build_members(uint32_t index) const {
   return all.find(index);
 }
 
+void Indexes::make_room() {
+  const size_t count = type_count() + 1;
+  if (MemberIndexes* all = members_.peek(); all && all->pages.size() <= count / 256)
+    all->pages.push_back(nullptr);
+  if (Table<AlignmentCell>* cells = alignments_.peek(); cells && cells->size() < count)
+    cells->resize(count);
+}
+
+void Indexes::note_last_member(uint32_t index) noexcept {
+  if (MemberIndexes* all = members_.peek())
+    if (MemberIndex built = all->find(index))
+      if (!built.try_append(dict_.records[index], dict_.strings))
+        forget_members(index);
+}
+
+void Indexes::forget_members(uint32_t index) noexcept {
+  if (MemberIndexes* all = members_.peek(); all && all->find(index))
+    all->set(index, MemberIndex());
+}
+
+void Indexes::forget_ids() noexcept {
+  for (Lazy<NameMap>& names : names_)
+    names.reset();
+  enumerators_.reset();
+  pointers_.reset();
+  alias_ends_.reset();
+}
+
+bool Indexes::is_depended_on(uint32_t index) const noexcept {
+  const Table<AlignmentCell>* cells = alignments_.peek();
+  return cells && (*cells)[index].value >> alignment_bits == dict_.layout_epoch();
+}
+
 std::optional<TypeId> Indexes::end_of_aliases(TypeId id) const {
   AliasEnds& ends = alias_ends_.get([](AliasEnds&) {});
   const std::lock_guard lock(ends.mutex);

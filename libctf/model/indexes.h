@@ -46,11 +46,25 @@ public:
   /// nothing if it loops. For freakishly long chains, whose every link it remembers.
   std::optional<TypeId> end_of_aliases(TypeId id) const;
 
-  /// A cell in which the alignment of a type is remembered; 0 until then.
+  /// A cell in which the alignment of a type is remembered, with the dict's layout epoch above
+  /// its low bits; 0 until then.
+  static constexpr unsigned alignment_bits = 16;
   std::atomic_ref<uint64_t> alignment_cell(uint32_t index) const {
     return std::atomic_ref(
         alignments_.get([this](auto& cells) { cells.resize(type_count()); })[index].value);
   }
+
+  // Whoever changes the records keeps the maps above in step, and calls these.
+
+  /// Before a type is appended.
+  void make_room();
+  void note_last_member(uint32_t index) noexcept;
+  void forget_members(uint32_t index) noexcept;
+  void forget_aliases() noexcept { alias_ends_.reset(); }
+  /// The dict's IDs have changed.
+  void forget_ids() noexcept;
+  /// Whether an alignment that is remembered may depend on that type.
+  bool is_depended_on(uint32_t index) const noexcept;
 
 private:
   struct AlignmentCell {

@@ -10,13 +10,22 @@ MemberIndex MemberIndex::build(Record record, const Strings& strings, Arena& are
     unnamed += *strings[name_at(record, position)] == '\0';
 
   const size_t capacity = std::bit_ceil(size_t{count} * 2);
-  const size_t size = capacity * sizeof(Slot) + (1 + unnamed) * sizeof(uint32_t);
+  const size_t size = capacity * sizeof(Slot) + (1 + std::bit_ceil(unnamed)) * sizeof(uint32_t);
   MemberIndex index;
   index.word_ = reinterpret_cast<uintptr_t>(std::memset(arena.allocate(size, alignment), 0, size)) |
                 std::countr_zero(capacity);
   for (uint32_t position = 0; position < count; ++position)
     index.add(record, strings, position);
   return index;
+}
+
+bool MemberIndex::try_append(Record record, const Strings& strings) {
+  const uint32_t position = record.vlen() - 1;
+  const bool is_unnamed = !*strings[name_at(record, position)];
+  if (record.vlen() * 2 > capacity() || (is_unnamed && std::has_single_bit(*tail())))
+    return false;
+  add(record, strings, position);
+  return true;
 }
 
 void MemberIndex::add(Record record, const Strings& strings, uint32_t position) {

@@ -30,6 +30,9 @@ public:
     return slot.used() ? std::optional(slot.position()) : std::nullopt;
   }
 
+  /// Takes in the record's last item. False if that needs a larger index.
+  bool try_append(Record record, const Strings& strings);
+
   /// Ascending.
   std::span<const uint32_t> unnamed() const { return {tail() + 1, *tail()}; }
 

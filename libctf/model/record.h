@@ -201,6 +201,22 @@ private:
   const std::byte* data_;
 };
 
+/// The size that GNU gives an integer, float or slice of that width.
+constexpr uint32_t size_for_bits(uint32_t bits) {
+  return bits == 0 ? 0 : std::bit_ceil((bits + 7) / 8);
+}
+
+/// GNU recomputes the size field of a record that it copies, unless that has members.
+inline uint64_t gnu_size_field(Record record) {
+  if (is_number(record.kind()))
+    return size_for_bits(record.encoding().cte_bits);
+  if (record.kind() == Kind::slice)
+    return size_for_bits(record.slice().cts_bits);
+  if (record.kind() == Kind::enumeration)
+    return 4;
+  return record.kind() == Kind::array || record.kind() == Kind::unknown ? 0 : record.size();
+}
+
 /// What a record starts with. For kinds without a size, `size` holds the reference or the tag.
 struct RecordHead {
   StringRef name;

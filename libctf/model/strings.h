@@ -31,6 +31,17 @@ public:
 
   StringSection stored;
   StringSection external;
+  /// Their references count down from the highest, far from any damaged stored one.
+  Table<const char*> added;
+  /// The table that the dict was last written with, which the next write extends.
+  Buffer written;
+
+  static constexpr StringRef added_ref(size_t index) { return CTF_MAX_NAME - index; }
+
+  /// The table that a dump shows and a write starts from.
+  StringSection latest_table() const {
+    return written.size() != 0 ? StringSection(written.bytes()) : stored;
+  }
 
   /// Null if the reference leads nowhere.
   const char* find(StringRef ref) const {
@@ -38,7 +49,9 @@ public:
       return "";
     if (ref < stored.size()) [[likely]]
       return stored.find(ref);
-    return ref & external_bit ? external.find(ref & ~external_bit) : nullptr;
+    if (ref & external_bit)
+      return external.find(ref & ~external_bit);
+    return CTF_MAX_NAME - ref < added.size() ? added[CTF_MAX_NAME - ref] : nullptr;
   }
 
   void prefetch(StringRef ref) const {

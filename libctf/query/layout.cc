@@ -81,7 +81,7 @@ public:
       : cell_(type.owner->indexes.alignment_cell(type.index)), shift_(rule == Rule::gnu ? 8 : 0) {
     const uint64_t epoch = type.owner->layout_epoch();
     const uint64_t held = cell_.load(std::memory_order_relaxed);
-    value_ = held >> 16 == epoch ? held : epoch << 16;
+    value_ = held >> Indexes::alignment_bits == epoch ? held : epoch << Indexes::alignment_bits;
   }
 
   bool is_known() const { return byte() != 0; }

@@ -128,6 +128,7 @@ void index_records(Dict& dict) {
   }
   if (records.size() > dict.dialect->parent_max)
     fail_corrupt("type section", 0, "more types than the format has IDs for");
+  dict.stored_types = records.size();
   dict.records = std::move(records);
 }
 

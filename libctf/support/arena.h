@@ -20,6 +20,15 @@ public:
     return std::exchange(top_, top_ + padding + size) + padding;
   }
 
+  /// Lengthens the latest allocation, if `end` is its end and there is room.
+  bool extend(const std::byte* end, size_t more) {
+    if (end != top_ || more > room_)
+      return false;
+    top_ += more;
+    room_ -= more;
+    return true;
+  }
+
   /// A NUL-terminated copy.
   const char* keep(std::string_view text) {
     auto* copy = reinterpret_cast<char*>(allocate(text.size() + 1));

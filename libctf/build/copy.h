@@ -1,0 +1,10 @@
+#pragma once
+
+#include "build/editor.h"
+
+namespace ctf {
+
+/// Copies a type of `source`, and all that it refers to, into the editor's dict.
+Result<TypeId> copy_type(Editor& editor, const Dict& source, ctf_id_t id);
+
+} // namespace ctf

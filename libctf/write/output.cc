@@ -1,0 +1,123 @@
+#include "write/output.h"
+
+#include "support/descriptor.h"
+#include "support/hash.h"
+#include "support/result.h"
+#include "support/text.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <atomic>
+
+namespace ctf {
+namespace {
+
+/// Some file systems report a full disk only here.
+int close_checked(Descriptor& file) {
+  return close(file.release()) == 0 || errno == EINTR ? 0 : errno;
+}
+
+/// A new file beside the target, which is removed unless it takes the target's place.
+class Sibling {
+public:
+  explicit Sibling(const char* target) : target_(target), file_(create()) {}
+  Sibling(const Sibling&) = delete;
+  ~Sibling() {
+    if (exists_)
+      unlink(path_.data());
+  }
+
+  bool exists() const { return exists_; }
+
+  int replace_target(Bytes bytes, const struct stat* old) {
+    if (old) {
+      // Only root may give a file away, and for others the new owner is no harm.
+      [[maybe_unused]] const int ignored = fchown(file_.get(), old->st_uid, old->st_gid);
+      fchmod(file_.get(), old->st_mode & 0777);
+    }
+    if (const int error = write_fully(file_.get(), bytes))
+      return error;
+    if (const int error = close_checked(file_))
+      return error;
+    if (rename(path_.data(), target_) != 0)
+      return errno;
+    exists_ = false;
+    return 0;
+  }
+
+private:
+  int create() {
+    static constinit std::atomic<uint32_t> attempts = 0;
+    const std::string_view target = target_;
+    for (;;) {
+      path_.truncate(0);
+      path_ << target.substr(0, target.rfind('/') + 1) << ".ctf-"
+            << Hex{hash_integer(uint64_t{++attempts} << 32 | getpid())} << '\0';
+      const int fd = open(path_.data(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      exists_ = fd >= 0;
+      if (exists_ || (errno != EEXIST && errno != EINTR))
+        return fd;
+    }
+  }
+
+  const char* target_;
+  Text path_;
+  bool exists_ = false;
+  Descriptor file_;
+};
+
+/// For a device, or a file in a closed directory. Room is claimed before a byte is changed.
+int overwrite(Descriptor& file, const struct stat& status, Bytes bytes) {
+  const bool is_regular = S_ISREG(status.st_mode);
+  const auto size = static_cast<off_t>(bytes.size());
+  if (const int error = is_regular ? posix_fallocate(file.get(), 0, size) : 0) {
+    [[maybe_unused]] const int ignored = ftruncate(file.get(), status.st_size);
+    return error;
+  }
+  if (const int error = write_fully(file.get(), bytes))
+    return error;
+  if (is_regular && ftruncate(file.get(), size) != 0)
+    return errno;
+  return close_checked(file);
+}
+
+} // namespace
+
+int write_fully(int fd, Bytes bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(fd, bytes.data(), bytes.size());
+    if (written > 0)
+      bytes = bytes.subspan(written);
+    else if (written == 0 || errno != EINTR)
+      return written == 0 ? EIO : errno;
+  }
+  return 0;
+}
+
+void replace_file(const char* path, Bytes bytes, const char* caller) {
+  // Opening the old file also checks that the caller may write to it.
+  Descriptor old(open(path, O_WRONLY | O_CLOEXEC));
+  struct stat status {};
+  if (old ? fstat(old.get(), &status) != 0 : errno != ENOENT)
+    fail(errno, "%s: cannot create %s", caller, path);
+
+  int error = 0;
+  if (old && !S_ISREG(status.st_mode)) {
+    error = overwrite(old, status, bytes);
+  } else {
+    // A symbolic link stays, and its target is replaced.
+    const MallocText resolved(old ? realpath(path, nullptr) : nullptr);
+    if (old && !resolved && errno == ENOMEM)
+      throw std::bad_alloc();
+    Sibling sibling(resolved ? resolved.get() : path);
+    if (!sibling.exists() && !(old && (errno == EACCES || errno == EPERM)))
+      fail(errno, "%s: cannot create %s", caller, path);
+    error = sibling.exists() ? sibling.replace_target(bytes, old ? &status : nullptr)
+                             : overwrite(old, status, bytes);
+  }
+  if (error != 0)
+    fail(error, "%s: cannot write %s", caller, path);
+}
+
+} // namespace ctf
