@@ -12,7 +12,8 @@
      ECTF_NOPARENT, and damaged data is ECTF_CORRUPT.
    - Strings passed in are copied. A const string returned belongs to the dict and lasts as long.
 
-   Any number of threads may query a dict or archive while none is changing it.
+   Any number of threads may query a dict or archive while none is changing it. Writing a dict
+   counts as changing it.
 
    SPDX-License-Identifier: GPL-3.0-or-later */
 
@@ -355,7 +356,8 @@ void ctf_dict_close(ctf_dict_t* dict);
  * detaches the parent. Names are not compared; a child with no parent name gets "PARENT". Import
  * into a new dict before adding types to it: later, the import is refused. Returns 0.
  *
- * Errors: EINVAL if the two are one dict; ECTF_DMODEL if their data models differ.
+ * Errors: EINVAL if the two are one dict, or if child is not yet a child and has added types;
+ * ECTF_DMODEL if their data models differ.
  */
 int ctf_import(ctf_dict_t* child, ctf_dict_t* parent);
 
@@ -859,10 +861,10 @@ char* ctf_dump(ctf_dict_t* dict, ctf_dump_state_t** state, ctf_sect_names_t sect
 /** Returns an empty dict with the native data model. Release it with ctf_dict_close. */
 ctf_dict_t* ctf_create(int* errp);
 
-/** Adds an integer type. Its size is the width in whole bytes, rounded up to a power of two. An
- * offset above 255 or a width above 65535 is refused.
+/** Adds an integer type. Its size is the width in whole bytes, rounded up to a power of two.
  *
- * Errors: EINVAL for a NULL encoding; ECTF_NONAME.
+ * Errors: EINVAL for a NULL encoding; ECTF_NONAME; EOVERFLOW for an offset above 255 or a width
+ * above 65535.
  */
 ctf_id_t ctf_add_integer(ctf_dict_t* dict, uint32_t visibility, const char* name,
                          const ctf_encoding_t* encoding);
@@ -973,7 +975,8 @@ ctf_id_t ctf_add_enum_encoded(ctf_dict_t* dict, uint32_t visibility, const char*
 
 /** Copies type, and all that it refers to, from source, and returns its ID in dict. A named root
  * type that dict already has is reused if the two agree, and so is a type copied earlier from the
- * same handle. Errors are set on dict.
+ * same handle. Function types lose their names. Unknown types and ID 0 are copied where a member
+ * or a function refers to them. Errors are set on dict.
  *
  * Errors: ECTF_CONFLICT if dict gives a name a different meaning; ECTF_NONREPRESENTABLE if type
  * resolves to an unknown type.
@@ -994,9 +997,9 @@ typedef struct ctf_snapshot_id {
   unsigned long snapshot_id;
 } ctf_snapshot_id_t;
 
-/** Adds a member after the one added last, at the next byte that suits its alignment. Bit-fields
- * are not packed together and no tail padding is added, so use ctf_add_member_offset to match a
- * compiler.
+/** Adds a member after the one added last, at the next byte that suits its alignment: that of
+ * ctf_type_align, or for a struct that of its first member if larger. Bit-fields are not packed
+ * together and no tail padding is added, so use ctf_add_member_offset to match a compiler.
  *
  * Errors: those of ctf_add_member_offset; ECTF_INCOMPLETE if this member or the last is a forward;
  * ECTF_NONREPRESENTABLE if the last is of unknown type.
@@ -1049,8 +1052,8 @@ int ctf_add_func_sym(ctf_dict_t* dict, const char* name, ctf_id_t type);
 /** Returns a mark for ctf_rollback, which may be used many times and needs no freeing. */
 ctf_snapshot_id_t ctf_snapshot(ctf_dict_t* dict);
 
-/** Removes the types and variables added since mark. Their IDs will be used again. Symbols, and
- * changes to older types, are not undone.
+/** Removes the types, variables and symbols added since mark. Their IDs will be used again. Changes
+ * to older types are undone too: members, enumerators, defined forwards and ctf_set_array.
  *
  * Errors: ECTF_OVERROLLBACK if mark was itself rolled away; ECTF_RDONLY if types that the dict was
  * opened with would go.
@@ -1060,8 +1063,8 @@ int ctf_rollback(ctf_dict_t* dict, ctf_snapshot_id_t mark);
 /** Sets the point that ctf_discard returns to. Queries and writes never need it. */
 int ctf_update(ctf_dict_t* dict);
 
-/** Like ctf_rollback, to the last ctf_update, or to before the first addition if there has been
- * none.
+/** Like ctf_rollback, to the last ctf_update, or if there has been none to the dict as it was
+ * created or opened.
  */
 int ctf_discard(ctf_dict_t* dict);
 
@@ -1069,7 +1072,10 @@ int ctf_discard(ctf_dict_t* dict);
  *
  * Output is CTF_VERSION_3 in host byte order, or in the opposite order if
  * LIBCTF_WRITE_FOREIGN_ENDIAN is in the environment. A dict can still be queried, changed and
- * written after a write.
+ * written after a write, but no other thread may use it during one.
+ *
+ * An opened dict is encoded afresh. It keeps its IDs, its symbols and CTF_F_ARRNELEMS, takes in the
+ * strings that it borrowed from an ELF file, and loses its labels.
  *
  * A dict is compressed when its size, header included, is at least threshold: 0 means always and
  * (size_t) -1 never.
@@ -1104,6 +1110,7 @@ int ctf_gzwrite(ctf_dict_t* dict, gzFile stream);
  * as its parent name to be imported on opening. The dicts stay the caller's.
  *
  * Returns 0, or a positive error code rather than -1. Messages are queued on the first dict.
+ * A failure leaves an existing file as it was.
  */
 int ctf_arc_write(const char* path, ctf_dict_t** dicts, size_t count, const char** names,
                   size_t threshold);

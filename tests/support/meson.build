@@ -1,6 +1,7 @@
 test_support = static_library(
   'test-support',
   'assertions.c',
+  'building.c',
   'listing.c',
   'raw_archive.c',
   'raw_bytes.c',

@@ -1,7 +1,13 @@
 # One executable for each topic, from the file of that name.
 unit_topics = [
+  'add_members',
+  'add_names',
+  'add_to_child',
+  'add_to_opened',
+  'add_types',
   'archives',
   'compiled',
+  'copy',
   'corrupt',
   'dump',
   'enumerators',
@@ -20,12 +26,23 @@ unit_topics = [
   'open',
   'ownership',
   'parents',
+  'snapshots',
   'symbols',
   'threads',
+  'write',
+  'write_archives',
 ]
 
 # The library reads LIBCTF_COMPAT once, so these run a second time in a process that has it set.
-unit_topics_in_gnu_mode = ['compiled', 'dump', 'layout', 'names']
+unit_topics_in_gnu_mode = [
+  'add_members',
+  'add_to_opened',
+  'add_types',
+  'compiled',
+  'dump',
+  'layout',
+  'names',
+]
 
 subdir('inputs')
 
