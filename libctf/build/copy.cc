@@ -6,6 +6,7 @@
 #include "build/conflict.h"
 #include "build/members.h"
 #include "build/types.h"
+#include "query/layout.h"
 #include "query/lookup.h"
 #include "query/types.h"
 
@@ -20,7 +21,7 @@ public:
                       (source.parent() ? source.parent()->records.size() : 0)) {}
 
   Result<TypeId> run(const Dict& source, ctf_id_t id) {
-    CTF_TRY(enter(source, id, 0, false));
+    CTF_TRY(enter(source, id, 0, false, false));
     while (!frames_.empty()) {
       Frame& frame = frames_.back();
       if (frame.next_field == fields_.size()) {
@@ -30,7 +31,8 @@ public:
       const bool is_container = has_members(frame.source.kind());
       const TypeId cited = frame.source.record().word(fields_[frame.next_field++]);
       CTF_TRY(enter(*frame.source.owner, cited, is_container ? 0 : frame.links + 1,
-                    frame.is_lenient || is_container || frame.source.kind() == Kind::function));
+                    frame.is_lenient || is_container || frame.source.kind() == Kind::function,
+                    is_container));
     }
     return copies_.back();
   }
@@ -49,30 +51,42 @@ private:
   };
 
   static uint32_t flag_of(Type type) { return type.record().is_root(); }
-  static bool is_anonymous(Type type) { return is_tagged(type.kind()) && !*type.name(); }
   static uint64_t key_of(Type type) { return uint64_t{type.id()} + 1; }
 
   TypeId earlier_copy(Type source) const {
-    if (is_anonymous(source))
-      return anonymous_.find(key_of(source));
     if (const TypeId own = editor_.copy_of(source))
       return own;
     const Dict* parent = target_.parent();
     return parent && parent->editor ? Editor::of(*parent).copy_of(source) : 0;
   }
 
+  TypeId reusable_copy(Type source, bool is_member) const {
+    // As in GNU, only a member takes an earlier call's struct, union or enum without finding it by
+    // name, so nameless ones are otherwise copied once for each call.
+    if (!is_member && is_tagged(source.kind()) && !visited_.find(key_of(source)))
+      return 0;
+    const TypeId earlier = earlier_copy(source);
+    const Result<Type> copy = target_.find(earlier);
+    if (!copy)
+      return 0;
+    // Either side may be a forward that has been defined since.
+    const bool is_defined_here = is_member && source.kind() == Kind::forward;
+    return copy->kind() == source.kind() || is_defined_here ? earlier : 0;
+  }
+
   TypeId remember(Type source, TypeId copy) {
-    if (is_anonymous(source))
-      anonymous_[key_of(source)] = copy;
-    else
-      editor_.remember_copy(source, copy);
+    if (is_tagged(source.kind()))
+      visited_[key_of(source)] = true;
+    editor_.remember_copy(source, copy);
     return copy;
   }
 
   /// The target's type that stands for `source` by name, or 0 if one must be added.
   Result<TypeId> namesake_of(Type source) const {
     const Record record = source.record();
-    if (!record.is_root() || !*source.name() || record.name_space() == Namespace::none ||
+    // Like ctf_add_forward, a hidden forward too gives way to a visible name.
+    const bool is_hidden = !record.is_root() && record.kind() != Kind::forward;
+    if (is_hidden || !*source.name() || record.name_space() == Namespace::none ||
         record.kind() == Kind::function)
       return TypeId{0};
     const TypeId id = find_own_name(target_, record.name_space(), source.name());
@@ -80,13 +94,17 @@ private:
       return id;
     if (target_.own(id).kind() == Kind::forward)
       return TypeId{0};
+    // A copy that was grown as GNU grows it must not conflict with its own source.
+    if (settings().gnu_compatible && target_.own(id).record().size() > record.size() &&
+        target_.own(id).record().vlen() == record.vlen() && id == editor_.copy_of(source))
+      return id;
     if (!may_stand_for(target_.own(id), source))
       return Error{ECTF_CONFLICT};
     return id;
   }
 
   /// Either pushes the type's copy, or a frame that will.
-  Status enter(const Dict& scope, ctf_id_t id, size_t links, bool is_lenient) {
+  Status enter(const Dict& scope, ctf_id_t id, size_t links, bool is_lenient, bool is_member) {
     if (id == 0 && is_lenient) {
       copies_.push_back(0);
       return Done{};
@@ -94,7 +112,7 @@ private:
     const Type source = CTF_TRY(scope.find(id));
     if (!is_lenient && resolve(scope, id).failed_with(ECTF_NONREPRESENTABLE))
       return Error{ECTF_NONREPRESENTABLE};
-    if (const TypeId earlier = earlier_copy(source)) {
+    if (const TypeId earlier = reusable_copy(source, is_member)) {
       copies_.push_back(earlier);
       return Done{};
     }
@@ -136,10 +154,21 @@ private:
       Member member = source.record().member(at);
       member.name = editor_.intern(source.owner->strings[member.name]);
       member.type = types[at];
-      if (settings().gnu_compatible && at == 0)
-        member.bit_offset = 0;
-      editor_.append_member(copy, member, copy.record().size());
+      uint64_t size = copy.record().size();
+      if (settings().gnu_compatible) {
+        if (at == 0)
+          member.bit_offset = 0;
+        size = std::max(size, gnu_end_of(member));
+      }
+      editor_.append_member(copy, member, size);
     }
+  }
+
+  /// GNU grows a copy to hold each member, as if it were added at that offset.
+  uint64_t gnu_end_of(const Member& member) const {
+    const Result<Type> type = resolve(target_, member.type);
+    const uint64_t size = type ? size_of(target_, *type).value_or(0) : 0;
+    return member.bit_offset > INT32_MAX || size > INT32_MAX ? 0 : member.bit_offset / 8 + size;
   }
 
   Result<TypeId> add_enum_like(Type source) {
@@ -168,6 +197,10 @@ private:
     const Kind kind = record.kind();
     if (kind == Kind::forward && record.name_space() == Namespace::ordinary)
       return Error{ECTF_NOTSUE};
+    // A typedef of the target's may stand for something quite different from the source's.
+    if (kind == Kind::slice && cited[0] != 0 && !can_be_sliced(target_, cited[0]) &&
+        can_be_sliced(*source.owner, source.record().word(record.head_size())))
+      return Error{ECTF_NOTINTFP};
     const bool has_name = kind != Kind::function && record.name_space() != Namespace::none;
     return add_record(editor_, flag_of(source), has_name ? source.name() : nullptr, kind,
                       settings().gnu_compatible ? gnu_size_field(record) : record.size(),
@@ -181,8 +214,8 @@ private:
   std::vector<Frame> frames_;
   std::vector<uint32_t> fields_;
   std::vector<TypeId> copies_;
-  /// Anonymous structs, unions and enums are copied afresh by each call.
-  IntegerMap<uint64_t> anonymous_;
+  /// The structs, unions and enums that this call has copied or matched.
+  IntegerMap<uint64_t> visited_;
   Buffer scratch_;
 };
 

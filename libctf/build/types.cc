@@ -28,14 +28,6 @@ std::optional<Type> holder_of(const Dict& dict, Namespace space, const char* nam
 
 constexpr bool is_encoded(Kind kind) { return is_number(kind) || kind == Kind::enumeration; }
 
-/// GNU looks through aliases and then through slices, but not through aliases again.
-bool can_be_sliced(const Dict& dict, TypeId id) {
-  Result<Type> base = resolve(dict, id);
-  for (unsigned links = 0; base && base->kind() == Kind::slice && links < limits::depth; ++links)
-    base = base->follow(base->record().slice().cts_type);
-  return base && is_encoded(base->kind());
-}
-
 } // namespace
 
 Result<TypeId> add_record(Editor& editor, uint32_t flag, const char* name, Kind kind, uint64_t size,
@@ -109,6 +101,14 @@ Result<TypeId> add_function(Editor& editor, uint32_t flag, const ctf_funcinfo_t*
     list[at] = CTF_TRY(existing_or_zero(editor.dict(), arguments[at]));
   return add_record(editor, flag, nullptr, Kind::function, returned, vlen,
                     std::as_bytes(std::span(list)));
+}
+
+/// GNU looks through aliases and then through slices, but not through aliases again.
+bool can_be_sliced(const Dict& dict, TypeId id) {
+  Result<Type> base = resolve(dict, id);
+  for (unsigned links = 0; base && base->kind() == Kind::slice && links < limits::depth; ++links)
+    base = base->follow(base->record().slice().cts_type);
+  return base && is_encoded(base->kind());
 }
 
 Result<TypeId> add_slice(Editor& editor, uint32_t flag, ctf_id_t base,

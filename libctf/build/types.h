@@ -18,6 +18,7 @@ Result<TypeId> add_typedef(Editor& editor, uint32_t flag, const char* name, ctf_
 Result<TypeId> add_array(Editor& editor, uint32_t flag, const ctf_arinfo_t* info);
 Result<TypeId> add_function(Editor& editor, uint32_t flag, const ctf_funcinfo_t* info,
                             const ctf_id_t* arguments);
+bool can_be_sliced(const Dict& dict, TypeId base);
 Result<TypeId> add_slice(Editor& editor, uint32_t flag, ctf_id_t base,
                          const ctf_encoding_t* encoding);
 Result<TypeId> add_forward(Editor& editor, uint32_t flag, const char* name, uint32_t kind);
