@@ -10,6 +10,9 @@ void return_to(Editor& editor, const Editor::Snapshot& target) {
     snapshots.pop_back();
   editor.restore(target.mark);
   editor.dict().renew_identity();
+  // GNU goes on writing the names of what was rolled back, once they have been written.
+  if (!settings().gnu_compatible)
+    editor.dict().strings.written = {};
 }
 
 } // namespace

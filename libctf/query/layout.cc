@@ -135,12 +135,17 @@ private:
     return align(CTF_TRY(resolve_in(dict_, *array.owner, array.record().array().cta_contents)));
   }
 
+  /// Of several members that have no alignment, the last gives the error.
   Result<uint64_t> like_gnu(Type type) {
     const uint32_t count = type.record().vlen();
-    uint64_t strictest = 0;
+    Result<uint64_t> strictest = uint64_t{0};
     for (uint32_t at = 0; at < (type.kind() == Kind::union_ ? count : std::min(count, 1U)); ++at) {
-      const Type member = CTF_TRY(resolve_in(dict_, *type.owner, type.record().member(at).type));
-      strictest = std::max(strictest, CTF_TRY(align(member)));
+      const Result<Type> member = resolve_in(dict_, *type.owner, type.record().member(at).type);
+      const Result<uint64_t> alignment = member ? align(*member) : member.error();
+      if (alignment.failed_with(ECTF_CORRUPT))
+        return alignment;
+      if (!alignment || (strictest && *alignment > *strictest))
+        strictest = alignment;
     }
     return strictest;
   }
