@@ -6,6 +6,7 @@ core_sources = files(
   'api/guard.cc',
   'api/labels.cc',
   'api/library.cc',
+  'api/link.cc',
   'api/lookup.cc',
   'api/members.cc',
   'api/symbols.cc',
@@ -21,6 +22,21 @@ core_sources = files(
   'dump/dump.cc',
   'dump/header_text.cc',
   'dump/type_text.cc',
+  'link/bindings.cc',
+  'link/class_table.cc',
+  'link/classify.cc',
+  'link/conflicts.cc',
+  'link/cu_mappings.cc',
+  'link/deduplicate.cc',
+  'link/emit.cc',
+  'link/gnu_sizes.cc',
+  'link/linker.cc',
+  'link/linker_write.cc',
+  'link/numbering.cc',
+  'link/occurrences.cc',
+  'link/plan.cc',
+  'link/reported.cc',
+  'link/slot_order.cc',
   'model/bindings.cc',
   'model/dict.cc',
   'model/indexes.cc',
@@ -39,6 +55,7 @@ core_sources = files(
   'support/bytes.cc',
   'support/last_error.cc',
   'support/messages.cc',
+  'support/parallel.cc',
   'support/result.cc',
   'support/settings.cc',
   'write/archive.cc',
@@ -58,6 +75,8 @@ file_sources = files(
   'container/file.cc',
   'container/provenance.cc',
 )
+
+no_file_sources = files('api/no_files.cc')
 
 cpp = meson.get_compiler('cpp')
 library_dir = meson.current_build_dir()
@@ -84,7 +103,7 @@ link_args = [
 ]
 
 objects = {}
-foreach name, sources : {'core': core_sources, 'files': file_sources}
+foreach name, sources : {'core': core_sources, 'files': file_sources, 'no-files': no_file_sources}
   part = static_library(
     name,
     sources,
@@ -104,7 +123,7 @@ flavours = {
     'script_path': meson.project_source_root() / 'abi/libctf.map',
   },
   'ctf-nobfd': {
-    'objects': [objects['core']],
+    'objects': [objects['core'], objects['no-files']],
     'script': nobfd_version_script,
     'script_path': nobfd_version_script.full_path(),
   },

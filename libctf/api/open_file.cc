@@ -1,10 +1,13 @@
 // The openers that libctf-nobfd lacks.
 #include "api/guard.h"
+#include "api/opener.h"
 #include "container/bfd.h"
 #include "container/file.h"
 
 using namespace ctf;
 using namespace ctf::api;
+
+decltype(path_opener) ctf::api::path_opener = open_path;
 
 CTF_API ctf_archive_t* ctf_open(const char* path, const char* target, int* error) {
   return opening(error, [&] { return open_path(path, target); });

@@ -3,9 +3,6 @@
 namespace ctf {
 namespace {
 
-constexpr std::array binding_kinds{BindingKind::object, BindingKind::function,
-                                   BindingKind::variable};
-
 /// Added records are in the editor's own memory.
 std::byte* writable(Record record) { return const_cast<std::byte*>(record.data()); }
 
@@ -93,12 +90,8 @@ std::byte* Editor::grow(Type type, size_t more) {
 
 /// Rewrites a struct whose new size calls for another form of head or of member.
 void Editor::widen(Type container, const RecordHead& head) {
-  const Record old = container.record();
-  const size_t member_size = Record::member_size(head.size);
-  std::byte* place = records_.allocate(head.length() + head.vlen * member_size, 4);
-  head.write(place);
-  for (uint32_t at = 0; at < head.vlen; ++at)
-    write_member(place + head.length() + at * member_size, old.member(at), head.size);
+  std::byte* place = records_.allocate(head.container_length(), 4);
+  write_container(place, head, container.record());
   dict_.records[container.index] = Record(place);
 }
 
@@ -166,6 +159,16 @@ Editor::Mark Editor::mark() const {
 Editor::Mark Editor::lasting_mark() {
   settled_types_ = dict_.records.size();
   return mark();
+}
+
+void Editor::seal() noexcept {
+  settled_types_ = dict_.stored_types;
+  name_changes_.clear();
+  pointer_changes_.clear();
+  copy_changes_.clear();
+  record_changes_.clear();
+  history.snapshots.clear();
+  history.update = {history.last_number, mark()};
 }
 
 void Editor::settle(const Mark& since) noexcept {

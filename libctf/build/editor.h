@@ -64,6 +64,9 @@ public:
   Mark lasting_mark();
   void restore(const Mark& mark) noexcept;
 
+  /// Forgets how to undo what has been done so far.
+  void seal() noexcept;
+
   struct Snapshot {
     unsigned long number;
     Mark mark;

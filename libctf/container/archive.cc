@@ -142,6 +142,17 @@ DictRef Archive::open(size_t index, const SymbolSections* sections) const {
   return dict;
 }
 
+std::vector<DictRef> Archive::all_members() const {
+  std::vector<DictRef> members;
+  for (size_t index = 0; index < size(); ++index)
+    members.emplace_back(&shared(index));
+  if (const std::optional<size_t> index = index_of(default_member)) {
+    const auto parent = members.begin() + static_cast<ptrdiff_t>(*index);
+    std::rotate(members.begin(), parent, parent + 1);
+  }
+  return members;
+}
+
 void Archive::flush() {
   for (std::atomic<Dict*>& cached : cache_)
     DictRef::adopt(cached.exchange(nullptr));

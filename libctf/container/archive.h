@@ -30,6 +30,9 @@ public:
   /// A dict of the caller's own, unless this is a bare dict. `sections` replace the archive's.
   DictRef open(size_t index, const SymbolSections* sections = nullptr) const;
 
+  /// Every shared dict, the one named .ctf first.
+  std::vector<DictRef> all_members() const;
+
   void flush();
   void set_symbol_order(endian order);
 

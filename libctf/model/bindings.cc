@@ -52,9 +52,10 @@ void Bindings::decode(Decoded& into) const {
   }
 }
 
-std::vector<Binding> Bindings::read_stored() const {
+std::vector<Binding> Bindings::read_all() const {
   Decoded fresh;
   decode(fresh);
+  fresh.entries.insert(fresh.entries.end(), added_.begin(), added_.end());
   return std::move(fresh.entries);
 }
 
@@ -76,6 +77,19 @@ void Bindings::add(Binding binding) {
   TypeId& type = names()[binding.name];
   added_.push_back(binding);
   type = binding.type;
+}
+
+void Bindings::make_room(size_t more) {
+  if (!added_.empty())
+    added_.reserve(added_.size() + more);
+}
+
+void Bindings::add_all(std::vector<Binding> bindings) noexcept {
+  if (added_.empty())
+    added_ = std::move(bindings);
+  else
+    added_.insert(added_.end(), bindings.begin(), bindings.end());
+  names_.reset();
 }
 
 void Bindings::truncate(size_t count) noexcept {

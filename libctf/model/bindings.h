@@ -11,6 +11,9 @@ class Dict;
 
 enum class BindingKind : uint8_t { object, function, variable };
 
+inline constexpr std::array binding_kinds{BindingKind::object, BindingKind::function,
+                                          BindingKind::variable};
+
 struct Binding {
   const char* name;
   TypeId type;
@@ -23,8 +26,8 @@ public:
   /// Whether the file names its entries itself, rather than by their order in the symbol table.
   bool is_indexed() const;
 
-  /// The file's entries that have a type, in the file's order. This decodes them afresh.
-  std::vector<Binding> read_stored() const;
+  /// The file's entries, decoded afresh, and then the added ones.
+  std::vector<Binding> read_all() const;
 
   const std::vector<Binding>& added() const { return added_; }
 
@@ -44,6 +47,9 @@ public:
 
   /// The name must be new to this table, and outlive it.
   void add(Binding binding);
+  /// As add for each, after make_room for them all.
+  void add_all(std::vector<Binding> bindings) noexcept;
+  void make_room(size_t more);
   /// Keeps only the first `count` that were added.
   void truncate(size_t count) noexcept;
   /// The symbol table reads differently now.

@@ -26,7 +26,7 @@ Status Dict::import(Dict* parent) {
       // The IDs that the caller holds would come to mean the parent's types.
       if (records.size() > stored_types)
         return Error{EINVAL};
-      indexes.forget_ids();
+      indexes.forget_all();
       become_child();
     }
     if (!parent_name)
@@ -35,6 +35,33 @@ Status Dict::import(Dict* parent) {
   layout_epoch_ = layout_epoch() + 1;
   parent_ = DictRef(parent);
   return Done{};
+}
+
+void Dict::extend(Extension extension) {
+  const auto make_room = [](auto& into, const auto& more) {
+    if (!into.empty())
+      into.reserve(into.size() + more.size());
+  };
+  const auto append = [](auto& into, auto& more) {
+    if (into.empty())
+      into = std::move(more);
+    else
+      std::ranges::move(more, std::back_inserter(into));
+  };
+  make_room(records, extension.records);
+  make_room(strings.added, extension.names);
+  make_room(storage, extension.storage);
+  for (size_t at = 0; at < binding_kinds.size(); ++at)
+    bindings(binding_kinds[at]).make_room(extension.bindings[at].size());
+
+  append(records, extension.records);
+  append(strings.added, extension.names);
+  append(storage, extension.storage);
+  for (size_t at = 0; at < binding_kinds.size(); ++at)
+    bindings(binding_kinds[at]).add_all(std::move(extension.bindings[at]));
+  names_owner_ = std::move(extension.names_owner);
+  stored_types = records.size();
+  indexes.forget_all();
 }
 
 void Dict::set_data_model(int model) {

@@ -69,6 +69,23 @@ private:
   Dict* dict_ = nullptr;
 };
 
+/// Finished types and bindings, to be added to a dict at one stroke.
+struct Extension {
+  Table<Record> records;
+  /// What the records' added string references stand for.
+  Table<const char*> names;
+  /// By BindingKind.
+  std::array<std::vector<Binding>, 3> bindings;
+  /// These keep all the above in being.
+  std::vector<Buffer> storage;
+  std::shared_ptr<const void> names_owner;
+};
+
+template <class Function> struct Callback {
+  Function* function = nullptr;
+  void* argument = nullptr;
+};
+
 class Dict {
 public:
   Dict(const Dict&) = delete;
@@ -111,6 +128,13 @@ public:
   mutable LastError last_error;
   mutable MessageQueue messages;
   std::unique_ptr<Attachment> editor;
+  std::unique_ptr<Attachment> linker;
+  /// Here rather than with the linker, since setting them has no way to fail.
+  Callback<ctf_link_variable_filter_f> variable_filter;
+  Callback<ctf_link_memb_name_changer_f> name_changer;
+
+  /// All the dict's types then count as stored. A failure changes nothing.
+  void extend(Extension extension);
 
   ctf_dict_t* handle() { return reinterpret_cast<ctf_dict_t*>(this); }
 
@@ -173,6 +197,7 @@ private:
   Dict() = default;
   ~Dict() = default;
 
+  std::shared_ptr<const void> names_owner_;
   TypeId first_id_ = 1;
   int data_model_ = CTF_MODEL_NATIVE;
   uint64_t layout_epoch_ = 1;

@@ -136,12 +136,14 @@ void Indexes::forget_members(uint32_t index) noexcept {
     all->set(index, MemberIndex());
 }
 
-void Indexes::forget_ids() noexcept {
+void Indexes::forget_all() noexcept {
   for (Lazy<NameMap>& names : names_)
     names.reset();
   enumerators_.reset();
   pointers_.reset();
+  members_.reset();
   alias_ends_.reset();
+  alignments_.reset();
 }
 
 bool Indexes::is_depended_on(uint32_t index) const noexcept {

@@ -61,8 +61,7 @@ public:
   void note_last_member(uint32_t index) noexcept;
   void forget_members(uint32_t index) noexcept;
   void forget_aliases() noexcept { alias_ends_.reset(); }
-  /// The dict's IDs have changed.
-  void forget_ids() noexcept;
+  void forget_all() noexcept;
   /// Whether an alignment that is remembered may depend on that type.
   bool is_depended_on(uint32_t index) const noexcept;
 

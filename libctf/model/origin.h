@@ -18,6 +18,8 @@ struct Provenance {
   /// The target aligns no scalar of 8 bytes, or of 16, more strictly than this.
   uint8_t align_of_8_bytes = 8;
   uint8_t align_of_16_bytes = 16;
+
+  bool operator==(const Provenance&) const = default;
 };
 
 /// What the dicts of one file share. Each holds a reference, so handles can close in any order.

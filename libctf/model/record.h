@@ -63,15 +63,31 @@ using Enumerator = ctf_enum_t;
 using Array = ctf_array_t;
 using Slice = ctf_slice_t;
 
+/// Where a record holds type IDs, in citation order: element then index, return type then
+/// arguments, members first to last.
+struct IdFields {
+  static constexpr size_t head_field = 8;
+
+  bool in_head;
+  uint32_t first_item;
+  uint32_t stride;
+  uint32_t items;
+
+  uint32_t size() const { return in_head + items; }
+  size_t operator[](uint32_t at) const {
+    return at < in_head ? head_field : first_item + size_t{at - in_head} * stride;
+  }
+};
+
 class Record {
 public:
   static constexpr size_t short_head = sizeof(ctf_stype_t);
   static constexpr size_t long_head = sizeof(ctf_type_t);
   static constexpr size_t name_field = 0;
   static constexpr size_t info_field = 4;
-  static constexpr size_t size_field = 8;
+  static constexpr size_t size_field = IdFields::head_field;
   /// Short and long members alike have their type here.
-  static constexpr size_t member_type_field = 8;
+  static constexpr uint32_t member_type_field = 8;
 
   Record() = default;
   explicit Record(const std::byte* data) : data_(data) {}
@@ -138,20 +154,22 @@ public:
     return length;
   }
 
-  /// Calls `visit` with the offset of every type ID in the record, in citation order: element
-  /// then index, return type then arguments, members first to last.
-  template <class Visit> void for_each_id_field(Visit visit) const {
+  IdFields id_fields() const {
     const Kind own = kind();
-    if (own == Kind::pointer || own == Kind::function || is_alias(own))
-      visit(size_field);
+    const auto head = static_cast<uint32_t>(head_size());
+    if (has_members(own))
+      return {false, head + member_type_field, static_cast<uint32_t>(member_size(size())), vlen()};
     if (own == Kind::function)
-      for_each_item(0, 4, vlen(), visit);
-    else if (has_members(own))
-      for_each_item(member_type_field, member_size(size()), vlen(), visit);
-    else if (own == Kind::array)
-      for_each_item(0, 4, 2, visit);
-    else if (own == Kind::slice)
-      visit(head_size());
+      return {true, head, 4, vlen()};
+    return {own == Kind::pointer || is_alias(own), head, 4,
+            own == Kind::array ? 2U : own == Kind::slice};
+  }
+
+  /// Calls `visit` with each offset of id_fields().
+  template <class Visit> void for_each_id_field(Visit visit) const {
+    const IdFields fields = id_fields();
+    for (uint32_t at = 0; at < fields.size(); ++at)
+      visit(fields[at]);
   }
 
   /// Calls `visit` with the offset of every string reference, the type's own name first.
@@ -230,6 +248,9 @@ struct RecordHead {
   }
   size_t length() const { return size > CTF_MAX_SIZE ? Record::long_head : Record::short_head; }
 
+  /// The length of a whole struct or union with this head.
+  size_t container_length() const { return length() + vlen * Record::member_size(size); }
+
   /// Writes length() bytes.
   void write(std::byte* to) const {
     const bool is_long = size > CTF_MAX_SIZE;
@@ -252,6 +273,14 @@ inline void write_member(std::byte* to, const Member& member, uint64_t struct_si
     store(to, ctf_member_t{member.name, low, member.type});
   else
     store(to, ctf_lmember_t{member.name, high, member.type, low});
+}
+
+/// Writes a struct or union under a new head, in whichever form its size calls for.
+inline void write_container(std::byte* to, const RecordHead& head, Record members) {
+  head.write(to);
+  for (uint32_t at = 0; at < head.vlen; ++at)
+    write_member(to + head.length() + at * Record::member_size(head.size), members.member(at),
+                 head.size);
 }
 
 } // namespace ctf

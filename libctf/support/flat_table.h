@@ -73,6 +73,7 @@ public:
     const Slot* slot = table_.find(name.hash, Same{name});
     return slot ? slot->value : 0;
   }
+  void prefetch(const HashedName& name) const { table_.prefetch(name.hash); }
   uint32_t& operator[](const HashedName& name) {
     Slot& slot = table_.claim(name.hash, Same{name});
     if (!slot.used())

@@ -7,21 +7,15 @@
 namespace ctf {
 namespace {
 
-std::vector<Binding> all_of(const Bindings& bindings) {
-  std::vector<Binding> all = bindings.read_stored();
-  all.insert(all.end(), bindings.added().begin(), bindings.added().end());
-  return sorted_by_name(all);
-}
-
 /// Without the symbol table, an unindexed section has no names and can only stay as it is.
 SymbolSection symbol_section(const Dict& dict, const Bindings& bindings, Section section) {
   const Bytes slots = dict.sections[section];
   if (slots.empty() || bindings.is_indexed() || dict.symbols.exists())
-    return {all_of(bindings), true};
+    return {sorted_by_name(bindings.read_all()), true};
   if (!bindings.added().empty()) {
     dict.messages.warn("stored symbol types are dropped: without the symbol table they have no "
                        "names, which they need beside the added ones");
-    return {all_of(bindings), true};
+    return {sorted_by_name(bindings.read_all()), true};
   }
   SymbolSection kept{{}, false};
   for (size_t at = 0; at + 4 <= slots.size(); at += 4)
@@ -150,7 +144,7 @@ std::vector<Binding> sorted_by_name(const std::vector<Binding>& bindings) {
 Contents plain_contents(const Dict& dict) {
   Contents contents{.objects = symbol_section(dict, dict.objects, object_section),
                     .functions = symbol_section(dict, dict.functions, function_section),
-                    .variables = all_of(dict.variables)};
+                    .variables = sorted_by_name(dict.variables.read_all())};
   if (!(contents.objects.is_indexed && contents.functions.is_indexed) &&
       !(dict.header.flags & CTF_F_DYNSTR))
     contents.flags &= ~CTF_F_DYNSTR;

@@ -1,0 +1,112 @@
+// Linking.
+#include "api/guard.h"
+#include "api/opener.h"
+#include "link/linker.h"
+
+using namespace ctf;
+using namespace ctf::api;
+
+namespace {
+
+/// An archive that the caller has opened, or else a path to open when the link starts.
+class AddedFile final : public LinkFile {
+public:
+  AddedFile(Archive* archive, const char* path) : given_(archive), path_(path) {}
+
+  void take_ownership() { owned_.reset(given_); }
+  const void* identity() const override { return given_; }
+
+  std::vector<DictRef> open() override {
+    if (!owned_)
+      owned_ = path_opener(path_.c_str(), nullptr);
+    return owned_ ? owned_->all_members() : std::vector<DictRef>();
+  }
+
+private:
+  Archive* given_;
+  std::string path_;
+  std::unique_ptr<Archive> owned_;
+};
+
+template <class Body> int on_linker(ctf_dict_t* handle, Body body) {
+  return on_dict<int>(handle, [&](Dict& dict) { return zero_if(body(Linker::of(dict))); });
+}
+
+} // namespace
+
+CTF_API int ctf_link_add_ctf(ctf_dict_t* handle, ctf_archive_t* archive, const char* name) {
+  return on_linker(handle, [&](Linker& linker) -> Status {
+    if (!name)
+      return Error{EINVAL};
+    if (!archive && !path_opener)
+      return Error{ECTF_NEEDSBFD};
+    auto* added = new AddedFile(unwrap(archive), name);
+    std::unique_ptr<LinkFile> file(added);
+    CTF_TRY(linker.add_file(name, file));
+    if (!file)
+      added->take_ownership();
+    return Done{};
+  });
+}
+
+CTF_API int ctf_link_add_cu_mapping(ctf_dict_t* handle, const char* source, const char* target) {
+  return on_linker(handle, [&](Linker& linker) {
+    return source && target ? linker.add_mapping(source, target) : Error{EINVAL};
+  });
+}
+
+CTF_API void ctf_link_set_memb_name_changer(ctf_dict_t* handle,
+                                            ctf_link_memb_name_changer_f* changer, void* argument) {
+  if (Dict* dict = unwrap(handle))
+    dict->name_changer = {changer, argument};
+}
+
+CTF_API int ctf_link_set_variable_filter(ctf_dict_t* handle, ctf_link_variable_filter_f* filter,
+                                         void* argument) {
+  return on_dict<int>(handle, [&](Dict& dict) {
+    dict.variable_filter = {filter, argument};
+    return 0;
+  });
+}
+
+CTF_API int ctf_link(ctf_dict_t* handle, int flags) {
+  return on_linker(handle, [&](Linker& linker) {
+    linker.link(flags);
+    unwrap(handle)->last_error.set(0);
+    return Done{};
+  });
+}
+
+CTF_API int ctf_link_add_strtab(ctf_dict_t* handle, ctf_link_strtab_string_f* next_string,
+                                void* argument) {
+  return on_linker(handle, [&](Linker& linker) -> Status {
+    if (!next_string)
+      return Error{EINVAL};
+    linker.note_strings_reported();
+    uint32_t offset = 0;
+    while (const char* text = call_back(next_string, &offset, argument))
+      linker.reported.add_string(text, offset);
+    return Done{};
+  });
+}
+
+CTF_API int ctf_link_add_linker_symbol(ctf_dict_t* handle, ctf_link_sym_t* symbol) {
+  return on_linker(handle, [&](Linker& linker) -> Status {
+    if (!symbol)
+      return Error{EINVAL};
+    linker.reported.add_symbol(*symbol);
+    return Done{};
+  });
+}
+
+CTF_API int ctf_link_shuffle_syms(ctf_dict_t* handle) {
+  return on_linker(handle, [&](Linker& linker) {
+    linker.reported.settle_symbols();
+    return Done{};
+  });
+}
+
+CTF_API unsigned char* ctf_link_write(ctf_dict_t* handle, size_t* size, size_t threshold) {
+  return on_dict<unsigned char*>(
+      handle, [&](Dict& dict) { return hand_over(Linker::of(dict).write(threshold), size); });
+}

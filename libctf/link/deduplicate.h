@@ -1,0 +1,44 @@
+// Merging the types of many dicts into one parent and a child for each input that conflicts.
+#pragma once
+
+#include "model/dict.h"
+
+#include <functional>
+#include <string>
+
+namespace ctf {
+
+struct LinkInput {
+  DictRef dict;
+  const char* file;    ///< For messages.
+  const char* cu_name; ///< May be null.
+};
+
+struct LinkOptions {
+  /// Types that only one input uses go to its child.
+  bool share_only_duplicated = false;
+  bool omit_variables = false;
+  /// The first stage of a many-to-one CU mapping: conflicts stay, hidden, in the one dict.
+  bool into_one_dict = false;
+  /// Some CU mapping is in force, so the inputs' root flags mean nothing.
+  bool is_mapped = false;
+  /// Asked about each variable, if set.
+  std::function<bool(Dict& input, const char* name, TypeId type)> drops_variable;
+  /// The name for a child that is made only for a variable or symbol, if set.
+  std::function<const char*(const char* cu_name)> spill_name;
+  /// Names of children to make even if they stay empty.
+  std::vector<const char*> required_children;
+};
+
+/// A child has no parent imported: the parent owns it, and the two would keep each other alive.
+struct LinkedChild {
+  const char* name;
+  DictRef dict;
+};
+
+/// Adds the shared types to `parent`, which a failure leaves as it was, and returns the children
+/// in the order of their creation. Nothing of the inputs is used afterwards.
+std::vector<LinkedChild> deduplicate(std::vector<LinkInput> inputs, const LinkOptions& options,
+                                     Dict& parent);
+
+} // namespace ctf

@@ -1,0 +1,64 @@
+// The state behind the ctf_link functions, kept with the output dict.
+#pragma once
+
+#include "link/cu_mappings.h"
+#include "link/reported.h"
+
+namespace ctf {
+
+/// A file that has been added to a link.
+class LinkFile {
+public:
+  virtual ~LinkFile() = default;
+  /// Its dicts, the one named .ctf first. None if it has no CTF.
+  virtual std::vector<DictRef> open() = 0;
+  /// Tells one archive from another.
+  virtual const void* identity() const = 0;
+};
+
+class Linker final : public Dict::Attachment {
+public:
+  static Linker& of(Dict& dict) {
+    if (!dict.linker)
+      dict.linker = std::make_unique<Linker>(dict);
+    return static_cast<Linker&>(*dict.linker);
+  }
+  explicit Linker(Dict& output) : output_(output) {}
+
+  /// Takes `file` only if it succeeds and the file is new.
+  Status add_file(const char* name, std::unique_ptr<LinkFile>& file);
+  Status add_mapping(const char* source, const char* target);
+  void link(int flags);
+  /// A bare dict if there are no children, or else an archive.
+  Buffer write(size_t threshold);
+
+  Reported reported;
+  /// Children made later do not refer to the strings reported so far.
+  void note_strings_reported() { children_sharing_strings_ = children_.size(); }
+
+private:
+  struct NamedFile {
+    const char* name;
+    std::unique_ptr<LinkFile> file;
+  };
+
+  std::vector<InputGroup> open_files();
+  LinkOptions options_for(int flags) const;
+  Buffer write_member(Dict& dict, bool shares_strings, size_t threshold,
+                      MessageQueue& messages) const;
+  const char* changed_name(const char* name);
+
+  Dict& output_;
+  Arena names_;
+  std::vector<NamedFile> files_;
+  /// One more than a position in files_.
+  NameMap by_name_;
+  IntegerMap<uint64_t, bool> owned_;
+  CuMappings mappings_;
+  bool has_linked_ = false;
+  bool keeps_all_symbols_ = false;
+  std::vector<LinkedChild> children_;
+  size_t children_sharing_strings_ = 0;
+};
+
+} // namespace ctf

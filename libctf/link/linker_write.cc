@@ -1,0 +1,73 @@
+// Writing the result of a link.
+#include "format/archive.h"
+#include "link/linker.h"
+#include "link/slot_order.h"
+#include "support/callback.h"
+#include "support/parallel.h"
+#include "write/archive.h"
+
+namespace ctf {
+namespace {
+
+Contents unfiltered(const Dict& dict) {
+  const auto symbols = [](const Bindings& bindings) {
+    return SymbolSection{
+        in_slot_order(bindings.read_all(), [](Binding entry) { return entry.name; })};
+  };
+  return {.objects = symbols(dict.objects),
+          .functions = symbols(dict.functions),
+          .variables = sorted_by_name(dict.variables.read_all())};
+}
+
+} // namespace
+
+Buffer Linker::write_member(Dict& dict, bool shares_strings, size_t threshold,
+                            MessageQueue& messages) const {
+  Contents contents = keeps_all_symbols_ ? unfiltered(dict) : reported.filter(dict, messages);
+  contents.flags |= dict.header.flags & CTF_F_ARRNELEMS;
+  contents.external_strings = shares_strings ? reported.strings() : nullptr;
+  return compress_from(threshold, serialize(dict, contents, default_write_order()));
+}
+
+const char* Linker::changed_name(const char* name) {
+  const auto& name_changer = output_.name_changer;
+  const MallocText changed(
+      name_changer.function
+          ? call_back(name_changer.function, output_.handle(), name, name_changer.argument)
+          : nullptr);
+  return changed ? names_.keep(changed.get()) : name;
+}
+
+Buffer Linker::write(size_t threshold) {
+  if (children_.empty())
+    return write_member(output_, true, threshold, output_.messages);
+
+  std::vector<const LinkedChild*> children;
+  for (const LinkedChild& child : children_)
+    children.push_back(&child);
+  children = in_slot_order(children, [](const LinkedChild* child) { return child->name; });
+
+  std::vector<ArchiveMember> members;
+  members.push_back({changed_name(archive_format::default_member), {}});
+  size_t types = output_.records.size();
+  for (const LinkedChild* child : children) {
+    members.push_back({changed_name(child->name), {}});
+    child->dict->parent_name = members[0].name;
+    types += child->dict->records.size();
+  }
+
+  // The parent is the longest task by far, so it starts first.
+  constexpr size_t types_worth_a_thread = 4000;
+  parallel_for(members.size(), workers_for(types, types_worth_a_thread), [&](unsigned, size_t at) {
+    if (at == 0) {
+      members[0].bytes = write_member(output_, true, threshold, output_.messages);
+      return;
+    }
+    const LinkedChild& child = *children[at - 1];
+    const bool shares_strings = &child < children_.data() + children_sharing_strings_;
+    members[at].bytes = write_member(*child.dict, shares_strings, threshold, child.dict->messages);
+  });
+  return assemble_archive(members, output_.data_model());
+}
+
+} // namespace ctf

@@ -1,0 +1,107 @@
+#include "link/numbering.h"
+
+namespace ctf {
+namespace {
+
+template <class Visit> void for_each_enumerator(const TypeClass& type, Visit visit) {
+  const char* name = type.key->name();
+  for (uint32_t count = type.record().vlen(); count > 0; --count)
+    visit(name += std::strlen(name) + 1);
+}
+
+} // namespace
+
+Numbering::Numbering(const Link& link, TypeId first_id, const Dict* existing)
+    : link_(link), first_id_(first_id), existing_(existing), ids_(link.classes.size()),
+      holders_(link.classes.size()) {}
+
+void Numbering::clear() {
+  for (const ClassId id : touched_)
+    ids_[id] = holders_[id] = 0;
+  touched_.clear();
+  copies_.clear();
+  ordinary_names_ = {};
+}
+
+TypeId Numbering::append(const Copy& copy) {
+  if ((first_id_ & CTF_MAX_PTYPE) + copies_.size() >= CTF_MAX_PTYPE)
+    fail(ECTF_FULL);
+  copies_.push_back(copy);
+  return first_id_ + copies_.size() - 1;
+}
+
+TypeId& Numbering::holder(ClassId tag) {
+  touched_.push_back(tag);
+  if (const TypeClass& forward = link_.classes[tag]; existing_ && holders_[tag] == 0)
+    holders_[tag] =
+        existing_->indexes.find_name(forward.record().name_space(), forward.key->name());
+  return holders_[tag];
+}
+
+TypeId Numbering::require_tag(ClassId tag) {
+  TypeId& held = holders_[tag] != 0 ? holders_[tag] : holder(tag);
+  if (held == 0)
+    held = append({tag, {}, true});
+  return held;
+}
+
+bool Numbering::is_name_taken(const TypeClass& enumeration) const {
+  bool taken = false;
+  if (ordinary_names_.size() > 0)
+    for_each_enumerator(enumeration,
+                        [&](const char* name) { taken |= ordinary_names_.find(name) != 0; });
+  return taken;
+}
+
+TypeId Numbering::add_tagged(Copy copy, ClassId tag) {
+  TypeId& held = holder(tag);
+  if (kind_of(copy) == Kind::forward && held != 0)
+    return held;
+  const Copy* earlier = held != 0 ? copy_at(held) : nullptr;
+  if (copy.is_root && earlier && kind_of(*earlier) == Kind::forward) {
+    copies_[held - first_id_] = copy;
+    return held;
+  }
+  if (earlier && (link_.options.is_mapped || earlier->type != copy.type))
+    copy.is_root = false;
+  const TypeId id = append(copy);
+  if (copy.is_root)
+    held = id;
+  return id;
+}
+
+TypeId Numbering::add_ordinary(Copy copy) {
+  TypeId& held = ordinary_names_[link_.classes[copy.type].key->name()];
+  const bool is_unknown = kind_of(copy) == Kind::unknown;
+  if (held != 0 && is_unknown && !link_.options.is_mapped && copy_at(held)->type == copy.type)
+    return held;
+  if (held != 0 && (link_.options.is_mapped || is_unknown)) {
+    copy.is_root = false;
+    return append(copy);
+  }
+  return held = append(copy);
+}
+
+TypeId Numbering::add(Copy copy) {
+  const TypeClass& type = link_.classes[copy.type];
+  const Kind kind = type.record().kind();
+  copy.is_root = !link_.options.into_one_dict && (type.is_root || link_.options.is_mapped);
+  const bool can_clash = copy.is_root && type.is_conflicted;
+  if (can_clash && kind == Kind::enumeration && is_name_taken(type))
+    copy.is_root = false;
+
+  TypeId id = 0;
+  if (const ClassId tag = type.tag())
+    id = add_tagged(copy, tag);
+  else if (can_clash && namespace_of(kind) == Namespace::ordinary && *type.key->name())
+    id = add_ordinary(copy);
+  else
+    id = append(copy);
+
+  if (can_clash && kind == Kind::enumeration && copy_at(id)->is_root)
+    for_each_enumerator(type, [&](const char* name) { ordinary_names_[name] = id; });
+  touched_.push_back(copy.type);
+  return ids_[copy.type] = id;
+}
+
+} // namespace ctf

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "link/link.h"
+
+namespace ctf {
+
+/// A class on its way into an output dict, and the occurrence that it is taken from.
+struct Copy {
+  ClassId type;
+  Occurrence source;
+  bool is_root = false;
+};
+
+/// Gives IDs to the types of one output dict. Within it, forwards merge with their definitions,
+/// and a type whose name is taken may be hidden.
+class Numbering {
+public:
+  /// `existing` is a dict whose types these follow, or null.
+  Numbering(const Link& link, TypeId first_id, const Dict* existing = nullptr);
+
+  /// Starts on another dict, at a cost that depends only on the size of the last.
+  void clear();
+
+  TypeId add(Copy copy);
+  /// The root type of a tag. If there is none, a forward is added.
+  TypeId require_tag(ClassId tag);
+
+  /// Each is 0 if there is none. Of several copies of a class, the latest counts.
+  TypeId id_of(ClassId type) const { return ids_[type]; }
+  TypeId holder_of(ClassId tag) const { return holders_[tag]; }
+
+  TypeId first_id() const { return first_id_; }
+  const std::vector<Copy>& copies() const { return copies_; }
+
+private:
+  TypeId append(const Copy& copy);
+  TypeId add_tagged(Copy copy, ClassId tag);
+  TypeId add_ordinary(Copy copy);
+  TypeId& holder(ClassId tag);
+  const Copy* copy_at(TypeId id) const {
+    return id < first_id_ ? nullptr : &copies_[id - first_id_];
+  }
+  Kind kind_of(const Copy& copy) const { return link_.classes[copy.type].record().kind(); }
+  bool is_name_taken(const TypeClass& enumeration) const;
+
+  const Link& link_;
+  TypeId first_id_;
+  const Dict* existing_;
+  std::vector<Copy> copies_;
+  Table<TypeId> ids_;
+  Table<TypeId> holders_;
+  std::vector<ClassId> touched_;
+  /// Only conflicted classes can clash, so only they are entered.
+  NameMap ordinary_names_;
+};
+
+} // namespace ctf

@@ -1,0 +1,151 @@
+// Classes are output in the order of their first occurrences, each after what it cites. Structs
+// and unions wait for nothing, so there are no cycles: their members are dealt with at the end.
+#include "link/plan.h"
+
+#include "link/slot_order.h"
+#include "support/limits.h"
+
+namespace ctf {
+namespace {
+
+const char* name_for_child(const Input& input) {
+  return input.cu_name ? input.cu_name : "unnamed-CU";
+}
+
+uint64_t key_of(uint32_t input, ClassId type) { return uint64_t{input} << 32 | type; }
+
+} // namespace
+
+Plan::Plan(const Link& link)
+    : parent(link, link.output.records.size() + 1,
+             link.output.records.empty() ? nullptr : &link.output),
+      link_(link), child_of_input_(link.inputs.size(), no_child), started_(link.classes.size()) {}
+
+void Plan::make_children() {
+  std::vector<uint32_t> copies(link_.inputs.size());
+  for (const TypeClass& type : link_.classes)
+    if (goes_to_child(type))
+      for (const Occurrence occurrence : type.occurrences)
+        ++copies[occurrence.input];
+  for (uint32_t number = 0; number < copies.size(); ++number)
+    if (copies[number] > 0) {
+      const char* name = name_for_child(link_.inputs[number]);
+      child_of_input_[number] = children.size();
+      children.push_back({name, name});
+      children.back().copies.reserve(copies[number]);
+    }
+}
+
+bool Plan::child_holds(uint32_t input, ClassId type) const {
+  // An input without a parent cites only its own types, which all reach its child if conflicted.
+  return !link_.inputs[input].parent || held_.find(key_of(input, type));
+}
+
+/// A conflicted struct that is out of reach is cited through a forward in the parent.
+void Plan::require_forwards(const Copy& copy) {
+  const TypeClass& type = link_.classes[copy.type];
+  const bool in_child = goes_to_child(type);
+  if (!type.cites_by_tag || (in_child && !link_.inputs[copy.source.input].parent))
+    return;
+  link_.for_each_cited(type, copy.source, [&](size_t, auto, ClassId id) {
+    const TypeClass& cited = link_.classes[id];
+    if (cited.is_conflicted && cited.is_cited_by_tag() &&
+        !(in_child && child_holds(copy.source.input, id)))
+      parent.require_tag(cited.tag());
+  });
+}
+
+void Plan::place_copy(const Copy& copy) {
+  const TypeClass& type = link_.classes[copy.type];
+  PlannedStruct placed{copy, PlannedStruct::in_parent, 0};
+  if (goes_to_child(type)) {
+    placed.child = child_of_input_[copy.source.input];
+    placed.place = children[placed.child].copies.size();
+    children[placed.child].copies.push_back(copy);
+    if (link_.inputs[copy.source.input].parent)
+      held_[key_of(copy.source.input, copy.type)] = true;
+  } else {
+    placed.place = parent.add(copy);
+  }
+  if (has_members(type.record().kind()))
+    structs.push_back(placed);
+}
+
+void Plan::place_class(ClassId id, unsigned depth) {
+  const TypeClass& type = link_.classes[id];
+  if (depth > limits::depth)
+    fail(ECTF_CORRUPT, "references nest too deeply at type %x in input file %s", type.first.id,
+         link_.inputs[type.first.input].file);
+  started_[id] = true;
+  const bool waits = !has_members(type.record().kind());
+  for (const Occurrence& occurrence : type.occurrences) {
+    if (waits && (type.cites_by_tag || &occurrence == type.occurrences.data())) {
+      link_.for_each_cited(type, occurrence, [&](size_t, auto, ClassId cited) {
+        if (cited != 0 && !started_[cited])
+          place_class(cited, depth + 1);
+      });
+      require_forwards({id, occurrence});
+    }
+    place_copy({id, occurrence});
+    if (!goes_to_child(type))
+      break;
+  }
+}
+
+void Plan::fill_structs() {
+  SlotOrder order;
+  for (const PlannedStruct& placed : structs)
+    order.insert(gnu_occurrence_hash(placed.copy.source.input, placed.copy.source.id));
+  Table<PlannedStruct> ordered;
+  ordered.reserve(structs.size());
+  order.for_each([&](uint32_t key) { ordered.push_back(structs[key]); });
+  structs = std::move(ordered);
+  for (const PlannedStruct& placed : structs)
+    require_forwards(placed.copy);
+}
+
+void Plan::place_types() {
+  make_children();
+  // Classes first seen in an input's child come last.
+  Table<std::pair<uint64_t, ClassId>> turns;
+  turns.reserve(link_.classes.size());
+  for (ClassId id = 1; id < link_.classes.size(); ++id)
+    if (const TypeClass& type = link_.classes[id]; type.count > 0) {
+      const uint64_t is_late = link_.inputs[type.first.input].dict->is_child();
+      turns.emplace_back(is_late << 63 | key_of(type.first.input, type.first.id), id);
+    }
+  std::ranges::sort(turns, {}, &std::pair<uint64_t, ClassId>::first);
+  for (const auto& [turn, id] : turns)
+    if (!started_[id])
+      place_class(id, 0);
+  fill_structs();
+}
+
+ChildPlan& Plan::child_with(Occurrence occurrence) {
+  const uint32_t input = occurrence.input;
+  if (child_of_input_[input] == no_child) {
+    const char* name = name_for_child(link_.inputs[input]);
+    if (link_.options.spill_name)
+      name = link_.options.spill_name(name);
+    children.push_back({name, name});
+    child_of_input_[input] = children.size() - 1;
+  }
+
+  // An input child's variable can have a type of its parent that has only now become conflicted.
+  std::vector<Copy> missing;
+  const auto require = [&](TypeId id, ClassId type) {
+    if (link_.classes[type].is_conflicted && !child_holds(input, type)) {
+      missing.push_back({type, {input, id}});
+      place_copy(missing.back());
+    }
+  };
+  require(occurrence.id, link_.class_of(occurrence));
+  for (size_t next = 0; next < missing.size(); ++next) {
+    const Copy copy = missing[next];
+    link_.for_each_cited(link_.classes[copy.type], copy.source,
+                         [&](size_t, auto id, ClassId cited) { require(id(), cited); });
+  }
+  return children[child_of_input_[input]];
+}
+
+} // namespace ctf

@@ -1,0 +1,102 @@
+#include "link/reported.h"
+
+#include <numeric>
+
+namespace ctf {
+
+void Reported::add_string(const char* text, uint32_t offset) {
+  if (!*text || offset > CTF_MAX_NAME)
+    return;
+  const char* kept = texts_.keep(text);
+  by_offset_[uint64_t{offset} + 1] = kept;
+  refs_[kept] = offset | Strings::external_bit;
+}
+
+void Reported::add_symbol(const ctf_link_sym_t& symbol) {
+  const bool by_offset = !symbol.st_name && symbol.st_nameidx_set;
+  const char* name = by_offset ? nullptr : texts_.keep(symbol.st_name ? symbol.st_name : "");
+  // BFD widens the reserved section numbers to 32 bits.
+  constexpr uint32_t wide_absolute = 0xffff0000 | SHN_ABS;
+  reported_.push_back({name, symbol.st_nameidx, symbol.st_symidx, symbol.st_type,
+                       symbol.st_shndx == wide_absolute ? SHN_ABS : symbol.st_shndx,
+                       symbol.st_value});
+}
+
+void Reported::settle_symbols() {
+  std::vector<Symbol> arrived;
+  for (Symbol symbol : reported_) {
+    if (!symbol.name)
+      symbol.name = by_offset_.find(uint64_t{symbol.name_offset & CTF_MAX_NAME} + 1);
+    if (symbol.name && ElfSymbol{symbol.name, symbol.type, symbol.section, symbol.value}.has_slot())
+      arrived.push_back(symbol);
+  }
+  std::vector<uint32_t> by_index(arrived.size());
+  std::iota(by_index.begin(), by_index.end(), 0);
+  std::ranges::sort(by_index, {}, [&](uint32_t at) { return std::pair(arrived[at].index, at); });
+
+  std::vector<Symbol> counted;
+  NameMap latest;
+  for (const uint32_t at : by_index) {
+    counted.push_back(arrived[at]);
+    if (uint32_t& ordinal = latest[arrived[at].name]; ordinal == 0 || by_index[ordinal - 1] < at)
+      ordinal = counted.size();
+  }
+  uint32_t objects = 0;
+  uint32_t functions = 0;
+  for (uint32_t at = 0; at < counted.size(); ++at) {
+    uint32_t& before = counted[at].type == STT_OBJECT ? objects : functions;
+    counted[at].rank = before;
+    before += latest.find(counted[at].name) == at + 1;
+  }
+  counted_ = std::move(counted);
+  latest_ = std::move(latest);
+}
+
+SymbolSection Reported::filter_symbols(const Bindings& bindings, uint32_t type, NameMap& survivors,
+                                       MessageQueue& messages) const {
+  std::vector<Binding> kept;
+  const Symbol* highest = nullptr;
+  for (const Binding& binding : bindings.read_all()) {
+    const HashedName name = binding.name;
+    const uint32_t ordinal = latest_.find(name);
+    if (ordinal == 0)
+      continue;
+    const Symbol& symbol = counted_[ordinal - 1];
+    if (symbol.type != type) {
+      messages.warn("symbol %s (%x) added to CTF as a %s but is of type %x.  The symbol type "
+                    "lookup tables are probably corrupted",
+                    binding.name, symbol.index, type == STT_OBJECT ? "data object" : "function",
+                    symbol.type);
+    } else if (TypeId& survivor = survivors[name]; survivor == 0) {
+      survivor = binding.type;
+      kept.push_back(binding);
+      highest = highest && highest > &symbol ? highest : &symbol;
+    }
+  }
+
+  // An index costs a word an entry, and going without costs one for each symbol with no type.
+  if (!highest || highest->rank + 1 - kept.size() >= 3 * kept.size())
+    return {sorted_by_name(kept), true};
+  SymbolSection slots{{}, false};
+  for (const Symbol& symbol : std::span(counted_.data(), highest + 1))
+    if (symbol.type == type) {
+      const bool is_kept = counted_[latest_.find(symbol.name) - 1].type == type;
+      slots.entries.push_back({symbol.name, is_kept ? survivors.find(symbol.name) : 0});
+    }
+  return slots;
+}
+
+Contents Reported::filter(const Dict& dict, MessageQueue& messages) const {
+  NameMap survivors;
+  Contents contents;
+  contents.flags |= CTF_F_IDXSORTED;
+  contents.objects = filter_symbols(dict.objects, STT_OBJECT, survivors, messages);
+  contents.functions = filter_symbols(dict.functions, STT_FUNC, survivors, messages);
+  std::vector<Binding> variables = dict.variables.read_all();
+  std::erase_if(variables,
+                [&](Binding variable) { return survivors.find(variable.name) == variable.type; });
+  contents.variables = sorted_by_name(variables);
+  return contents;
+}
+
+} // namespace ctf
