@@ -1,5 +1,7 @@
 #include "link/reported.h"
 
+#include "support/settings.h"
+
 #include <numeric>
 
 namespace ctf {
@@ -15,11 +17,12 @@ void Reported::add_string(const char* text, uint32_t offset) {
 void Reported::add_symbol(const ctf_link_sym_t& symbol) {
   const bool by_offset = !symbol.st_name && symbol.st_nameidx_set;
   const char* name = by_offset ? nullptr : texts_.keep(symbol.st_name ? symbol.st_name : "");
-  // BFD widens the reserved section numbers to 32 bits.
+  // BFD widens the reserved section numbers to 32 bits. GNU misses that, and gives the symbols
+  // that name versions a slot which no reader expects: later objects read back the wrong types.
   constexpr uint32_t wide_absolute = 0xffff0000 | SHN_ABS;
+  const bool is_absolute = symbol.st_shndx == wide_absolute && !settings().gnu_compatible;
   reported_.push_back({name, symbol.st_nameidx, symbol.st_symidx, symbol.st_type,
-                       symbol.st_shndx == wide_absolute ? SHN_ABS : symbol.st_shndx,
-                       symbol.st_value});
+                       is_absolute ? SHN_ABS : symbol.st_shndx, symbol.st_value});
 }
 
 void Reported::settle_symbols() {
