@@ -1,11 +1,12 @@
 /* Links CTF files with whichever libctf the dynamic loader finds.
 
-   Usage: link-driver FLAGS THRESHOLD OUTPUT LIST
+   Usage: link-driver FLAGS THRESHOLD OUTPUT LIST [OPTION...]
 
-   LIST names one input a line. The linking functions are looked up at run time,
-   so the program builds whether or not the library of this build exports them. */
-
-#include "optional_function.h"
+   LIST names one input a line; a tab and a second name map it to that CU. The options:
+     by-name  leaves opening the inputs to the library
+     filter   drops some variables, and prints each that is offered
+     rename   renames the parent member
+   The library's warnings go to the standard error. */
 
 #include <ctf-api.h>
 #include <stdbool.h>
@@ -15,36 +16,52 @@
 
 enum { MAX_PATH_LENGTH = 4096 };
 
-static void* find(const char* name) {
-  void* function = find_optional_function(name);
-  if (function == NULL) {
-    fprintf(stderr, "the library has no %s\n", name);
-    _Exit(EXIT_FAILURE);
-  }
-  return function;
-}
-
-#define REQUIRED(name) (__extension__(__typeof__(&(name))) find(#name))
-
 static bool fail(const char* what, int error) {
   fprintf(stderr, "%s: %s\n", what, ctf_errmsg(error));
   return false;
 }
 
-static bool add_input(ctf_dict_t* output, const char* path) {
+static int drops_variable(ctf_dict_t* input, const char* name, ctf_id_t type, void* stream) {
+  fprintf(stream, "%s: type %lx of kind %d\n", name, type, ctf_type_kind(input, type));
+  return (name[strlen(name) - 1] + type) % 3 == 0;
+}
+
+/* GNU offers only the parent's name, so the children keep theirs. */
+static char* renamed(ctf_dict_t* output, const char* name, void* new_name) {
+  (void)output;
+  return strcmp(name, ".ctf") == 0 ? strdup(new_name) : NULL;
+}
+
+static void print_messages(ctf_dict_t* output) {
+  ctf_next_t* cursor = NULL;
+  char* text = NULL;
+  while ((text = ctf_errwarning_next(output, &cursor, NULL, NULL)) != NULL) {
+    fprintf(stderr, "%s\n", text);
+    free(text);
+  }
+}
+
+static bool has_option(char** options, const char* name) {
+  while (*options != NULL && strcmp(*options, name) != 0) {
+    ++options;
+  }
+  return *options != NULL;
+}
+
+static bool add_input(ctf_dict_t* output, const char* path, bool by_name) {
   int error = 0;
-  ctf_archive_t* input = ctf_open(path, NULL, &error);
-  if (input == NULL) {
+  ctf_archive_t* input = by_name ? NULL : ctf_open(path, NULL, &error);
+  if (input == NULL && !by_name) {
     return fail(path, error);
   }
-  if (REQUIRED(ctf_link_add_ctf)(output, input, path) != 0) {
+  if (ctf_link_add_ctf(output, input, path) != 0) {
     ctf_close(input);
     return fail(path, ctf_errno(output));
   }
   return true;
 }
 
-static bool add_inputs(ctf_dict_t* output, const char* list_path) {
+static bool add_inputs(ctf_dict_t* output, const char* list_path, bool by_name) {
   FILE* list = fopen(list_path, "r");
   if (list == NULL) {
     perror(list_path);
@@ -54,7 +71,14 @@ static bool add_inputs(ctf_dict_t* output, const char* list_path) {
   char path[MAX_PATH_LENGTH];
   while (ok && fgets(path, sizeof path, list) != NULL) {
     path[strcspn(path, "\n")] = '\0';
-    ok = add_input(output, path);
+    char* target = strchr(path, '\t');
+    if (target != NULL) {
+      *target++ = '\0';
+    }
+    ok = add_input(output, path, by_name);
+    if (ok && target != NULL && ctf_link_add_cu_mapping(output, path, target) != 0) {
+      ok = fail(target, ctf_errno(output));
+    }
   }
   return fclose(list) == 0 && ok;
 }
@@ -72,11 +96,11 @@ static bool save(const char* path, const unsigned char* bytes, size_t size) {
 }
 
 static bool link_and_save(ctf_dict_t* output, int flags, size_t threshold, const char* path) {
-  if (REQUIRED(ctf_link)(output, flags) != 0) {
+  if (ctf_link(output, flags) != 0) {
     return fail("ctf_link", ctf_errno(output));
   }
   size_t size = 0;
-  unsigned char* bytes = REQUIRED(ctf_link_write)(output, &size, threshold);
+  unsigned char* bytes = ctf_link_write(output, &size, threshold);
   if (bytes == NULL) {
     return fail("ctf_link_write", ctf_errno(output));
   }
@@ -86,19 +110,28 @@ static bool link_and_save(ctf_dict_t* output, int flags, size_t threshold, const
 }
 
 int main(int argc, char** argv) {
-  if (argc != 5) {
-    fprintf(stderr, "usage: %s FLAGS THRESHOLD OUTPUT LIST\n", argv[0]);
+  if (argc < 5) {
+    fprintf(stderr, "usage: %s FLAGS THRESHOLD OUTPUT LIST [OPTION...]\n", argv[0]);
     return EXIT_FAILURE;
   }
   int error = 0;
-  ctf_dict_t* output = REQUIRED(ctf_create)(&error);
+  ctf_dict_t* output = ctf_create(&error);
   if (output == NULL) {
     fail("ctf_create", error);
     return EXIT_FAILURE;
   }
   const int flags = (int)strtol(argv[1], NULL, 0);
   const size_t threshold = strtoul(argv[2], NULL, 0);
-  const bool ok = add_inputs(output, argv[4]) && link_and_save(output, flags, threshold, argv[3]);
+  char** options = argv + 5;
+  if (has_option(options, "filter")) {
+    ctf_link_set_variable_filter(output, drops_variable, stdout);
+  }
+  if (has_option(options, "rename")) {
+    ctf_link_set_memb_name_changer(output, renamed, "shared");
+  }
+  const bool ok = add_inputs(output, argv[4], has_option(options, "by-name")) &&
+                  link_and_save(output, flags, threshold, argv[3]);
+  print_messages(output);
   ctf_dict_close(output);
   return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -19,7 +19,7 @@ transcript = executable(
 link_driver = executable(
   'link-driver',
   'link_driver.c',
-  dependencies: [libctf_dep, dl_dep],
+  dependencies: libctf_dep,
   link_args: swappable_link_args,
 )
 

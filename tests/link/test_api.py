@@ -1,0 +1,100 @@
+"""Compares links of random programs through the API, on ours and on GNU 2.46.1.
+
+Usage: test_api.py LINK_DRIVER TYPE_LISTING COMPILER[,COMPILER] FIRST_SEED-LAST_SEED
+"""
+
+import dataclasses
+import random
+import sys
+from pathlib import Path
+
+import comparison
+import harness
+
+SHARE_DUPLICATED, NONDEDUP, EMPTY_CU_MAPPINGS, OMIT_VARIABLES, NO_FILTER = 1, 2, 4, 8, 16
+FLAGS = (0, SHARE_DUPLICATED, NONDEDUP, EMPTY_CU_MAPPINGS, OMIT_VARIABLES, NO_FILTER)
+NEVER_COMPRESS = 2**32 - 1
+
+
+class ApiLinks(comparison.Comparison):
+    def arguments(self, inputs, flags, *options, threshold=4096, output="output"):
+        (self.directory / "list").write_text("".join(f"{line}\n" for line in inputs))
+        return [hex(flags), str(threshold), output, "list", *options]
+
+    def check(self, inputs, flags, *options, threshold=4096, output="output"):
+        arguments = self.arguments(inputs, flags, *options, threshold=threshold, output=output)
+        self.compare(f"{inputs} with {' '.join(arguments)}", arguments, output)
+
+    def check_default_mode(self, listing, inputs, flags):
+        """Sizes differ from GNU's by default, but IDs and names do not."""
+        listings = []
+        for library in (self.default, self.gnu):
+            run, _ = self.link(library, self.arguments(inputs, flags), "output")
+            self.checks.equal(f"seed {self.seed}: status on {library.name}", run.returncode, 0)
+            listings.append(self.gnu.output([listing, self.directory / "output"]))
+        self.checks.expect(
+            listings[0] and listings[0] == listings[1],
+            f"seed {self.seed}, flags {flags:#x}: IDs or names differ by default",
+        )
+
+    def swapped(self, inputs, output):
+        """Has GNU link the inputs into a file of the other byte order."""
+        variables = self.gnu.variables | {"LIBCTF_WRITE_FOREIGN_ENDIAN": "1"}
+        swapping = dataclasses.replace(self.gnu, variables=variables)
+        _, written = self.link(swapping, self.arguments(inputs, NO_FILTER, output=output), output)
+        self.checks.expect(comparison.FOREIGN_MAGIC in written, f"{output} is not foreign")
+        return output
+
+
+def extract_ctf(name, directory):
+    """The reference opens native ELF files only, so it is given their bare sections."""
+    objcopy = harness.require_program("objcopy")
+    harness.run(
+        [objcopy, "-I", "elf64-big", f"--dump-section=.ctf={name}.ctf", name, "scratch"],
+        cwd=directory,
+    )
+    return f"{name}.ctf"
+
+
+def check_program(links, listing, objects):
+    rng = random.Random(links.seed)
+    for flags in (*FLAGS, NO_FILTER | SHARE_DUPLICATED):
+        links.check(objects, flags)
+    for threshold in (0, 600, NEVER_COMPRESS):
+        links.check(objects, NO_FILTER, threshold=threshold)
+    links.check(objects[:1], NO_FILTER)
+    for option in ("filter", "rename"):
+        links.check(objects, NO_FILTER | rng.randrange(2), option)
+    # The reference is built without BFD, so it cannot open inputs by name.
+    links.compare("by name", links.arguments(objects, NO_FILTER), "output", only_ours=["by-name"])
+    links.check(objects, NO_FILTER | OMIT_VARIABLES, "filter")
+
+    for flags in (0, SHARE_DUPLICATED, EMPTY_CU_MAPPINGS):
+        links.check([f"{name}\tcu-{name}" for name in objects], NO_FILTER | flags)
+        targets = rng.sample(range(1000), len(objects))
+        some = [rng.choice([name, f"{name}\t{to}"]) for name, to in zip(objects, targets)]
+        links.check(some, NO_FILTER | flags, "filter")
+
+    for flags in (NO_FILTER, NO_FILTER | SHARE_DUPLICATED):
+        # Only one input is an archive: GNU mixes up the children of two nameless parents.
+        links.check(objects[1:], flags, output="part")
+        links.check(["part"], NO_FILTER)
+        links.check([objects[0], "part"], flags, "filter")
+        links.check([links.swapped(objects[1:], "foreign"), objects[0]], flags)
+        links.check_default_mode(listing, objects, flags)
+    links.check([links.swapped(objects[:1], "foreign"), *objects[1:]], NO_FILTER)
+
+
+def main(driver, listing, compilers, seeds):
+    links = ApiLinks(Path(driver).resolve())
+    for _, objects in links.programs(
+        comparison.find_compilers(compilers), comparison.parse_seeds(seeds)
+    ):
+        if compilers == "powerpc64":
+            objects = [extract_ctf(name, links.directory) for name in objects]
+        check_program(links, Path(listing).resolve(), objects)
+    links.finish()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
