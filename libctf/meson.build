@@ -59,6 +59,7 @@ core_sources = files(
   'support/result.cc',
   'support/settings.cc',
   'write/archive.cc',
+  'write/compress.cc',
   'write/encode.cc',
   'write/output.cc',
   'write/serialize.cc',

@@ -51,6 +51,11 @@ private:
   }
 
   void seed(BindingKind kind) {
+    size_t symbols = 0;
+    for (const Input& input : link_.inputs)
+      symbols += input.bindings[place_of(BindingKind::object)].size() +
+                 input.bindings[place_of(BindingKind::function)].size();
+    in_parent_.reserve(symbols);
     for (const Binding& binding : link_.output.bindings(kind).read_all())
       in_parent_[binding.name] = claim(binding.type, kind);
   }

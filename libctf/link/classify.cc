@@ -1,5 +1,5 @@
 // Gives every type its class. This is the only pass that reads all the input, so it is where a
-// link's time goes: each type costs one key, built in place, and one probe of the shared table.
+// link's time goes: each type costs one key, built in place, and one comparison.
 #include "link/link.h"
 #include "support/limits.h"
 #include "support/parallel.h"
@@ -7,8 +7,16 @@
 namespace ctf {
 namespace {
 
-bool is_cited_by_tag(Record record, const Strings& strings) {
+[[gnu::always_inline]] inline bool is_cited_by_tag(Record record, const Strings& strings) {
   return record.name_space() < Namespace::enums && *strings[record.name()];
+}
+
+/// Reads a section into the cache in order, which is many times quicker than as it is needed.
+void warm(Bytes section) {
+  constexpr size_t cache_line = 64;
+  constexpr size_t fits_in_cache = size_t{1} << 20;
+  for (size_t at = 0; at < std::min(section.size(), fits_in_cache); at += cache_line)
+    std::ignore = static_cast<std::byte>(*static_cast<const volatile std::byte*>(&section[at]));
 }
 
 /// One thread's classifier. It takes inputs in ascending order.
@@ -26,6 +34,8 @@ public:
     if (dict.parent() && inherited_.size() < dict.parent()->records.size())
       inherited_.resize(dict.parent()->records.size());
     input_->discovered.reserve(dict.records.size());
+    warm(dict.sections[string_section]);
+    warm(dict.sections[type_section]);
 
     for (uint32_t index = 0; index < own_.size(); ++index)
       if (own_[index].type == 0)
@@ -68,13 +78,23 @@ private:
   /// Interns the key that runs from `start` to the end of out_, and drops it from there.
   template <class Tag> [[gnu::always_inline]] ClassId intern(size_t start, Tag tag_of_new_class) {
     const size_t size = out_.size() - start;
-    const auto hash = static_cast<uint32_t>(hash_bytes(out_.data() + start, size, seed_));
-    const ClassKey* key = link_.table.find({out_.data() + start, size}, hash);
-    if (!key) [[unlikely]] {
-      const ClassId tag = tag_of_new_class();
-      key = link_.table.insert({out_.data() + start, size}, hash, tag);
+    // Inputs include the same headers, so what followed a class last time mostly follows it again.
+    // The guess has been fetched by now, and spares both the hash and the table's cache miss.
+    const ClassKey* key = successors_[previous_];
+    if (!key || key->size != size || std::memcmp(key->bytes(), out_.data() + start, size) != 0) {
+      const auto hash = static_cast<uint32_t>(hash_bytes(out_.data() + start, size, seed_));
+      key = link_.table.find({out_.data() + start, size}, hash);
+      if (!key) [[unlikely]] {
+        const ClassId tag = tag_of_new_class();
+        key = link_.table.insert({out_.data() + start, size}, hash, tag);
+      }
+      successors_[previous_] = key;
+      if (key->id >= successors_.size()) [[unlikely]]
+        successors_.resize(std::bit_ceil(size_t{key->id} + 1));
     }
     out_.truncate(start);
+    previous_ = key->id;
+    __builtin_prefetch(successors_[previous_]);
     return key->id;
   }
 
@@ -238,7 +258,7 @@ private:
       if (is_own)
         input_->classes[type.index] = node.type;
       if (node.type >= tallies.size()) [[unlikely]]
-        tallies.resize(std::bit_ceil(size_t{node.type} + 1));
+        tallies.resize(successors_.size());
 
       Tally& tally = tallies[node.type];
       const uint32_t weight = node.times_cited + is_own;
@@ -279,6 +299,8 @@ private:
   /// For the types of the input's parent. Only the entries that were used are cleared.
   Table<Node> inherited_;
   std::vector<uint32_t> inherited_seen_;
+  Table<const ClassKey*> successors_{nullptr};
+  ClassId previous_ = 0;
   /// A stack of the keys being built.
   Buffer out_;
 };

@@ -44,8 +44,7 @@ private:
 
   std::vector<InputGroup> open_files();
   LinkOptions options_for(int flags) const;
-  Buffer write_member(Dict& dict, bool shares_strings, size_t threshold,
-                      MessageQueue& messages) const;
+  Buffer serialize_member(Dict& dict, bool shares_strings) const;
   const char* changed_name(const char* name);
 
   Dict& output_;

@@ -5,6 +5,7 @@
 #include "support/callback.h"
 #include "support/parallel.h"
 #include "write/archive.h"
+#include "write/compress.h"
 
 namespace ctf {
 namespace {
@@ -21,12 +22,11 @@ Contents unfiltered(const Dict& dict) {
 
 } // namespace
 
-Buffer Linker::write_member(Dict& dict, bool shares_strings, size_t threshold,
-                            MessageQueue& messages) const {
-  Contents contents = keeps_all_symbols_ ? unfiltered(dict) : reported.filter(dict, messages);
+Buffer Linker::serialize_member(Dict& dict, bool shares_strings) const {
+  Contents contents = keeps_all_symbols_ ? unfiltered(dict) : reported.filter(dict, dict.messages);
   contents.flags |= dict.header.flags & CTF_F_ARRNELEMS;
   contents.external_strings = shares_strings ? reported.strings() : nullptr;
-  return compress_from(threshold, serialize(dict, contents, default_write_order()));
+  return serialize(dict, contents, default_write_order());
 }
 
 const char* Linker::changed_name(const char* name) {
@@ -39,16 +39,13 @@ const char* Linker::changed_name(const char* name) {
 }
 
 Buffer Linker::write(size_t threshold) {
-  if (children_.empty())
-    return write_member(output_, true, threshold, output_.messages);
-
   std::vector<const LinkedChild*> children;
   for (const LinkedChild& child : children_)
     children.push_back(&child);
   children = in_slot_order(children, [](const LinkedChild* child) { return child->name; });
 
   std::vector<ArchiveMember> members;
-  members.push_back({changed_name(archive_format::default_member), {}});
+  members.push_back({children.empty() ? "" : changed_name(archive_format::default_member), {}});
   size_t types = output_.records.size();
   for (const LinkedChild* child : children) {
     members.push_back({changed_name(child->name), {}});
@@ -56,17 +53,26 @@ Buffer Linker::write(size_t threshold) {
     types += child->dict->records.size();
   }
 
-  // The parent is the longest task by far, so it starts first.
+  // The parent is the longest task by far, so it starts first. Large dicts are compressed
+  // afterwards by all the cores together, unless the bytes must be GNU's.
   constexpr size_t types_worth_a_thread = 4000;
+  std::vector<Buffer> large(members.size());
   parallel_for(members.size(), workers_for(types, types_worth_a_thread), [&](unsigned, size_t at) {
-    if (at == 0) {
-      members[0].bytes = write_member(output_, true, threshold, output_.messages);
-      return;
-    }
-    const LinkedChild& child = *children[at - 1];
-    const bool shares_strings = &child < children_.data() + children_sharing_strings_;
-    members[at].bytes = write_member(*child.dict, shares_strings, threshold, child.dict->messages);
+    const LinkedChild* child = at > 0 ? children[at - 1] : nullptr;
+    Dict& dict = child ? *child->dict : output_;
+    Buffer bytes =
+        serialize_member(dict, !child || child < children_.data() + children_sharing_strings_);
+    if (bytes.size() >= threshold && is_worth_sharding(bytes) && !settings().gnu_compatible)
+      large[at] = std::move(bytes);
+    else
+      members[at].bytes = compress_from(threshold, std::move(bytes));
   });
+  for (size_t at = 0; at < members.size(); ++at)
+    if (large[at].size() != 0)
+      members[at].bytes = compress_in_shards(large[at]);
+
+  if (children.empty())
+    return std::move(members[0].bytes);
   return assemble_archive(members, output_.data_model());
 }
 

@@ -1,5 +1,6 @@
 #include "write/serialize.h"
 
+#include "write/compress.h"
 #include "write/encode.h"
 #include "write/sort_names.h"
 #include "write/string_table.h"
@@ -167,25 +168,6 @@ Buffer serialize(Dict& dict, const Contents& contents, endian order) {
   out.append(native.string_table.bytes());
   encode_header(header, gnu::v3.header, out.data());
   dict.strings.written = std::move(native.string_table);
-  return out;
-}
-
-Buffer compress_from(size_t threshold, Buffer dict, const Dialect& dialect) {
-  if (dict.size() < threshold)
-    return dict;
-  const size_t header_size = dialect.header.size();
-  const uLong body_size = dict.size() - header_size;
-  uLongf size = compressBound(body_size);
-  Buffer out;
-  std::memcpy(out.extend(header_size + size), dict.data(), header_size);
-  out.data()[offsetof(ctf_preamble_t, ctp_flags)] |= std::byte{CTF_F_COMPRESS};
-  const int status = compress(reinterpret_cast<Bytef*>(out.data() + header_size), &size,
-                              reinterpret_cast<const Bytef*>(dict.data() + header_size), body_size);
-  if (status == Z_MEM_ERROR)
-    throw std::bad_alloc();
-  if (status != Z_OK)
-    fail(ECTF_COMPRESS, "zlib deflate err: %s", zError(status));
-  out.truncate(header_size + size);
   return out;
 }
 

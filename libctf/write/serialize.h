@@ -32,9 +32,6 @@ endian default_write_order();
 /// The uncompressed bytes. The dict remembers the string table, for the next write to extend.
 Buffer serialize(Dict& dict, const Contents& contents, endian order);
 
-/// Compresses a serialized dict if it has at least `threshold` bytes.
-Buffer compress_from(size_t threshold, Buffer dict, const Dialect& dialect = gnu::v3);
-
 /// What ctf_write_mem gives.
 Buffer write_dict(Dict& dict, size_t threshold);
 

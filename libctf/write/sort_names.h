@@ -8,7 +8,8 @@ struct SortedName {
   uint64_t key;
   const char* text;
   uint32_t position; ///< Where the name stood before sorting.
-  bool repeats;      ///< It equals the name before it.
+  uint32_t length : 31;
+  bool repeats : 1; ///< It equals the name before it.
 };
 
 /// Sorts by unsigned bytes. Equal names keep their order.
@@ -18,8 +19,11 @@ template <class Items, class NameOf>
 Table<SortedName> sorted_names(const Items& items, NameOf name_of) {
   Table<SortedName> names;
   names.reserve(items.size());
-  for (const auto& item : items)
-    names.push_back({0, name_of(item), static_cast<uint32_t>(names.size()), false});
+  for (const auto& item : items) {
+    const char* text = name_of(item);
+    names.push_back({0, text, static_cast<uint32_t>(names.size()),
+                     static_cast<uint32_t>(std::strlen(text)) & INT32_MAX, false});
+  }
   sort_names(names);
   return names;
 }

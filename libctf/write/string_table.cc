@@ -7,7 +7,10 @@ namespace ctf {
 
 StringTableWriter::StringTableWriter(const Strings& strings, const NameMap* external)
     : strings_(strings), external_(external), kept_(strings.latest_table()),
-      unchanged_(strings.stored.size()) {}
+      unchanged_(strings.stored.size()), added_handles_(strings.added.size()) {
+  texts_.reserve(strings.added.size());
+  deferred_.reserve(strings.added.size());
+}
 
 uint32_t StringTableWriter::enlist(const char* text) {
   texts_.push_back(text);
@@ -36,7 +39,8 @@ void StringTableWriter::translate(Buffer& out, size_t position) {
   const auto ref = load<StringRef>(out.data() + position);
   if (ref == 0 || ref < unchanged_)
     return;
-  uint32_t& handle = handles_[ref];
+  const StringRef added = CTF_MAX_NAME - ref;
+  uint32_t& handle = added < added_handles_.size() ? added_handles_[added] : other_handles_[ref];
   if (handle == 0)
     handle = enlist(strings_[ref]);
   defer(out, position, handle);
@@ -80,7 +84,7 @@ Buffer StringTableWriter::finish(Buffer& out) {
   Table<StringRef> refs(texts_.size());
   StringRef last = 0;
   for (const SortedName& name : sorted_names(texts_, std::identity()))
-    refs[name.position] = last = name.repeats ? last : place(name.text);
+    refs[name.position] = last = name.repeats ? last : place({name.text, name.length});
   for (const uint32_t position : deferred_)
     store(out.data() + position, refs[load<uint32_t>(out.data() + position) - 1]);
   return table;

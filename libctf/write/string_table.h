@@ -33,7 +33,8 @@ private:
   size_t unchanged_;
   /// A handle is one more than a position here.
   Table<const char*> texts_;
-  IntegerMap<StringRef> handles_;
+  Table<uint32_t> added_handles_;
+  IntegerMap<StringRef> other_handles_;
   Table<uint32_t> deferred_;
 };
 

@@ -1,0 +1,87 @@
+#include "write/compress.h"
+
+#include "support/parallel.h"
+#include "support/result.h"
+
+#include <algorithm>
+
+namespace ctf {
+namespace {
+
+constexpr size_t shard_size = size_t{256} << 10;
+constexpr size_t window_size = size_t{1} << MAX_WBITS;
+
+Bytef* for_zlib(const std::byte* bytes) {
+  return reinterpret_cast<Bytef*>(const_cast<std::byte*>(bytes));
+}
+
+void check(int status) {
+  if (status == Z_MEM_ERROR)
+    throw std::bad_alloc();
+  if (status != Z_OK && status != Z_STREAM_END)
+    fail(ECTF_COMPRESS, "zlib deflate err: %s", zError(status));
+}
+
+Buffer compressed_header(const Buffer& dict, size_t size) {
+  Buffer header;
+  header.append(dict.bytes().first(size));
+  header.data()[offsetof(ctf_preamble_t, ctp_flags)] |= std::byte{CTF_F_COMPRESS};
+  return header;
+}
+
+/// Deflate blocks that end on a byte, and may refer to the bytes before the shard.
+Buffer deflate_shard(Bytes body, size_t start) {
+  constexpr int default_memory_level = 8;
+  z_stream stream{};
+  check(deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, -MAX_WBITS, default_memory_level,
+                     Z_DEFAULT_STRATEGY));
+  const std::unique_ptr<z_stream, decltype(&deflateEnd)> owner(&stream, deflateEnd);
+  if (start > 0)
+    check(deflateSetDictionary(&stream, for_zlib(&body[start - window_size]), window_size));
+
+  constexpr size_t room_for_flush = 16;
+  const size_t size = std::min(shard_size, body.size() - start);
+  Buffer out;
+  stream.avail_out = deflateBound(&stream, size) + room_for_flush;
+  stream.next_out = for_zlib(out.extend(stream.avail_out));
+  stream.avail_in = size;
+  stream.next_in = for_zlib(&body[start]);
+  check(deflate(&stream, start + size == body.size() ? Z_FINISH : Z_SYNC_FLUSH));
+  check(stream.avail_out == 0 ? Z_BUF_ERROR : Z_OK);
+  out.truncate(stream.total_out);
+  return out;
+}
+
+} // namespace
+
+Buffer compress_from(size_t threshold, Buffer dict, const Dialect& dialect) {
+  if (dict.size() < threshold)
+    return dict;
+  const size_t header_size = dialect.header.size();
+  const Bytes body = dict.bytes().subspan(header_size);
+  Buffer out = compressed_header(dict, header_size);
+  uLongf size = compressBound(body.size());
+  check(compress(for_zlib(out.extend(size)), &size, for_zlib(body.data()), body.size()));
+  out.truncate(header_size + size);
+  return out;
+}
+
+bool is_worth_sharding(const Buffer& dict) { return dict.size() >= 4 * shard_size; }
+
+Buffer compress_in_shards(const Buffer& dict) {
+  const Bytes body = dict.bytes().subspan(gnu::v3.header.size());
+  std::vector<Buffer> shards(round_up(body.size(), shard_size) / shard_size);
+  parallel_for(shards.size(), workers_for(shards.size(), 1), [&](unsigned, size_t index) {
+    shards[index] = deflate_shard(body, index * shard_size);
+  });
+
+  constexpr uint16_t default_zlib_header = 0x789c;
+  Buffer out = compressed_header(dict, gnu::v3.header.size());
+  out.put(default_zlib_header, endian::big);
+  for (const Buffer& shard : shards)
+    out.append(shard.bytes());
+  out.put<uint32_t>(adler32_z(1, for_zlib(body.data()), body.size()), endian::big);
+  return out;
+}
+
+} // namespace ctf
