@@ -72,7 +72,9 @@ static void print_symbols(ctf_archive_t* archive, ctf_dict_t* dict) {
     while (ctf_symbol_next(dict, &next, &name, functions) != CTF_ERR) {
       printf("symbol %s\t", name);
       ctf_dict_t* owner = ctf_arc_lookup_symbol_name(archive, name, &type, &error);
+      const ssize_t size = owner != NULL ? ctf_type_size(owner, type) : -1;
       print_symbol_type(owner, type, error);
+      printf("symbol-size %s\t%zd\n", name, size);
     }
     ctf_next_destroy(next);
   }

@@ -1,3 +1,4 @@
+build_kind = sanitized ? 'sanitized' : 'plain'
 facts = executable('facts', 'facts.c', dependencies: libctf_dep, link_args: swappable_link_args)
 
 foreach subject : ['layout', 'symbols']
@@ -5,7 +6,7 @@ foreach subject : ['layout', 'symbols']
     test(
       '@0@ from @1@'.format(subject, compiler),
       python,
-      args: [files('test_@0@.py'.format(subject)), facts, compiler],
+      args: [files('test_@0@.py'.format(subject)), facts, compiler, build_kind],
       env: harness_env,
       depends: harness_depends,
       suite: 'system',
@@ -21,7 +22,7 @@ foreach tool : ['objdump', 'readelf', 'abidw']
       test(
         '@0@ on @1@ against @2@'.format(tool, compiler, title),
         python,
-        args: [files('test_tools.py'), tool, compiler, oracle, sanitized ? 'sanitized' : 'plain'],
+        args: [files('test_tools.py'), tool, compiler, oracle, build_kind],
         env: harness_env,
         depends: harness_depends,
         suite: 'system',
@@ -29,4 +30,16 @@ foreach tool : ['objdump', 'readelf', 'abidw']
       )
     endforeach
   endforeach
+endforeach
+
+foreach mode, title : {'default': 'by default', 'gnu': 'in GNU mode'}
+  test(
+    'ld ' + title,
+    python,
+    args: [files('test_ld.py'), facts, mode, build_kind],
+    env: harness_env,
+    depends: harness_depends,
+    suite: 'system',
+    timeout: 120,
+  )
 endforeach

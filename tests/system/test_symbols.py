@@ -1,6 +1,6 @@
 """Symbols are found by name and by index, and their array bounds print in source order.
 
-Usage: test_symbols.py FACTS_PROGRAM COMPILER
+Usage: test_symbols.py FACTS_PROGRAM COMPILER plain|sanitized
 """
 
 import sys
@@ -49,11 +49,11 @@ def check_file(checks, program, path, is_archive):
     checks.equal(f"{path.name}: data model", set(models), {"LP64" if elf.is_64_bit else "ILP32"})
 
 
-def main(program, compiler_name):
+def main(program, compiler_name, build):
     compiler = harness.find_compiler(compiler_name)
     checks = harness.Checks()
     with tempfile.TemporaryDirectory() as scratch:
-        *dicts, archive = truths.build_files(compiler, Path(scratch), "symbols.c")
+        *dicts, archive = truths.build_files(compiler, Path(scratch), "symbols.c", build)
         for path in dicts:
             check_file(checks, program, path, is_archive=False)
         check_file(checks, program, archive, is_archive=True)

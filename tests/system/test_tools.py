@@ -29,7 +29,7 @@ def command(tool, path):
 
 
 def build_files(tool, compiler, directory):
-    files = list(truths.build_files(compiler, directory, "layouts.c"))
+    files = list(truths.build_files(compiler, directory, "layouts.c", "plain"))
     if tool == "objdump":
         files.append(directory / "static.a")
         harness.run(["ar", "rc", files[-1], *sorted(directory.glob("*.o"))])

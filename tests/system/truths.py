@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+import harness
 from elf_symbols import ElfFile
+from linker import Linker
 
 INPUTS = Path(__file__).resolve().parent / "inputs"
 
@@ -15,14 +17,6 @@ UNRECORDED_ALIGNMENT = {
     "packed_without_trace": "an_int",
     "packed_like_pack2": "a_short",
 }
-
-# GNU's linker writes wrong sizes for these: it makes every enum 4 bytes, and grows a struct to
-# fit its last member as it sees it. In files that it linked, only their offsets are checked.
-RESIZED_BY_GNU_LINKER = {
-    "byte_enum", "short_enum", "wide_enum", "enum_array", "byte_enum_bits", "packed_bits",
-    "holds_byte_enum", "holds_wide_enum", "holds_enum_array",
-}
-RESIZED_IN_32_BIT_FILES = {"holds_pointer_array", "holds_complex_long_double", "wide_bits"}
 
 
 def _set_bits(data, byte_order):
@@ -48,9 +42,6 @@ def expected_facts(path):
             facts[f"width {subject}"] = len(positions)
     for name, stand_in in UNRECORDED_ALIGNMENT.items():
         facts[f"align {name}"] = facts[f"align {stand_in}"]
-    if path.suffix == ".so":
-        for name in RESIZED_BY_GNU_LINKER | (set() if elf.is_64_bit else RESIZED_IN_32_BIT_FILES):
-            del facts[f"size {name}"], facts[f"align {name}"]
     return facts
 
 
@@ -60,13 +51,17 @@ def reported_facts(library, facts_program, path):
     return dict(line.split("\t") for line in lines)
 
 
-def build_files(compiler, directory, source):
-    """Returns an object, a shared library of one dict and one that holds an archive."""
+def build_files(compiler, directory, source, build):
+    """Returns an object, a shared library of one dict and one that holds an archive.
+
+    ld runs on our library, or on GNU's if ours is sanitized and so cannot be loaded.
+    """
+    linker = compiler if build == "sanitized" else Linker(compiler, harness.our_library())
     main = compiler.compile(INPUTS / source, directory)
     names = {"symbols.c", "symbols_conflict.c"} - {source}
     others = [compiler.compile(INPUTS / name, directory) for name in sorted(names)]
     return (
         main,
-        compiler.link_shared([main], directory / "dict.so"),
-        compiler.link_shared([main, *others], directory / "archive.so"),
+        linker.link_shared([main], directory / "dict.so"),
+        linker.link_shared([main, *others], directory / "archive.so"),
     )
