@@ -8,6 +8,7 @@ from build_facts import LIBRARY_DIR, SONAMES, SOURCE_DIR
 from harness import Checks, gnu_library
 
 FILE_OPENERS = {"ctf_open", "ctf_fdopen", "ctf_arc_open", "ctf_bfdopen", "ctf_bfdopen_ctfsect"}
+GNU_FUNCTION_COUNTS = {"libctf.so.0": 147, "libctf-nobfd.so.0": 142}
 
 
 def version_script():
@@ -32,9 +33,14 @@ def check_against_script(checks, soname, ours):
     for name, node in ours.items():
         allowed = r"LIBCTF_EXT_1\.\d+" if is_extension(name) else r"LIBCTF_1\.[0-3]"
         checks.expect(re.fullmatch(allowed, node), f"{soname}: {name} may not be in {node!r}")
+    count = sum(not is_extension(name) for name in ours)
+    checks.equal(f"{soname}: number of GNU's functions", count, GNU_FUNCTION_COUNTS[soname])
 
 
 def check_against_gnu(checks, soname, ours, gnu):
+    # The reference may be one file under both sonames.
+    for name in sorted(gnu.keys() - (FILE_OPENERS if "nobfd" in soname else set())):
+        checks.expect(name in ours, f"{soname}: {name} is missing")
     for name, node in ours.items():
         # An older GNU release says nothing about the nodes that came after it.
         if name in gnu or node in gnu.values():
