@@ -111,8 +111,12 @@ void isolate_single_use(Link& link) {
   std::vector<Users> of_class(link.classes.size());
   std::vector<Users> of_tag(link.classes.size());
   std::vector<ClassId> tags(link.classes.size());
-  for (ClassId id = 1; id < link.classes.size(); ++id)
+  std::vector<bool> has_rivals(link.classes.size());
+  for (ClassId id = 1; id < link.classes.size(); ++id) {
     tags[id] = link.classes[id].is_cited_by_tag() ? link.classes[id].tag() : 0;
+    if (tags[id] != 0 && link.classes[id].is_conflicted)
+      has_rivals[tags[id]] = true;
+  }
 
   for (uint32_t number = 0; number < link.inputs.size(); ++number) {
     for (const TypeId id : link.inputs[number].discovered) {
@@ -128,7 +132,9 @@ void isolate_single_use(Link& link) {
     const bool is_one_family = tags[id] == 0 && users.count == 2 &&
                                (link.inputs[users.last].parent == users.first ||
                                 link.inputs[users.first].parent == users.last);
-    if (users.count == 1 || is_one_family)
+    // In the child, a forward that stands for several definitions would become the first of them.
+    const bool must_stay_forward = has_rivals[id] && link.inputs[users.first].is_merged;
+    if ((users.count == 1 && !must_stay_forward) || is_one_family)
       link.classes[id].is_conflicted = true;
   }
 }

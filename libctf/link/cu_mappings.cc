@@ -22,7 +22,7 @@ LinkInput merge(Target& target, bool omit_variables, Dict& output) {
   options.omit_variables = omit_variables;
   options.into_one_dict = true;
   deduplicate(std::move(target.dicts), options, *merged);
-  return {merged, target.name, target.name};
+  return {merged, target.name, target.name, true};
 }
 
 /// GNU links the renamed inputs last, as they lie in its table of input names. It adds each

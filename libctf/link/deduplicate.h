@@ -12,6 +12,8 @@ struct LinkInput {
   DictRef dict;
   const char* file;    ///< For messages.
   const char* cu_name; ///< May be null.
+  /// Made of several inputs by a CU mapping.
+  bool is_merged = false;
 };
 
 struct LinkOptions {
