@@ -1128,6 +1128,9 @@ int ctf_arc_write_fd(int fd, ctf_dict_t** dicts, size_t count, const char** name
  * ctf_link_add_ctf for each input, ctf_link, optionally ctf_link_add_strtab and
  * ctf_link_add_linker_symbol, then ctf_link_shuffle_syms and ctf_link_write. Messages are queued
  * on the output dict. Functions that return int return 0 on success.
+ *
+ * Large links use several threads, at most LIBCTF_THREADS if that is set in the environment. The
+ * result is the same for any number, and callbacks run on the caller's thread.
  */
 
 /* Flags for ctf_link. */
@@ -1155,7 +1158,8 @@ typedef int ctf_link_variable_filter_f(ctf_dict_t* input, const char* name, ctf_
                                        void* arg);
 
 /** Adds every dict in input to the link. On success output owns the archive, and closes it. If
- * input is NULL, ctf_link opens the file called name.
+ * input is NULL, ctf_link opens the file called name, and skips it if it has no CTF. A second
+ * archive under one name is known to CU mappings as "name#N", where N inputs came before it.
  *
  * Errors: EINVAL for a NULL name; ECTF_LINKADDEDLATE after ctf_link; ECTF_NEEDSBFD for a NULL
  * input in libctf-nobfd.
@@ -1163,9 +1167,10 @@ typedef int ctf_link_variable_filter_f(ctf_dict_t* input, const char* name, ctf_
 int ctf_link_add_ctf(ctf_dict_t* output, ctf_archive_t* input, const char* name);
 
 /** Sends the conflicting types of the input added under the name from to the child called to.
- * Inputs may share a child. Mapping an input again replaces its target.
+ * Mapping an input again replaces its target. Inputs may share a child: of their types with one
+ * name, the later are then hidden.
  *
- * Errors: ECTF_LINKADDEDLATE once the link has made children.
+ * Errors: EINVAL for a NULL name; ECTF_LINKADDEDLATE after ctf_link.
  */
 int ctf_link_add_cu_mapping(ctf_dict_t* output, const char* from, const char* to);
 
@@ -1175,8 +1180,8 @@ int ctf_link_add_cu_mapping(ctf_dict_t* output, const char* from, const char* to
 int ctf_link_set_variable_filter(ctf_dict_t* output, ctf_link_variable_filter_f* filter, void* arg);
 
 /** Has ctf_link_write call changer for each member when it writes an archive. changer returns NULL
- * to keep the name, or a new one from malloc() which the library frees. Renaming the parent also
- * changes its children's parent name.
+ * to keep the name, or a new one from malloc() which the library frees. The dict that it is given
+ * is always output. Renaming the parent also changes its children's parent name.
  */
 void ctf_link_set_memb_name_changer(ctf_dict_t* output, ctf_link_memb_name_changer_f* changer,
                                     void* arg);
@@ -1184,8 +1189,13 @@ void ctf_link_set_memb_name_changer(ctf_dict_t* output, ctf_link_memb_name_chang
 /** Merges the types, variables and symbols of the inputs into output and its children, then closes
  * the inputs. flags is a set of CTF_LINK_ bits. Having no inputs is not an error.
  *
+ * Types that output already has keep their IDs. Afterwards all of its types are read-only, as in an
+ * opened dict, earlier snapshots are void, and another ctf_link keeps the result. A failed link
+ * leaves output as it was, and queues a message that names the input at fault.
+ *
  * Errors: the code of an input that does not open; ECTF_NOPARENT for an input child that needs a
- * missing parent.
+ * missing parent; ECTF_BADID for a reference to no type; ECTF_CORRUPT for a cycle of types that
+ * passes through no struct or union tag.
  */
 int ctf_link(ctf_dict_t* output, int flags);
 
@@ -1196,7 +1206,7 @@ int ctf_link(ctf_dict_t* output, int flags);
 int ctf_link_add_strtab(ctf_dict_t* output, ctf_link_strtab_string_f* next_string, void* arg);
 
 /** Reports one symbol of the program, in any order. *symbol is copied. Only defined, named data
- * objects and functions count.
+ * objects and functions count. Each report of a name, one for each symbol version, gets its type.
  */
 int ctf_link_add_linker_symbol(ctf_dict_t* output, ctf_link_sym_t* symbol);
 

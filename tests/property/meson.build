@@ -2,12 +2,14 @@ property_support = static_library(
   'property-support',
   'answers.c',
   'common.c',
+  'digests.c',
+  'random_unit.c',
   'sequence.c',
   'shape.c',
   dependencies: dict_transcript_dep,
 )
 property_programs = {}
-foreach name : ['copies', 'invariants', 'replay', 'rewrite']
+foreach name : ['copies', 'invariants', 'links', 'replay', 'rewrite']
   property_programs += {
     name: executable(
       name,
@@ -63,6 +65,24 @@ test(
   'kernel dicts survive a rewrite',
   python,
   args: [files('test_kernel.py'), property_programs['rewrite']],
+  env: harness_env,
+  depends: harness_depends,
+  suite: ['property', 'kernel'],
+  timeout: 1800,
+)
+
+test(
+  'links keep every type of random dicts',
+  property_programs['links'],
+  args: ['random', '300'],
+  env: {'LIBCTF_COMPAT': ''},
+  suite: 'property',
+  timeout: 300,
+)
+test(
+  'links keep every type of the kernel',
+  python,
+  args: [files('test_kernel_link.py'), property_programs['links']],
   env: harness_env,
   depends: harness_depends,
   suite: ['property', 'kernel'],

@@ -2,6 +2,7 @@ test_support = static_library(
   'test-support',
   'assertions.c',
   'building.c',
+  'linking.c',
   'listing.c',
   'raw_archive.c',
   'raw_bytes.c',

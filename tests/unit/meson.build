@@ -18,6 +18,12 @@ unit_topics = [
   'kinds',
   'labels',
   'layout',
+  'link_inputs',
+  'link_members',
+  'link_nobfd',
+  'link_symbols',
+  'link_threads',
+  'link_types',
   'lookup',
   'loops',
   'members',
@@ -41,6 +47,10 @@ unit_topics_in_gnu_mode = [
   'compiled',
   'dump',
   'layout',
+  'link_inputs',
+  'link_members',
+  'link_symbols',
+  'link_types',
   'names',
 ]
 
@@ -56,7 +66,11 @@ foreach topic : unit_topics
     topic,
     topic + '.c',
     c_args: unit_paths,
-    dependencies: [test_support_dep, libctf_dep],
+    dependencies: [
+      test_support_dep,
+      topic == 'link_nobfd' ? libctf_nobfd_dep : libctf_dep,
+      topic == 'link_threads' ? dependency('dl') : [],
+    ],
     build_by_default: false,
   )
   modes = topic in unit_topics_in_gnu_mode ? ['', 'gnu'] : ['']
