@@ -8,4 +8,94 @@
 
 #include <ctf-api.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** @family dialect: Dialects and conversion
+ *
+ * Every opener reads GNU's dialect and Sun's: version 2 from illumos, Solaris and the BSDs, and
+ * version 3 from FreeBSD. These functions tell them apart and write any of them.
+ */
+
+#define CTF_EXT_DIALECT_GNU 1
+#define CTF_EXT_DIALECT_SUN 2
+
+#define CTF_EXT_ORDER_HOST 0
+#define CTF_EXT_ORDER_LITTLE 1
+#define CTF_EXT_ORDER_BIG 2
+
+#define CTF_EXT_FORMAT_GNU_V3 0
+#define CTF_EXT_FORMAT_SUN_V2 1
+#define CTF_EXT_FORMAT_FREEBSD_V3 2
+
+/** Returns the dialect that dict was opened from: CTF_EXT_DIALECT_GNU or CTF_EXT_DIALECT_SUN. A
+ * created dict is GNU's.
+ */
+int ctf_ext_dialect(ctf_dict_t* dict);
+
+/** Returns the version byte of the file: 2 or 3 for Sun's dialect, and CTF_VERSION_1 to
+ * CTF_VERSION_3, which are 1 to 4, for GNU's.
+ */
+int ctf_ext_version(ctf_dict_t* dict);
+
+/** Returns the byte order of the file: CTF_EXT_ORDER_LITTLE or CTF_EXT_ORDER_BIG. */
+int ctf_ext_byte_order(ctf_dict_t* dict);
+
+/** Returns the label of the parent that dict was made against, or NULL if it records none. The
+ * string belongs to dict.
+ */
+const char* ctf_ext_parent_label(ctf_dict_t* dict);
+
+/* A name for the types up to last_type, which is an ID in the dict being written, or 0 for all. */
+typedef struct ctf_ext_label {
+  const char* name;
+  ctf_id_t last_type;
+} ctf_ext_label_t;
+
+/* Set size to sizeof(ctf_ext_write_options_t). Zero is the default of every other field. */
+typedef struct ctf_ext_write_options {
+  size_t size;
+  int format;     /* CTF_EXT_FORMAT_*. */
+  int byte_order; /* CTF_EXT_ORDER_*. */
+  int compress;
+  int symbol_order; /* The byte order of symbols: CTF_EXT_ORDER_*. */
+  /* An ELF symbol table and its strings. For GNU's dialect, name it ".dynsym" if it is that. */
+  const ctf_sect_t* symbols;
+  const ctf_sect_t* strings;
+  /* In ascending order, to replace the dict's own. NULL keeps those. */
+  const ctf_ext_label_t* labels;
+  size_t label_count;
+  /* Write a child of this dict, which holds only the types that this dict lacks. */
+  ctf_dict_t* parent;
+  /* For a child. The defaults are what the dict records, and the last label of parent. */
+  const char* parent_name;
+  const char* parent_label;
+} ctf_ext_write_options_t;
+
+/** Returns the dict's bytes in the format that options ask for, and stores their number in *size.
+ * The caller frees them with free(). NULL options give GNU's format in the host's byte order. The
+ * dict does not change.
+ *
+ * With symbols, the symbol sections follow that table's order. Without, GNU's format names its
+ * symbols, and Sun's formats follow the table that the dict was opened with.
+ *
+ * Sun's formats have no variables and no CU name, and need a symbol table for the types of symbols.
+ * Whatever is dropped for those reasons is a warning on the dict's queue. Bit-fields become
+ * integers. Type IDs are kept, unless parent is set, or a hidden type must trade places with the
+ * root type of its name. A child refers to its parent as this function writes that in the same
+ * format, so import the parent first.
+ *
+ * Errors: ECTF_FULL for too many types, ECTF_DTFULL for too many members, enumerators or arguments,
+ * and EOVERFLOW for too high an offset, each with a queued message that names the type and the
+ * limit; ECTF_BADID for a reference or label that leads to no type; EINVAL for bad options, or if
+ * parent is set and either dict is another's child.
+ */
+unsigned char* ctf_ext_write(ctf_dict_t* dict, const ctf_ext_write_options_t* options,
+                             size_t* size);
+
+#ifdef __cplusplus
+}
+#endif
+
 #endif

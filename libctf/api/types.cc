@@ -141,7 +141,7 @@ CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* i
         const Type type = dict.at(state.position++);
         if (constexpr size_t lookahead = 4; state.position + lookahead < dict.records.size())
           dict.strings.prefetch(dict.records[state.position + lookahead].name());
-        if (want_hidden || type.record().is_root()) {
+        if (want_hidden ? type.is_listed() : type.record().is_root()) {
           give(is_root, type.record().is_root());
           return ctf_id_t{type.id()};
         }
@@ -156,7 +156,9 @@ CTF_API int ctf_type_iter_all(ctf_dict_t* handle, ctf_type_all_f* visit, void* a
     return until_stopped([&] { return dict.records.size(); },
                          [&](size_t index) {
                            const Type type = dict.at(index);
-                           return call_back(visit, type.id(), type.record().is_root(), argument);
+                           return type.is_listed() ? call_back(visit, type.id(),
+                                                               type.record().is_root(), argument)
+                                                   : 0;
                          });
   });
 }

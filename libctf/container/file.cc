@@ -55,6 +55,17 @@ private:
   int fd_;
 };
 
+/// A Mach-O file names its segments near its start.
+bool is_macos_file_with_ctf(const Source& source) {
+  Buffer start(size_t{1} << 16);
+  start.truncate(source.read_some(0, start.data(), start.size()));
+  const std::string_view text(reinterpret_cast<const char*>(start.data()), start.size());
+  const bool is_mach_o = text.starts_with("\xcf\xfa\xed\xfe") ||
+                         text.starts_with("\xce\xfa\xed\xfe") || text.starts_with("\xfe\xed\xfa") ||
+                         text.starts_with("\xca\xfe\xba\xbe");
+  return is_mach_o && text.find("__CTF") != text.npos;
+}
+
 bool reads_as_elf(std::string_view target) {
   return target == "default" || target.starts_with("elf32-") || target.starts_with("elf64-");
 }
@@ -77,9 +88,11 @@ std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* t
   path = path ? path : "(unknown file)";
   if (target && !reads_as_elf(target))
     fail(ECTF_FMT, "cannot open BFD from %s: invalid bfd target", path);
-  if (!has_elf_magic(source))
-    fail(ECTF_FMT, "BFD format problem in %s: file format not recognized", path);
-  return open_elf(ElfFile(source, path));
+  if (has_elf_magic(source))
+    return open_elf(ElfFile(source, path));
+  if (is_macos_file_with_ctf(source))
+    fail(ECTF_CTFVERS, "%s: macOS CTF is not supported", path);
+  fail(ECTF_FMT, "BFD format problem in %s: file format not recognized", path);
 }
 
 std::unique_ptr<Archive> open_path(const char* path, const char* target) {

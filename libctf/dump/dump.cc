@@ -44,7 +44,7 @@ bool Dump::append_item(size_t& position) {
     return label && append_binding(*label);
   }
   case CTF_SECT_TYPE:
-    return types_.append_item(dict_.at(at), item_);
+    return dict_.at(at).is_listed() && types_.append_item(dict_.at(at), item_);
   case CTF_SECT_STR: {
     const std::string_view text = dict_.strings.latest_table().find(at);
     item_ << Hex{at} << ": " << text;

@@ -12,6 +12,8 @@ constexpr const char* section_titles[section_count] = {
     "Function index", "Variable",    "Type",          "String"};
 
 std::string_view version_name(const Header& header) {
+  if (header.magic == sun_magic)
+    return header.version == 2 ? "Sun CTF version 2" : "FreeBSD CTF version 3";
   if (header.version == CTF_VERSION_1_UPGRADED_3)
     return "CTF_VERSION_1_UPGRADED_3 (latest format, version 1 type boundaries)";
   return header.version == CTF_VERSION_2 ? "CTF_VERSION_2" : "CTF_VERSION_3";

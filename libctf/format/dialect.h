@@ -5,6 +5,8 @@
 
 namespace ctf {
 
+inline constexpr uint16_t sun_magic = 0xcff1;
+
 /// One on-disk layout: a magic number and a version byte.
 struct Dialect {
   uint16_t magic;
@@ -13,6 +15,8 @@ struct Dialect {
   uint32_t parent_max;
   HeaderFormat header;
   RecordFormat records;
+
+  constexpr bool is_sun() const { return magic == sun_magic; }
 };
 
 } // namespace ctf

@@ -266,7 +266,8 @@ private:
         tally.first = {number_, id};
       tally.weight += weight;
       const Record record = type.record();
-      tally.is_root |= record.is_root();
+      tally.is_root |= type.owner->dialect->is_sun() ? CTF_V2_INFO_ISROOT(type.info_for_gnu())
+                                                     : record.is_root();
       if ((record.kind() == Kind::function) & (record.name() != 0) && *type.name())
         input_->function_names.push_back({type.name(), node.type, weight});
     }

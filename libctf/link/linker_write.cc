@@ -15,9 +15,11 @@ Contents unfiltered(const Dict& dict) {
     return SymbolSection{
         in_slot_order(bindings.read_all(), [](Binding entry) { return entry.name; })};
   };
-  return {.objects = symbols(dict.objects),
-          .functions = symbols(dict.functions),
-          .variables = sorted_by_name(dict.variables.read_all())};
+  Contents contents = bare_contents(dict);
+  contents.objects = symbols(dict.objects);
+  contents.functions = symbols(dict.functions);
+  contents.variables = sorted_by_name(dict.variables.read_all());
+  return contents;
 }
 
 } // namespace

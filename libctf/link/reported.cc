@@ -91,7 +91,7 @@ SymbolSection Reported::filter_symbols(const Bindings& bindings, uint32_t type, 
 
 Contents Reported::filter(const Dict& dict, MessageQueue& messages) const {
   NameMap survivors;
-  Contents contents;
+  Contents contents = bare_contents(dict);
   contents.flags |= CTF_F_IDXSORTED;
   contents.objects = filter_symbols(dict.objects, STT_OBJECT, survivors, messages);
   contents.functions = filter_symbols(dict.functions, STT_FUNC, survivors, messages);

@@ -19,16 +19,30 @@ bool Bindings::is_indexed() const {
 
 void Bindings::match_symbols(Decoded& into) const {
   const SymbolTable& symbols = dict_.symbols;
+  if (!symbols.exists() || dict_.has_foreign_slots)
+    return;
   const uint32_t wanted = kind_ == BindingKind::object ? STT_OBJECT : STT_FUNC;
   const Bytes types = type_words();
+  const size_t slots = types.size() / 4;
   size_t slot = 0;
-  for (size_t index = 0; index < symbols.size() && slot < types.size() / 4; ++index) {
+  for (size_t index = 0; index < symbols.size() && slot < slots; ++index) {
     const ElfSymbol symbol = symbols[index];
-    const bool has_slot = symbol.type == wanted && symbol.has_slot();
+    const bool has_slot =
+        symbol.type == wanted &&
+        (dict_.is_from_openbsd ? symbol.has_slot_on_openbsd() : symbol.has_slot());
     const TypeId type = has_slot ? load<TypeId>(&types[4 * slot++]) : 0;
     into.by_symbol.push_back(type);
     if (type != 0)
       into.entries.push_back({symbol.name, type});
+  }
+
+  // Slots left over show that the table was rewritten. One may be a function section's padding.
+  const bool is_padding =
+      wanted == STT_FUNC && slot + 1 == slots && load<TypeId>(&types[4 * slot]) == 0;
+  if (dict_.dialect->is_sun() && slot < slots && !is_padding) {
+    dict_.messages.warn("the %s section has %zu entries for %zu symbols, so those get no types",
+                        wanted == STT_FUNC ? "function info" : "data object", slots, slot);
+    into = {};
   }
 }
 

@@ -25,6 +25,8 @@ public:
 
   /// Whether the file names its entries itself, rather than by their order in the symbol table.
   bool is_indexed() const;
+  /// The file's type IDs, of a symbol section.
+  Bytes type_words() const;
 
   /// The file's entries, decoded afresh, and then the added ones.
   std::vector<Binding> read_all() const;
@@ -61,7 +63,6 @@ private:
     std::vector<TypeId> by_symbol;
   };
 
-  Bytes type_words() const;
   Bytes name_words() const;
   void decode(Decoded& into) const;
   void match_symbols(Decoded& into) const;

@@ -15,6 +15,17 @@ DictRef::~DictRef() {
 
 DictRef DictRef::create() { return DictRef(new Dict); }
 
+uint32_t Type::info_for_gnu() const {
+  const Record own = record();
+  if (!owner->dialect->is_sun())
+    return own.info();
+  const bool is_found = own.name_space() != Namespace::none && !own.is_bit_field() &&
+                        owner->indexes.names(own.name_space()).find(name()) == id();
+  const bool counts_items = is_tagged(own.kind()) || own.kind() == Kind::function;
+  return CTF_TYPE_INFO(static_cast<uint32_t>(own.kind()), own.is_root() || is_found,
+                       counts_items ? own.vlen() : 0);
+}
+
 Status Dict::import(Dict* parent) {
   for (const Dict* ancestor = parent; ancestor; ancestor = ancestor->parent())
     if (ancestor == this)
@@ -22,6 +33,10 @@ Status Dict::import(Dict* parent) {
   if (parent) {
     if (parent->data_model_ != data_model_)
       return Error{ECTF_DMODEL};
+    if (dialect->is_sun() && parent->dialect->parent_max != dialect->parent_max) {
+      messages.error("the child and the parent have type IDs of different widths");
+      return Error{EINVAL};
+    }
     if (!is_child()) {
       // The IDs that the caller holds would come to mean the parent's types.
       if (records.size() > stored_types)

@@ -35,6 +35,10 @@ struct Type {
   Kind kind() const { return record().kind(); }
   const char* name() const;
   bool is_stored() const;
+  /// False for a type that was made for a function symbol, which iteration passes over.
+  bool is_listed() const;
+  /// The record's info word. A Sun dict finds hidden types by name too, so those become root.
+  uint32_t info_for_gnu() const;
   Result<Type> follow(TypeId reference) const;
 };
 
@@ -99,6 +103,8 @@ public:
   Table<Record> records;
   /// How many of the records came with the dict. These never change.
   uint32_t stored_types = 0;
+  /// How many of those, at the end, were made for a Sun file's function symbols.
+  uint32_t signature_types = 0;
   Strings strings;
   Indexes indexes{*this};
   Bindings objects{*this, BindingKind::object};
@@ -107,12 +113,19 @@ public:
   SymbolTable symbols;
 
   const Dialect* dialect = &gnu::v3;
+  /// OpenBSD's producer has its own units for sizes, and its own rule for symbols.
+  bool is_from_openbsd = false;
+  /// The unindexed symbol sections were not made for `symbols`.
+  bool has_foreign_slots = false;
+  /// How much of data_source the dict takes up.
+  size_t stored_length = 0;
   /// The file's header, for dumps.
   Header header;
   /// The file's sections, in the layout of GNU v3 and the host's byte order.
   std::array<Bytes, section_count> sections;
   /// Sections that had to be inflated or converted.
   std::vector<Buffer> storage;
+  Bytes hold(Buffer buffer) { return storage.emplace_back(std::move(buffer)).bytes(); }
   /// What else must live as long as the dict.
   Arena arena;
   std::shared_ptr<Origin> origin;
@@ -210,6 +223,9 @@ inline Record Type::record() const { return owner->records[index]; }
 inline TypeId Type::id() const { return owner->id_at(index); }
 inline const char* Type::name() const { return owner->strings[record().name()]; }
 inline bool Type::is_stored() const { return index < owner->stored_types; }
+inline bool Type::is_listed() const {
+  return owner->stored_types - index - 1 >= owner->signature_types;
+}
 inline Result<Type> Type::follow(TypeId reference) const { return owner->find(reference); }
 
 } // namespace ctf

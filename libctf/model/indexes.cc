@@ -6,11 +6,17 @@ namespace ctf {
 namespace {
 
 /// Whether a later type takes a name from its holder.
-bool takes_name(Record later, Record holder) {
+bool takes_name(const Dialect& dialect, Record later, Record holder) {
   if (later.kind() == Kind::forward)
     return false;
   if (!is_number(later.kind()) || !is_number(holder.kind()))
     return true;
+  if (dialect.is_sun()) {
+    const auto rank = [](Record number) {
+      return number.encoding().cte_bits == 0 ? 0 : number.is_bit_field() ? 1 : 2;
+    };
+    return rank(later) > rank(holder);
+  }
   // Old producers describe bit-fields as narrow integers under the name of the full type.
   const ctf_encoding_t challenger = later.encoding();
   const ctf_encoding_t held = holder.encoding();
@@ -19,11 +25,13 @@ bool takes_name(Record later, Record holder) {
   return challenger.cte_bits > held.cte_bits;
 }
 
-/// Calls `visit(type, name)` for the root types of a name space, in order.
+/// Calls `visit(type, name)` for the types of a name space that can be found, in order.
 template <class Visit> void for_each_named(const Dict& dict, Namespace space, Visit visit) {
   uint32_t kinds = 1U << CTF_K_FORWARD;
   for (unsigned kind = 0; kind <= CTF_K_SLICE; ++kind)
     kinds |= uint32_t{namespace_of(static_cast<Kind>(kind)) == space} << kind;
+
+  const uint32_t hidden_too = dict.dialect->is_sun();
 
   // A batch is gathered without a branch, as kinds follow each other unpredictably, and its
   // names are fetched together.
@@ -34,8 +42,8 @@ template <class Visit> void for_each_named(const Dict& dict, Namespace space, Vi
     for (; index < records.size() && count < batch.size(); ++index) {
       const Record record = records[index];
       batch[count] = index;
-      count += kinds >> static_cast<unsigned>(record.kind()) & uint32_t{record.is_root()} &
-               uint32_t{record.name() != 0};
+      count += kinds >> static_cast<unsigned>(record.kind()) &
+               (uint32_t{record.is_root()} | hidden_too) & uint32_t{record.name() != 0};
     }
     for (size_t at = 0; at < count; ++at)
       dict.strings.prefetch(records[batch[at]].name());
@@ -46,7 +54,8 @@ template <class Visit> void for_each_named(const Dict& dict, Namespace space, Vi
 }
 
 void offer_name(TypeId& holder, Type type) {
-  if (holder == 0 || takes_name(type.record(), type.owner->own(holder).record()))
+  if (holder == 0 ||
+      takes_name(*type.owner->dialect, type.record(), type.owner->own(holder).record()))
     holder = type.id();
 }
 
@@ -77,7 +86,7 @@ Indexes::Enumerators& Indexes::enumerators() const {
   return enumerators_.get([this](Enumerators& into) {
     for (uint32_t index = 0; index < dict_.records.size(); ++index) {
       const Record record = dict_.records[index];
-      if (record.kind() != Kind::enumeration || !record.is_root())
+      if (record.kind() != Kind::enumeration || !(record.is_root() || dict_.dialect->is_sun()))
         continue;
       for (uint32_t position = 0; position < record.vlen(); ++position) {
         const HashedName name = dict_.strings[record.enumerator(position).cte_name];

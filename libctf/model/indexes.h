@@ -14,7 +14,7 @@ class Indexes {
 public:
   explicit Indexes(const Dict& dict) : dict_(dict) {}
 
-  /// Root types by name.
+  /// Root types by name. In the Sun dialects, hidden types too.
   NameMap& names(Namespace space) const {
     return names_[static_cast<size_t>(space)].get([&](NameMap& map) { index_names(space, map); });
   }

@@ -89,6 +89,10 @@ public:
   /// Short and long members alike have their type here.
   static constexpr uint32_t member_type_field = 8;
 
+  /// A spare bit of the info word, in which a Sun record notes what writing it back needs: that
+  /// a forward's tag was 0, or that a signature was marked root.
+  static constexpr uint32_t note_bit = 1U << 24;
+
   Record() = default;
   explicit Record(const std::byte* data) : data_(data) {}
 
@@ -97,6 +101,7 @@ public:
   uint32_t info() const { return word(info_field); }
   Kind kind() const { return static_cast<Kind>(info() >> 26); }
   bool is_root() const { return CTF_V2_INFO_ISROOT(info()); }
+  bool has_note() const { return info() & note_bit; }
   /// The number of members, enumerators or arguments.
   uint32_t vlen() const { return info() & CTF_MAX_VLEN; }
 
@@ -119,6 +124,8 @@ public:
     const uint32_t data = word(head_size());
     return {CTF_INT_ENCODING(data), CTF_INT_OFFSET(data), CTF_INT_BITS(data)};
   }
+  /// An integer narrower than its size, which is how dialects without slices have a bit-field.
+  bool is_bit_field() const { return kind() == Kind::integer && encoding().cte_bits < size() * 8; }
   Array array() const { return load<Array>(payload()); }
   Slice slice() const { return load<Slice>(payload()); }
   TypeId argument(uint32_t at) const { return word(head_size() + size_t{at} * 4); }

@@ -5,6 +5,8 @@
 
 #include <elf.h>
 
+#include <algorithm>
+
 namespace ctf {
 
 struct ElfSymbol {
@@ -12,6 +14,7 @@ struct ElfSymbol {
   uint32_t type;
   uint32_t section;
   uint64_t value;
+  bool is_local = false;
 
   /// Whether producers give the symbol a slot in the data or the function section.
   bool has_slot() const {
@@ -21,6 +24,7 @@ struct ElfSymbol {
       return false;
     return std::strcmp(name, "_START_") != 0 && std::strcmp(name, "_END_") != 0;
   }
+  bool has_slot_on_openbsd() const { return section != SHN_UNDEF && section != SHN_COMMON; }
 };
 
 class SymbolTable {
@@ -35,6 +39,11 @@ public:
   bool exists() const { return entry_size_ != 0; }
   size_t size() const { return exists() ? entries_.size() / entry_size_ : 0; }
 
+  bool operator==(const SymbolTable& other) const {
+    return order == other.order && std::ranges::equal(entries_, other.entries_) &&
+           names_.view() == other.names_.view();
+  }
+
   ElfSymbol operator[](size_t index) const {
     const std::byte* entry = entries_.data() + index * entry_size_;
     return entry_size_ == sizeof(Elf64_Sym) ? decode<Elf64_Sym>(entry) : decode<Elf32_Sym>(entry);
@@ -45,7 +54,8 @@ private:
     const auto symbol = load<Sym>(entry);
     const char* name = names_.find(in_order(symbol.st_name, order));
     return {name ? name : "", ELF32_ST_TYPE(uint32_t{symbol.st_info}),
-            in_order(symbol.st_shndx, order), in_order(symbol.st_value, order)};
+            in_order(symbol.st_shndx, order), in_order(symbol.st_value, order),
+            ELF32_ST_BIND(symbol.st_info) == STB_LOCAL};
   }
 
   Bytes entries_;

@@ -188,7 +188,7 @@ private:
     if (record.kind() == Kind::slice)
       return demand_of_bit_field(type, member.bit_offset + record.slice().cts_offset,
                                  record.slice().cts_bits);
-    if (record.kind() == Kind::integer && record.encoding().cte_bits < record.size() * 8)
+    if (record.is_bit_field())
       return demand_of_bit_field(type, member.bit_offset, record.encoding().cte_bits);
     return demand_at(member.bit_offset, memo.remember(CTF_TRY(align(type))));
   }

@@ -69,7 +69,10 @@ struct Named {
 
 TypeId find_name(const Dict& dict, Namespace space, const HashedName& name) {
   const TypeId own = find_own_name(dict, space, name);
-  return own != 0 || !dict.parent() ? own : find_own_name(*dict.parent(), space, name);
+  // A Sun child's bit-field bears the name of a full type that its parent may have.
+  const bool yields = own == 0 || (dict.dialect->is_sun() && dict.own(own).record().is_bit_field());
+  const TypeId inherited = yields && dict.parent() ? find_own_name(*dict.parent(), space, name) : 0;
+  return inherited != 0 ? inherited : own;
 }
 
 /// A name runs to the next star, spaces within it included. Moves `text` there.

@@ -5,7 +5,13 @@ namespace {
 
 template <class Find> Result<TypeId> in_dict_or_parent(const Dict& dict, Find find) {
   const Result<TypeId> own = find(dict);
-  return own || !dict.parent() ? own : find(*dict.parent());
+  if (own || !dict.parent())
+    return own;
+  // A full 16-bit parent has had to give its signatures IDs that mean other types here.
+  const TypeId inherited = CTF_TRY(find(*dict.parent()));
+  if (!dict.is_parent_id(inherited))
+    return Error{ECTF_NOTYPEDAT};
+  return inherited;
 }
 
 Result<TypeId> found(TypeId type) {

@@ -1,6 +1,7 @@
 #include "read/header.h"
 
 #include "format/gnu.h"
+#include "format/sun.h"
 #include "support/reader.h"
 
 #include <algorithm>
@@ -8,7 +9,7 @@
 namespace ctf {
 namespace {
 
-constexpr std::array dialects{&gnu::v1, &gnu::v1_upgraded, &gnu::v2, &gnu::v3};
+constexpr std::array dialects{&gnu::v1, &gnu::v1_upgraded, &gnu::v2, &gnu::v3, &sun::v2, &sun::v3};
 
 void check_index(const Header& header, Section section, Section index, const char* title,
                  const char* subject) {
@@ -30,7 +31,7 @@ void check_offsets(const Header& header) {
   const uint64_t symbol_offsets = offsets[object_section] | offsets[function_section] |
                                   offsets[object_index_section] | offsets[function_index_section];
   if ((offsets[label_section] | offsets[variable_section] | offsets[type_section]) % 4 != 0 ||
-      (symbol_offsets & 2) != 0)
+      (symbol_offsets & (header.magic == sun_magic ? 1 : 2)) != 0)
     fail(ECTF_CORRUPT, "CTF sections not properly aligned");
 
   check_index(header, object_section, object_index_section, "Object", "object");
@@ -60,6 +61,9 @@ const Dialect& dialect_of(const Preamble& preamble) {
   for (const Dialect* dialect : dialects)
     if (dialect->magic == preamble.magic && dialect->version == preamble.version)
       return *dialect;
+  if (preamble.magic == sun_magic)
+    fail(ECTF_CTFVERS, "%s CTF version %d is not supported",
+         preamble.version == sun::macos_version ? "macOS" : "Sun", preamble.version);
   fail(ECTF_CTFVERS);
 }
 

@@ -17,6 +17,11 @@ struct Preamble {
 /// Nothing unless the bytes start with a dict's magic number, in either byte order.
 std::optional<Preamble> read_preamble(Bytes bytes);
 
+inline bool is_sun_dict(Bytes bytes) {
+  const std::optional<Preamble> preamble = read_preamble(bytes);
+  return preamble && preamble->magic == sun_magic;
+}
+
 /// Whether the bytes start with the header of a child dict.
 bool is_child_dict(Bytes bytes);
 

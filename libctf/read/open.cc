@@ -1,8 +1,10 @@
 #include "read/open.h"
 
+#include "format/archive.h"
 #include "read/decode.h"
 #include "read/header.h"
 #include "read/inflate.h"
+#include "read/sun.h"
 #include "support/reader.h"
 
 namespace ctf {
@@ -33,10 +35,7 @@ void attach_symbols(Dict& dict, const SymbolSections& sections) {
   if (sections.symbols) {
     dict.symbol_source = with_own_name(dict, *sections.symbols);
     dict.string_source = with_own_name(dict, *sections.strings);
-    dict.symbols = SymbolTable(bytes_of(*sections.symbols), sections.symbols->cts_entsize,
-                               dict.strings.external);
   }
-  dict.symbols.order = sections.order;
 }
 
 int choose_data_model(const Dict& dict, uint64_t archive_model) {
@@ -55,19 +54,19 @@ int choose_data_model(const Dict& dict, uint64_t archive_model) {
   return CTF_MODEL_NATIVE;
 }
 
-Bytes hold(Dict& dict, Buffer buffer) {
-  return dict.storage.emplace_back(std::move(buffer)).bytes();
-}
-
 Bytes read_body(Dict& dict, Bytes bytes) {
   const size_t header_size = dict.dialect->header.size();
   const uint64_t size = dict.header.body_size();
   const Bytes rest = bytes.subspan(header_size);
-  if (dict.header.flags & CTF_F_COMPRESS)
-    return hold(dict, inflate_exactly(rest, size).data);
+  if (dict.header.flags & CTF_F_COMPRESS) {
+    Inflated inflated = inflate_exactly(rest, size);
+    dict.stored_length = header_size + inflated.consumed;
+    return dict.hold(std::move(inflated.data));
+  }
   if (size > rest.size())
     fail(ECTF_CORRUPT, "%zu byte long CTF dictionary overruns %" PRIu64 " byte long CTF section",
          bytes.size(), header_size + size);
+  dict.stored_length = header_size + size;
   return rest.first(size);
 }
 
@@ -76,6 +75,8 @@ void decode_sections(Dict& dict, Bytes body) {
   auto& sections = dict.sections;
   for (unsigned section = 0; section < section_count; ++section)
     sections[section] = header.slice(body, section);
+  if (dict.dialect->is_sun())
+    return decode_sun_sections(dict);
   // The older form of the function section was never released, and GNU does not read it either.
   if (!(header.flags & CTF_F_NEWFUNCINFO))
     sections[function_section] = sections[function_index_section] = {};
@@ -83,9 +84,9 @@ void decode_sections(Dict& dict, Bytes body) {
   const RecordFormat& format = dict.dialect->records;
   if (header.order != endian::native)
     for (unsigned section = 0; section < type_section; ++section)
-      sections[section] = hold(dict, decode_words(sections[section], header.order));
+      sections[section] = dict.hold(decode_words(sections[section], header.order));
   if (header.order != endian::native || format.narrow)
-    sections[type_section] = hold(dict, decode_types(sections[type_section], format, header.order));
+    sections[type_section] = dict.hold(decode_types(sections[type_section], format, header.order));
 
   // Dumps show a version 1 dict as it is after conversion.
   if (dict.dialect == &gnu::v1) {
@@ -134,9 +135,34 @@ void index_records(Dict& dict) {
 
 } // namespace
 
+SymbolTable SymbolSections::checked_table() const {
+  check_sections(*this);
+  SymbolTable table;
+  if (symbols)
+    table =
+        SymbolTable(bytes_of(*symbols), symbols->cts_entsize, StringSection(bytes_of(*strings)));
+  table.order = order;
+  return table;
+}
+
+Bytes following_container(Bytes bytes, size_t end) {
+  constexpr size_t longest_padding = 4096;
+  const size_t limit = std::min(bytes.size(), end + longest_padding);
+  while (end < limit && bytes[end] == std::byte{0})
+    ++end;
+  const Bytes rest = bytes.subspan(end);
+  return read_preamble(rest) || archive_format::has_magic(rest) ? rest : Bytes();
+}
+
+void disown_symbols(Dict& dict) {
+  dict.has_foreign_slots = true;
+  dict.messages.warn("the section joins several CTF containers, whose symbol data describes the "
+                     "linker's inputs and not this file, so symbols get no types");
+}
+
 DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
                   std::shared_ptr<Origin> origin, uint64_t archive_model) {
-  check_sections(sections);
+  const SymbolTable symbols = sections.checked_table();
   const Bytes bytes = bytes_of(data);
   const std::optional<Preamble> preamble = read_preamble(bytes);
   if (!preamble)
@@ -152,6 +178,7 @@ DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
     dict->provenance = origin->provenance;
   dict->origin = std::move(origin);
   dict->data_source = with_own_name(*dict, data);
+  dict->symbols = symbols;
   attach_symbols(*dict, sections);
   dict->set_data_model(choose_data_model(*dict, archive_model));
 
@@ -164,6 +191,11 @@ DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
   if (dict->header.parent_name != 0) {
     dict->parent_name = dict->strings[dict->header.parent_name];
     dict->become_child();
+  }
+  if (dialect.is_sun()) {
+    finish_sun_dict(*dict);
+    if (!following_container(bytes, dict->stored_length).empty())
+      disown_symbols(*dict);
   }
   return dict;
 }

@@ -16,11 +16,19 @@ struct SymbolSections {
     return {symbols ? std::optional(*symbols) : std::nullopt,
             strings ? std::optional(*strings) : std::nullopt};
   }
+  /// Fails if the sections are not a usable pair.
+  SymbolTable checked_table() const;
 };
 
 inline Bytes bytes_of(const ctf_sect_t& section) {
   return bytes_at(section.cts_data, section.cts_data ? section.cts_size : 0);
 }
+
+/// The bytes from the dict or archive that follows `end` after any padding; empty if none does.
+Bytes following_container(Bytes bytes, size_t end);
+
+/// For a Sun container that a linker has joined to others.
+void disown_symbols(Dict& dict);
 
 /// Opens one dict, which borrows `data` unless `origin` owns it. `origin` may be null, and
 /// `archive_model` is the data model that an enclosing archive states.

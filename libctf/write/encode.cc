@@ -1,5 +1,6 @@
 #include "write/encode.h"
 
+#include "format/gnu.h"
 #include "support/result.h"
 
 namespace ctf {
@@ -7,17 +8,20 @@ namespace {
 
 class RecordEncoder {
 public:
-  RecordEncoder(const RecordFormat& format, endian order, Buffer& out)
-      : format_(format), order_(order), out_(out) {}
+  RecordEncoder(const Dialect& dialect, endian order, bool like_openbsd, Buffer& out)
+      : format_(dialect.records), is_sun_(dialect.is_sun()),
+        sizes_in_bits_(like_openbsd && format_.narrow), order_(order), out_(out) {}
 
   void encode(Record record) {
     const Kind kind = record.kind();
-    const bool counts_items = kind == Kind::function || is_tagged(kind);
     word(record.name());
     field(static_cast<uint32_t>(kind) << format_.kind_shift() |
-          (record.is_root() ? format_.root_bit() : 0) |
-          (counts_items ? record.vlen() : record.vlen() & format_.max_vlen()));
-    if (record.size() < format_.long_size_mark()) {
+          (record.is_root() ? format_.root_bit() : 0) | (record.vlen() & format_.max_vlen()));
+    if (is_sun_ && kind == Kind::forward && record.has_note()) {
+      field(0);
+    } else if (sizes_in_bits_ && is_number(kind)) {
+      field(std::min(record.encoding().cte_bits, format_.long_size_mark() - 1));
+    } else if (record.size() < format_.long_size_mark()) {
       field(record.size());
     } else {
       field(format_.long_size_mark());
@@ -26,11 +30,12 @@ public:
     encode_payload(record);
   }
 
-private:
   void half(uint16_t value) { out_.put(value, order_); }
   void word(uint32_t value) { out_.put(value, order_); }
   /// An ID, an info word or a size field.
   void field(uint32_t value) { format_.narrow ? half(value) : word(value); }
+
+private:
   void high_then_low(uint64_t value) {
     word(value >> 32);
     word(value);
@@ -91,6 +96,8 @@ private:
   }
 
   const RecordFormat& format_;
+  bool is_sun_;
+  bool sizes_in_bits_;
   endian order_;
   Buffer& out_;
 };
@@ -112,8 +119,35 @@ void encode_header(const Header& header, const HeaderFormat& format, std::byte* 
   put(header.size_of(string_section));
 }
 
-void encode_record(Record record, const RecordFormat& format, endian order, Buffer& out) {
-  RecordEncoder(format, order, out).encode(record);
+Buffer transcode(Bytes native, Header& header, const Dialect& dialect, bool like_openbsd) {
+  const Header old = header;
+  const Bytes body = native.subspan(gnu::v3.header.size());
+  Buffer out(dialect.header.size());
+  RecordEncoder encoder(dialect, header.order, like_openbsd, out);
+  const auto begin = [&](unsigned section) {
+    header.offsets[section] = out.size() - dialect.header.size();
+  };
+
+  for (unsigned section = 0; section < type_section; ++section) {
+    begin(section);
+    const Bytes words = old.slice(body, section);
+    for (size_t at = 0; at < words.size(); at += 4)
+      if (section == object_section || section == function_section)
+        encoder.field(load<uint32_t>(&words[at]));
+      else
+        encoder.word(load<uint32_t>(&words[at]));
+    if (section == function_section)
+      out.pad_to(4);
+  }
+  begin(type_section);
+  const Bytes types = old.slice(body, type_section);
+  for (size_t at = 0; at < types.size(); at += Record(&types[at]).length())
+    encoder.encode(Record(&types[at]));
+  begin(string_section);
+  header.offsets[section_count] = header.offsets[string_section] + old.size_of(string_section);
+  header.magic = dialect.magic;
+  header.version = dialect.version;
+  return out;
 }
 
 } // namespace ctf

@@ -9,19 +9,15 @@ namespace ctf {
 namespace {
 
 /// Without the symbol table, an unindexed section has no names and can only stay as it is.
-SymbolSection symbol_section(const Dict& dict, const Bindings& bindings, Section section) {
-  const Bytes slots = dict.sections[section];
-  if (slots.empty() || bindings.is_indexed() || dict.symbols.exists())
-    return {sorted_by_name(bindings.read_all()), true};
-  if (!bindings.added().empty()) {
+SymbolSection symbol_section(const Dict& dict, const Bindings& bindings) {
+  if (!bindings.type_words().empty() && !bindings.is_indexed() && !dict.symbols.exists() &&
+      !dict.has_foreign_slots) {
+    if (bindings.added().empty())
+      return stored_slots(bindings);
     dict.messages.warn("stored symbol types are dropped: without the symbol table they have no "
                        "names, which they need beside the added ones");
-    return {sorted_by_name(bindings.read_all()), true};
   }
-  SymbolSection kept{{}, false};
-  for (size_t at = 0; at + 4 <= slots.size(); at += 4)
-    kept.entries.push_back({"", load<TypeId>(&slots[at])});
-  return kept;
+  return {sorted_by_name(bindings.read_all()), true};
 }
 
 /// Lays the dict out in the host's byte order.
@@ -40,6 +36,7 @@ public:
     out.truncate(header_size);
     header.flags = contents_.flags;
     refer_to_names();
+    put_pairs(contents_.labels);
     begin(object_section);
     put_symbol_types(contents_.objects);
     begin(function_section);
@@ -49,16 +46,14 @@ public:
     begin(function_index_section);
     put_symbol_names(contents_.functions);
     begin(variable_section);
-    for (const Binding& variable : contents_.variables) {
-      put_name(variable.name);
-      out.put(widened(variable.type));
-    }
+    put_pairs(contents_.variables);
     begin(type_section);
-    for (const Record record : dict_.records)
-      put_record(record);
+    for (uint32_t index = 0; index < dict_.records.size(); ++index)
+      put_record(dict_.at(index));
     begin(string_section);
     string_table = strings_.finish(out);
     header.offsets[section_count] = header.offsets[string_section] + string_table.size();
+    header.parent_label = load<StringRef>(out.data() + offsetof(ctf_header_t, cth_parlabel));
     header.parent_name = load<StringRef>(out.data() + offsetof(ctf_header_t, cth_parname));
     header.cu_name = load<StringRef>(out.data() + offsetof(ctf_header_t, cth_cuname));
   }
@@ -76,12 +71,9 @@ private:
   }
 
   void refer_to_names() {
-    // A dict is a child exactly when it names a parent.
-    const char* parent = dict_.parent_name;
-    if (!parent || !*parent)
-      parent = placeholder_parent_name;
-    strings_.refer(out, offsetof(ctf_header_t, cth_parname), dict_.is_child() ? parent : nullptr);
-    strings_.refer(out, offsetof(ctf_header_t, cth_cuname), dict_.cu_name);
+    strings_.refer(out, offsetof(ctf_header_t, cth_parlabel), contents_.parent_label);
+    strings_.refer(out, offsetof(ctf_header_t, cth_parname), contents_.parent_name);
+    strings_.refer(out, offsetof(ctf_header_t, cth_cuname), contents_.cu_name);
   }
 
   void begin(Section section) { header.offsets[section] = out.size() - header_size; }
@@ -93,6 +85,12 @@ private:
     out.extend(4);
     strings_.refer(out, out.size() - 4, name);
   }
+  void put_pairs(const std::vector<Binding>& pairs) {
+    for (const Binding& pair : pairs) {
+      put_name(pair.name);
+      out.put(widened(pair.type));
+    }
+  }
   void put_symbol_types(const SymbolSection& section) {
     for (const Binding& symbol : section.entries)
       out.put(widened(symbol.type));
@@ -103,9 +101,12 @@ private:
         put_name(symbol.name);
   }
 
-  void put_record(Record record) {
+  void put_record(Type type) {
+    const Record record = type.record();
     const size_t start = out.size();
     out.append({record.data(), record.length()});
+    if (dict_.dialect->is_sun())
+      store(out.data() + start + Record::info_field, type.info_for_gnu());
     record.for_each_name_field([&](size_t field) { strings_.translate(out, start + field); });
     if (child_shift_ != 0)
       record.for_each_id_field(
@@ -118,20 +119,6 @@ private:
   TypeId child_shift_;
 };
 
-Buffer in_other_order(const Buffer& native, Header& header) {
-  constexpr size_t header_size = gnu::v3.header.size();
-  Buffer swapped(header_size);
-  const size_t types = header_size + header.offsets[type_section];
-  for (size_t at = header_size; at < types; at += 4)
-    swapped.put(load<uint32_t>(native.data() + at), header.order);
-  for (size_t at = types; at < native.size(); at += Record(native.data() + at).length())
-    encode_record(Record(native.data() + at), gnu::v3.records, header.order, swapped);
-  const uint64_t strings_size = header.size_of(string_section);
-  header.offsets[string_section] = swapped.size() - header_size;
-  header.offsets[section_count] = header.offsets[string_section] + strings_size;
-  return swapped;
-}
-
 } // namespace
 
 std::vector<Binding> sorted_by_name(const std::vector<Binding>& bindings) {
@@ -142,10 +129,30 @@ std::vector<Binding> sorted_by_name(const std::vector<Binding>& bindings) {
   return sorted;
 }
 
+const char* name_of_parent(const Dict& child) {
+  return child.parent_name && *child.parent_name ? child.parent_name : placeholder_parent_name;
+}
+
+Contents bare_contents(const Dict& dict) {
+  Contents contents;
+  contents.parent_name = dict.is_child() ? name_of_parent(dict) : nullptr;
+  contents.cu_name = dict.cu_name;
+  return contents;
+}
+
+SymbolSection stored_slots(const Bindings& bindings) {
+  const Bytes slots = bindings.type_words();
+  SymbolSection section{{}, false};
+  for (size_t at = 0; at + 4 <= slots.size(); at += 4)
+    section.entries.push_back({"", load<TypeId>(&slots[at])});
+  return section;
+}
+
 Contents plain_contents(const Dict& dict) {
-  Contents contents{.objects = symbol_section(dict, dict.objects, object_section),
-                    .functions = symbol_section(dict, dict.functions, function_section),
-                    .variables = sorted_by_name(dict.variables.read_all())};
+  Contents contents = bare_contents(dict);
+  contents.objects = symbol_section(dict, dict.objects);
+  contents.functions = symbol_section(dict, dict.functions);
+  contents.variables = sorted_by_name(dict.variables.read_all());
   if (!(contents.objects.is_indexed && contents.functions.is_indexed) &&
       !(dict.header.flags & CTF_F_DYNSTR))
     contents.flags &= ~CTF_F_DYNSTR;
@@ -158,15 +165,17 @@ endian default_write_order() {
   return std::getenv("LIBCTF_WRITE_FOREIGN_ENDIAN") ? foreign_endian : endian::native;
 }
 
-Buffer serialize(Dict& dict, const Contents& contents, endian order) {
+Buffer serialize(Dict& dict, const Contents& contents, endian order, const Dialect& dialect) {
   Serializer native(dict, contents);
   native.run();
   Header& header = native.header;
   header.order = order;
-  Buffer out = order == endian::native ? std::move(native.out) : in_other_order(native.out, header);
+  Buffer out = order == endian::native && &dialect == &gnu::v3
+                   ? std::move(native.out)
+                   : transcode(native.out.bytes(), header, dialect, dict.is_from_openbsd);
   out.reserve(out.size() + native.string_table.size());
   out.append(native.string_table.bytes());
-  encode_header(header, gnu::v3.header, out.data());
+  encode_header(header, dialect.header, out.data());
   dict.strings.written = std::move(native.string_table);
   return out;
 }
