@@ -94,6 +94,35 @@ typedef struct ctf_ext_write_options {
 unsigned char* ctf_ext_write(ctf_dict_t* dict, const ctf_ext_write_options_t* options,
                              size_t* size);
 
+/** @family declaration: C declarations and archive-wide lookup
+ *
+ * ctf_type_aname keeps GNU's spelling, which is not always C, and ctf_lookup_by_name gives one
+ * answer from one dict. These functions go further.
+ */
+
+/** Returns a C declaration of name with that type, without a semicolon, such as
+ * "void (*cb)(int, ...)". With a NULL or empty name it is a type name, fit for a cast. The caller
+ * frees it with free().
+ *
+ * A bit-field's width follows the name. A struct, union or enum without a tag is written out with
+ * its body. An outermost array of no elements has empty brackets, and ID 0 is written as void.
+ *
+ * Errors: ECTF_NONREPRESENTABLE if the declaration would need a type that CTF could not describe.
+ */
+char* ctf_ext_type_declaration(ctf_dict_t* dict, ctf_id_t type, const char* name);
+
+/** Steps to the next type called name in any member of the archive, hidden types included, and
+ * stores a reference to the member that owns it in *dict, if wanted. The caller closes that.
+ *
+ * A single word matches every type of that name, whether or not it is a tag. "struct", "union" or
+ * "enum" before it narrows the search. Any other text is looked up in each member as by
+ * ctf_lookup_by_name. Matches come by member, then by ID.
+ *
+ * Errors: ECTF_NEXT_END at the end.
+ */
+ctf_id_t ctf_ext_arc_lookup_next(ctf_archive_t* archive, const char* name, ctf_next_t** it,
+                                 ctf_dict_t** dict, int* errp);
+
 #ifdef __cplusplus
 }
 #endif

@@ -276,10 +276,13 @@ struct RecordHead {
 inline void write_member(std::byte* to, const Member& member, uint64_t struct_size) {
   const auto low = static_cast<uint32_t>(member.bit_offset);
   const auto high = static_cast<uint32_t>(member.bit_offset >> 32);
-  if (struct_size < CTF_LSTRUCT_THRESH)
-    store(to, ctf_member_t{member.name, low, member.type});
-  else
-    store(to, ctf_lmember_t{member.name, high, member.type, low});
+  const bool is_long = struct_size >= CTF_LSTRUCT_THRESH;
+  // Field by field: a whole struct would be built on the stack, and stall as it is read back.
+  store(to + offsetof(ctf_member_t, ctm_name), member.name);
+  store(to + offsetof(ctf_member_t, ctm_offset), is_long ? high : low);
+  store(to + offsetof(ctf_member_t, ctm_type), member.type);
+  if (is_long)
+    store(to + offsetof(ctf_lmember_t, ctlm_offsetlo), low);
 }
 
 /// Writes a struct or union under a new head, in whichever form its size calls for.
