@@ -1,6 +1,7 @@
 core_sources = files(
   'api/add.cc',
   'api/archive.cc',
+  'api/declarations.cc',
   'api/dialects.cc',
   'api/dict.cc',
   'api/dump.cc',
@@ -20,6 +21,9 @@ core_sources = files(
   'build/snapshot.cc',
   'build/types.cc',
   'container/archive.cc',
+  'container/elf_compression.cc',
+  'container/merge.cc',
+  'container/section.cc',
   'convert/convert.cc',
   'convert/rewrite.cc',
   'convert/symbol_slots.cc',
@@ -43,10 +47,14 @@ core_sources = files(
   'link/reported.cc',
   'link/slot_order.cc',
   'model/bindings.cc',
+  'model/catalog.cc',
   'model/dict.cc',
   'model/indexes.cc',
   'model/member_index.cc',
+  'query/c_lookup.cc',
+  'query/c_numbers.cc',
   'query/compare.cc',
+  'query/declaration.cc',
   'query/layout.cc',
   'query/lookup.cc',
   'query/members.cc',
@@ -77,10 +85,13 @@ core_sources = files(
 file_sources = files(
   'api/open_file.cc',
   'container/bfd.cc',
+  'container/debug_file.cc',
   'container/elf.cc',
   'container/elf_ctf.cc',
   'container/file.cc',
+  'container/file_source.cc',
   'container/provenance.cc',
+  'container/static_library.cc',
 )
 
 no_file_sources = files('api/no_files.cc')

@@ -1,6 +1,7 @@
 // Archives and their members.
 #include "format/archive.h"
 #include "api/iterator.h"
+#include "container/section.h"
 #include "query/lookup.h"
 #include "query/symbols.h"
 
@@ -24,7 +25,7 @@ ctf_dict_t* open_member(const ctf_archive_t* handle, const SymbolSections* secti
 template <class Symbol>
 Result<ctf_dict_t*> find_symbol(const Archive& archive, const Symbol& symbol, ctf_id_t* type) {
   if (!archive.is_bare()) {
-    if (!archive.has_symbols())
+    if (!(std::is_same_v<Symbol, HashedName> ? archive.names_its_symbols() : archive.has_symbols()))
       return Error{ECTF_NOSYMTAB};
     give(type, CTF_ERR);
   }
@@ -46,8 +47,9 @@ CTF_API ctf_archive_t* ctf_arc_bufopen(const ctf_sect_t* data, const ctf_sect_t*
   return opening(error, [&] {
     if (!data)
       fail(EINVAL);
-    return std::make_unique<Archive>(*data, SymbolSections::of(symbols, strings),
-                                     std::make_shared<Origin>());
+    return open_section(
+        *data, [&](Bytes) { return SymbolSections::of(symbols, strings); },
+        std::make_shared<Origin>());
   });
 }
 
@@ -154,21 +156,13 @@ CTF_API ctf_id_t ctf_arc_lookup_enumerator_next(ctf_archive_t* handle, const cha
                                                 ctf_next_t** iterator, int64_t* value,
                                                 ctf_dict_t** owner, int* error) {
   return on_archive<ctf_id_t>(handle, error, [&](const Archive& archive) {
-    const auto step = [&](ctf_next& state) -> Result<ctf_id_t> {
-      while (state.member < archive.size()) {
-        // Counted as done meanwhile, so that a member that fails to open is passed over.
-        Dict& dict = archive.shared(state.member++);
-        if (const auto match = next_enumerator(dict, name, state.position)) {
-          --state.member;
-          give(value, match->value);
-          if (owner)
-            *owner = hand_over(DictRef(&dict));
-          return ctf_id_t{match->type};
-        }
-        state.position = 0;
-      }
-      return Error{ECTF_NEXT_END};
+    const auto find = [&](const Dict& dict, size_t& position) -> TypeId {
+      const std::optional<EnumeratorMatch> match = next_enumerator(dict, name, position);
+      if (match)
+        give(value, match->value);
+      return match ? match->type : 0;
     };
-    return name ? iterate(iterator, Iteration::archive_enumerators, handle, step) : Error{EINVAL};
+    return name ? search_members(archive, Iteration::archive_enumerators, iterator, owner, find)
+                : Error{EINVAL};
   });
 }

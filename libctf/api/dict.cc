@@ -1,5 +1,6 @@
 // A dict's lifetime and properties.
 #include "api/guard.h"
+#include "container/section.h"
 
 using namespace ctf;
 using namespace ctf::api;
@@ -22,7 +23,7 @@ CTF_API ctf_dict_t* ctf_bufopen(const ctf_sect_t* data, const ctf_sect_t* symbol
   return with_error<ctf_dict_t*>(error, [&]() -> Result<ctf_dict_t*> {
     if (!data)
       return Error{EINVAL};
-    return hand_over(open_dict(*data, SymbolSections::of(symbols, strings), nullptr));
+    return hand_over(open_section_as_dict(*data, SymbolSections::of(symbols, strings)));
   });
 }
 

@@ -1,32 +1,11 @@
 // Linking.
 #include "api/guard.h"
 #include "api/opener.h"
-#include "link/linker.h"
 
 using namespace ctf;
 using namespace ctf::api;
 
 namespace {
-
-/// An archive that the caller has opened, or else a path to open when the link starts.
-class AddedFile final : public LinkFile {
-public:
-  AddedFile(Archive* archive, const char* path) : given_(archive), path_(path) {}
-
-  void take_ownership() { owned_.reset(given_); }
-  const void* identity() const override { return given_; }
-
-  std::vector<DictRef> open() override {
-    if (!owned_)
-      owned_ = path_opener(path_.c_str(), nullptr);
-    return owned_ ? owned_->all_members() : std::vector<DictRef>();
-  }
-
-private:
-  Archive* given_;
-  std::string path_;
-  std::unique_ptr<Archive> owned_;
-};
 
 template <class Body> int on_linker(ctf_dict_t* handle, Body body) {
   return on_dict<int>(handle, [&](Dict& dict) { return zero_if(body(Linker::of(dict))); });
@@ -40,12 +19,7 @@ CTF_API int ctf_link_add_ctf(ctf_dict_t* handle, ctf_archive_t* archive, const c
       return Error{EINVAL};
     if (!archive && !path_opener)
       return Error{ECTF_NEEDSBFD};
-    auto* added = new AddedFile(unwrap(archive), name);
-    std::unique_ptr<LinkFile> file(added);
-    CTF_TRY(linker.add_file(name, file));
-    if (!file)
-      added->take_ownership();
-    return Done{};
+    return linker.add_file(name, std::make_unique<ArchiveFile>(unwrap(archive), name, path_opener));
   });
 }
 

@@ -3,6 +3,6 @@
 
 namespace ctf::api {
 
-decltype(path_opener) path_opener = nullptr;
+PathOpener* const path_opener = nullptr;
 
 } // namespace ctf::api

@@ -7,7 +7,7 @@
 using namespace ctf;
 using namespace ctf::api;
 
-decltype(path_opener) ctf::api::path_opener = open_path;
+PathOpener* const ctf::api::path_opener = open_path;
 
 CTF_API ctf_archive_t* ctf_open(const char* path, const char* target, int* error) {
   return opening(error, [&] { return open_path(path, target); });

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "container/archive.h"
+#include "container/merge.h"
 
 namespace ctf::api {
 
 /// Opens a file by its path and BFD target. Each flavour defines this; libctf-nobfd's is null.
-extern std::unique_ptr<Archive> (*const path_opener)(const char*, const char*);
+extern PathOpener* const path_opener;
 
 } // namespace ctf::api

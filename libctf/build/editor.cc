@@ -68,6 +68,8 @@ void Editor::note_change(Type type) {
 void Editor::replace(Type type, const RecordHead& head, Bytes payload) {
   note_change(type);
   dict_.records[type.index] = store(head, payload);
+  if (head.kind == Kind::array)
+    dict_.indexes.forget_references();
   dict_.invalidate_layouts();
 }
 
@@ -198,12 +200,14 @@ void Editor::restore(const Mark& mark) noexcept {
     change.old_head.write(writable(change.old_place));
     dict_.records[change.index] = change.old_place;
     dict_.indexes.forget_members(change.index);
+    if (change.old_head.kind == Kind::array)
+      dict_.indexes.forget_references();
   });
   for (size_t at = 0; at < binding_kinds.size(); ++at)
     dict_.bindings(binding_kinds[at]).truncate(mark.bindings[at]);
 
   if (dict_.records.size() > mark.types)
-    dict_.indexes.forget_aliases();
+    dict_.indexes.forget_references();
   for (; dict_.records.size() > mark.types; dict_.records.pop_back())
     dict_.indexes.forget_members(dict_.records.size() - 1);
 }

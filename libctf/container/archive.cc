@@ -87,6 +87,29 @@ Bytes Archive::bytes_at(size_t index) const {
   return reader.take(reader.u64() - length_size);
 }
 
+size_t Archive::stored_length() const {
+  if (is_bare())
+    return bare_->stored_length;
+  // Damage is left to be reported when the member is used.
+  uint64_t last_name = 0;
+  uint64_t last_dict = 0;
+  for (size_t index = 0; index < size(); ++index) {
+    last_name =
+        std::max(last_name, entry_field(index, offsetof(ctf_archive_modent_t, name_offset)));
+    last_dict = std::max(last_dict, entry_field(index, offsetof(ctf_archive_modent_t, ctf_offset)));
+  }
+  if (size() == 0)
+    return header_size;
+  const char* name = names_.find(last_name);
+  if (!name || !fits(dicts_offset_, last_dict, bytes_.size() - length_size))
+    return bytes_.size();
+  const uint64_t start = dicts_offset_ + last_dict;
+  const uint64_t length = in_order(load<uint64_t>(&bytes_[start]), endian::little);
+  return std::max({uint64_t{header_size + size() * entry_size},
+                   names_offset_ + last_name + std::strlen(name) + 1,
+                   start + std::min<uint64_t>(length, bytes_.size() - start)});
+}
+
 std::optional<size_t> Archive::index_of(const char* name) const {
   for (size_t low = 0, high = size(); low < high;) {
     const size_t middle = low + (high - low) / 2;
@@ -137,6 +160,8 @@ DictRef Archive::open(size_t index, const SymbolSections* sections) const {
     return bare_;
   SymbolSections chosen = sections ? without_nameless(*sections) : sections_;
   chosen.order = sections_.order;
+  if (sections_.fit == SymbolFit::joined)
+    chosen.fit = SymbolFit::joined;
   DictRef dict = open_alone(index, chosen);
   import_parent(*dict);
   return dict;

@@ -19,6 +19,10 @@ public:
   bool is_bare() const { return static_cast<bool>(bare_); }
   bool has_symbols() const { return sections_.symbols.has_value(); }
 
+  bool names_its_symbols() const { return has_symbols() || origin_->names_its_symbols; }
+  /// How much of the data the dict or archive takes up.
+  size_t stored_length() const;
+
   size_t size() const { return is_bare() ? 1 : cache_.size(); }
   const char* name_at(size_t index) const;
   /// A real archive's member as it is stored.

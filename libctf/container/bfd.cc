@@ -3,6 +3,7 @@
 #include "container/bfd.h"
 
 #include "container/elf_ctf.h"
+#include "container/section.h"
 
 #include <cstdio>
 
@@ -69,11 +70,8 @@ std::unique_ptr<Archive> open_bfd(bfd* file, const ctf_sect_t* given) {
   if (has_elf_magic(source))
     return open_elf(ElfFile(source, description), given);
   const auto origin = std::make_shared<Origin>();
-  if (given)
-    return std::make_unique<Archive>(*given, SymbolSections{}, origin);
-  const Bytes bytes = origin->keep(read_foreign_section(file, section));
-  return std::make_unique<Archive>(ctf_sect_t{".ctf", bytes.data(), bytes.size(), 1},
-                                   SymbolSections{}, origin);
+  return open_raw(given ? bytes_of(*given) : origin->keep(read_foreign_section(file, section)),
+                  origin);
 }
 
 } // namespace ctf

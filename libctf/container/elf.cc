@@ -1,5 +1,6 @@
 #include "container/elf.h"
 
+#include "container/elf_compression.h"
 #include "support/result.h"
 
 #include <elf.h>
@@ -8,6 +9,13 @@
 #include <cinttypes>
 
 namespace ctf {
+namespace {
+
+bool is_named(const ElfSection& section, std::string_view name) {
+  return std::strncmp(section.name, name.data(), name.size()) == 0 && !section.name[name.size()];
+}
+
+} // namespace
 
 bool has_elf_magic(const Source& source) {
   std::byte magic[SELFMAG];
@@ -51,7 +59,8 @@ template <class Ehdr, class Shdr> void ElfFile::read_section_table() {
   if (names_index >= count)
     reject("section table", table_offset, "no section holds the section names");
   if (const Shdr names = entry(names_index); names_index != SHN_UNDEF)
-    names_ = read_part(get(names.sh_offset), get(names.sh_size), "section names");
+    names_ = read({"section names", SHT_STRTAB, get(names.sh_flags), get(names.sh_offset),
+                   get(names.sh_size), 0, 0, 0});
 
   const StringSection names(names_.bytes());
   sections_.reserve(count);
@@ -64,11 +73,29 @@ template <class Ehdr, class Shdr> void ElfFile::read_section_table() {
   }
 }
 
+std::vector<const ElfSection*> ElfFile::all_named(std::string_view name) const {
+  std::vector<const ElfSection*> found;
+  uint64_t end = 0;
+  for (const ElfSection& section : sections_)
+    if (section.type != SHT_NOBITS && is_named(section, name)) {
+      if (section.offset < std::exchange(end, section.offset + section.size))
+        reject(section.name, section.offset, "sections of one name overlap or are out of order");
+      found.push_back(&section);
+    }
+  return found;
+}
+
 const ElfSection* ElfFile::named(std::string_view name) const {
   const auto found = std::ranges::find_if(sections_, [&](const ElfSection& section) {
-    return section.type != SHT_NOBITS && section.name == name;
+    return section.type != SHT_NOBITS && is_named(section, name);
   });
   return found == sections_.end() ? nullptr : &*found;
+}
+
+bool ElfFile::is_emptied(std::string_view name) const {
+  return std::ranges::any_of(sections_, [&](const ElfSection& section) {
+    return section.type == SHT_NOBITS && is_named(section, name);
+  });
 }
 
 const ElfSection* ElfFile::of_type(uint32_t type) const {
@@ -83,7 +110,13 @@ const ElfSection* ElfFile::linked_from(const ElfSection& section) const {
 }
 
 Buffer ElfFile::read(const ElfSection& section) const {
-  return read_part(section.offset, section.size, section.name);
+  Buffer stored = read_part(section.offset, section.size, section.name);
+  if (!(section.flags & SHF_COMPRESSED))
+    return stored;
+  std::optional<Buffer> expanded = expand_elf_section(stored.bytes());
+  if (!expanded)
+    reject(section.name, section.offset, "unknown kind of compression");
+  return std::move(*expanded);
 }
 
 Buffer ElfFile::read_part(uint64_t offset, uint64_t size, const char* part) const {

@@ -27,6 +27,7 @@ public:
   /// `path` is for messages. Both arguments must outlive this.
   ElfFile(const Source& source, const char* path);
 
+  const char* path() const { return path_; }
   bool is_64_bit() const { return is_64_bit_; }
   endian order() const { return order_; }
   uint16_t machine() const { return machine_; }
@@ -36,6 +37,11 @@ public:
   const ElfSection* of_type(uint32_t type) const;
   const ElfSection* linked_from(const ElfSection& section) const;
 
+  std::vector<const ElfSection*> all_named(std::string_view name) const;
+  /// Whether the section is listed without contents, as in a separate debug file.
+  bool is_emptied(std::string_view name) const;
+
+  /// Expands a compressed section.
   Buffer read(const ElfSection& section) const;
 
 private:

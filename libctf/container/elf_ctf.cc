@@ -1,56 +1,122 @@
 #include "container/elf_ctf.h"
 
 #include "container/provenance.h"
+#include "container/section.h"
 #include "format/sun.h"
 #include "read/header.h"
 
 namespace ctf {
 namespace {
 
-ctf_sect_t load_section(const ElfFile& elf, const ElfSection& section, Origin& origin,
-                        size_t entry_size) {
-  const Bytes bytes = origin.keep(elf.read(section));
-  return {section.name, bytes.data(), bytes.size(), entry_size};
-}
+/// Chooses and loads the symbol table that a dict was made for.
+class SymbolLoader {
+public:
+  SymbolLoader(const ElfFile& elf, const ElfFile* stripped, Origin& origin)
+      : elf_(elf), stripped_(stripped), origin_(origin) {}
 
-/// There is no falling back on the other table, whose order would give wrong types.
-const ElfSection* symbol_table_for(const ElfFile& elf, Bytes data) {
-  if (!is_sun_dict(data))
-    return elf.of_type(leading_flags(data) & CTF_F_DYNSTR ? SHT_DYNSYM : SHT_SYMTAB);
-  // Sun producers link the section to its table, but strip and objcopy clear the link.
-  const ElfSection* section = elf.named(sun::section_name);
-  const ElfSection* linked = section ? elf.linked_from(*section) : nullptr;
-  return linked && (linked->type == SHT_SYMTAB || linked->type == SHT_DYNSYM)
-             ? linked
-             : elf.of_type(SHT_SYMTAB);
-}
-
-SymbolSections load_symbols(const ElfFile& elf, Bytes data, Origin& origin) {
-  SymbolSections sections{.symbols = {}, .strings = {}, .order = elf.order()};
-  const ElfSection* symbols = symbol_table_for(elf, data);
-  if (const ElfSection* strings = symbols ? elf.linked_from(*symbols) : nullptr) {
-    sections.symbols = load_section(elf, *symbols, origin,
-                                    elf.is_64_bit() ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
-    sections.strings = load_section(elf, *strings, origin, 0);
+  SymbolSections operator()(Bytes data) const {
+    if (is_sun_dict(data))
+      return load(elf_, sun_table());
+    if (!(leading_flags(data) & CTF_F_DYNSTR))
+      return load(elf_, elf_.of_type(SHT_SYMTAB));
+    const ElfFile& main = stripped_ ? *stripped_ : elf_;
+    if (const ElfSection* dynamic = main.of_type(SHT_DYNSYM))
+      return load(main, dynamic);
+    // ld sets the flag even with no dynamic symbols, and a debug file has lost them.
+    SymbolSections sections = load(elf_, elf_.of_type(SHT_SYMTAB));
+    sections.fit = SymbolFit::by_name_only;
+    return sections;
   }
-  return sections;
+
+private:
+  /// Sun producers link the section to its table, but strip and objcopy clear the link. There is
+  /// no guessing at .dynsym, whose order would give wrong types.
+  const ElfSection* sun_table() const {
+    const ElfSection* section = elf_.named(sun::section_name);
+    const ElfSection* linked = section ? elf_.linked_from(*section) : nullptr;
+    return linked && (linked->type == SHT_SYMTAB || linked->type == SHT_DYNSYM)
+               ? linked
+               : elf_.of_type(SHT_SYMTAB);
+  }
+
+  SymbolSections load(const ElfFile& file, const ElfSection* symbols) const {
+    const auto load_section = [&](const ElfSection& section, size_t entry_size) {
+      const Bytes bytes = origin_.keep(file.read(section));
+      return ctf_sect_t{section.name, bytes.data(), bytes.size(), entry_size};
+    };
+    SymbolSections sections{.symbols = {}, .strings = {}, .order = file.order()};
+    if (const ElfSection* strings = symbols ? file.linked_from(*symbols) : nullptr) {
+      sections.symbols =
+          load_section(*symbols, file.is_64_bit() ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
+      sections.strings = load_section(*strings, 0);
+    }
+    return sections;
+  }
+
+  const ElfFile& elf_;
+  const ElfFile* stripped_;
+  Origin& origin_;
+};
+
+/// A partial link can leave several sections of the name.
+ctf_sect_t load_data(const ElfFile& elf, const char* name, Origin& origin) {
+  Buffer whole;
+  for (const ElfSection* section : elf.all_named(name))
+    if (whole.size() == 0)
+      whole = elf.read(*section);
+    else
+      whole.append(elf.read(*section).bytes());
+  const Bytes bytes = origin.keep(std::move(whole));
+  return {name, bytes.data(), bytes.size(), 1};
+}
+
+bool uses_external_strings(const Dict& dict) {
+  StringRef all = dict.header.cu_name | dict.header.parent_name;
+  for (const Record record : dict.records)
+    record.for_each_name_field([&](size_t field) { all |= record.word(field); });
+  for (const Section section : {object_index_section, function_index_section, variable_section}) {
+    const Bytes names = dict.sections[section];
+    for (size_t at = 0; at + 4 <= names.size(); at += section == variable_section ? 8 : 4)
+      all |= load<StringRef>(&names[at]);
+  }
+  return all & Strings::external_bit;
+}
+
+[[noreturn]] void fail_for_lack_of_strings(const ElfFile& elf) {
+  fail(ECTF_STRTAB,
+       "%s: the CTF has names in .dynstr, which a separate debug file lacks: open the main file "
+       "instead",
+       elf.path());
 }
 
 } // namespace
 
-std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given) {
-  const ElfSection* section = elf.named(".ctf");
-  if (!section)
-    section = elf.named(sun::section_name);
-  if (!given && !section)
+std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given,
+                                  const ElfFile* stripped) {
+  const char* name = elf.named(".ctf") ? ".ctf" : sun::section_name;
+  if (!given && !elf.named(name))
     return nullptr;
   const auto origin = std::make_shared<Origin>();
   origin->provenance = provenance_of(elf);
-  const ctf_sect_t data = given ? *given : load_section(elf, *section, *origin, 1);
-  auto archive =
-      std::make_unique<Archive>(data, load_symbols(elf, bytes_of(data), *origin), origin);
+  origin->names_its_symbols = true;
+  const ctf_sect_t data = given ? *given : load_data(elf, name, *origin);
+
+  const bool lacks_strings = !stripped && elf.is_emptied(".dynstr");
+  std::unique_ptr<Archive> archive;
+  try {
+    archive = open_section(data, SymbolLoader(elf, stripped, *origin), origin);
+    if (lacks_strings)
+      for (const DictRef& dict : archive->all_members())
+        if (!dict->strings.external.exists() && uses_external_strings(*dict))
+          fail(ECTF_STRTAB);
+  } catch (const Failure& failure) {
+    if (lacks_strings && failure.code == ECTF_STRTAB)
+      fail_for_lack_of_strings(elf);
+    throw;
+  }
+
   // The symbols' byte order is certain here, so a mismatch can be reported at once.
-  if (is_sun_dict(bytes_of(data)))
+  if (archive->is_bare() && archive->shared(0).dialect->is_sun())
     std::ignore = archive->shared(0).objects.size() + archive->shared(0).functions.size();
   return archive;
 }

@@ -6,7 +6,9 @@
 namespace ctf {
 
 /// Opens the file's CTF with the symbol table that belongs to it. With `given`, which is
-/// borrowed, the file supplies all but the CTF itself. Null if there is no CTF.
-std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given = nullptr);
+/// borrowed, the file supplies all but the CTF itself. If the file is a debug file,
+/// `stripped` is its main file, where the dynamic symbols are. Null if there is no CTF.
+std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given = nullptr,
+                                  const ElfFile* stripped = nullptr);
 
 } // namespace ctf

@@ -4,7 +4,7 @@
 
 namespace ctf {
 
-Status Linker::add_file(const char* name, std::unique_ptr<LinkFile>& file) {
+Status Linker::add_file(const char* name, std::unique_ptr<LinkFile> file) {
   if (has_linked_)
     return Error{ECTF_LINKADDEDLATE};
   Text unique;
@@ -22,8 +22,8 @@ Status Linker::add_file(const char* name, std::unique_ptr<LinkFile>& file) {
   const char* kept = names_.keep(unique.view());
   uint32_t& ordinal = by_name_[kept];
   owned_.reserve(owned_.size() + 1);
-  files_.push_back({kept, nullptr});
-  files_.back().file = std::move(file);
+  files_.push_back({kept, std::move(file)});
+  files_.back().file->take_ownership();
   ordinal = files_.size();
   if (archive != 0)
     owned_[archive] = true;

@@ -12,6 +12,8 @@ public:
   virtual ~LinkFile() = default;
   /// Its dicts, the one named .ctf first. None if it has no CTF.
   virtual std::vector<DictRef> open() = 0;
+  /// Called once the link has accepted the file.
+  virtual void take_ownership() = 0;
   /// Tells one archive from another.
   virtual const void* identity() const = 0;
 };
@@ -25,8 +27,8 @@ public:
   }
   explicit Linker(Dict& output) : output_(output) {}
 
-  /// Takes `file` only if it succeeds and the file is new.
-  Status add_file(const char* name, std::unique_ptr<LinkFile>& file);
+  /// Adding a file again does nothing.
+  Status add_file(const char* name, std::unique_ptr<LinkFile> file);
   Status add_mapping(const char* source, const char* target);
   void link(int flags);
   /// A bare dict if there are no children, or else an archive.

@@ -151,7 +151,7 @@ void Indexes::forget_all() noexcept {
   enumerators_.reset();
   pointers_.reset();
   members_.reset();
-  alias_ends_.reset();
+  forget_references();
   alignments_.reset();
 }
 

@@ -2,6 +2,7 @@
 // is asked for, so that opening a dict costs one pass over its records and no more.
 #pragma once
 
+#include "model/catalog.h"
 #include "model/member_index.h"
 #include "support/flat_table.h"
 #include "support/lazy.h"
@@ -35,6 +36,12 @@ public:
   /// This dict's highest-numbered pointer to each type, the parent's types included.
   IntegerMap<TypeId>& pointers() const;
 
+  const Catalog& catalog() const {
+    Catalog& lists = catalog_.get([](Catalog&) {});
+    lists.catch_up(dict_);
+    return lists;
+  }
+
   MemberIndex members(uint32_t index) const {
     if (MemberIndexes* all = members_.peek())
       if (const MemberIndex built = all->find(index)) [[likely]]
@@ -60,7 +67,11 @@ public:
   void make_room();
   void note_last_member(uint32_t index) noexcept;
   void forget_members(uint32_t index) noexcept;
-  void forget_aliases() noexcept { alias_ends_.reset(); }
+  /// Types have gone, or refer to others than they did.
+  void forget_references() noexcept {
+    alias_ends_.reset();
+    catalog_.reset();
+  }
   void forget_all() noexcept;
   /// Whether an alignment that is remembered may depend on that type.
   bool is_depended_on(uint32_t index) const noexcept;
@@ -99,6 +110,7 @@ private:
   Lazy<IntegerMap<TypeId>> pointers_;
   Lazy<MemberIndexes> members_;
   Lazy<AliasEnds> alias_ends_;
+  Lazy<Catalog> catalog_;
   Lazy<Table<AlignmentCell>> alignments_;
 };
 

@@ -25,6 +25,8 @@ struct Provenance {
 /// What the dicts of one file share. Each holds a reference, so handles can close in any order.
 struct Origin {
   Provenance provenance;
+  /// Symbols can be sought by name even if there is no symbol table.
+  bool names_its_symbols = false;
   /// The archive handle, until it is closed.
   std::atomic<ctf_archive_t*> archive = nullptr;
   /// Owners of the bytes that the dicts point into.

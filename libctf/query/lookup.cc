@@ -1,22 +1,14 @@
 #include "query/lookup.h"
 
+#include "query/c_lookup.h"
+#include "query/c_tokens.h"
 #include "query/members.h"
 
 namespace ctf {
 namespace {
 
-using namespace std::string_view_literals;
-
-constexpr bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
-
 bool starts_with(const char* text, std::string_view prefix) {
   return std::ranges::all_of(prefix, [&](char letter) { return *text++ == letter; });
-}
-
-const char* skip_spaces(const char* text) {
-  while (is_space(*text))
-    ++text;
-  return text;
 }
 
 std::string_view first_word(const char* text) {
@@ -26,21 +18,7 @@ std::string_view first_word(const char* text) {
   return {text, end};
 }
 
-bool is_ignored(std::string_view word) {
-  for (const std::string_view ignored : {"const"sv, "volatile"sv, "restrict"sv, "_Restrict"sv,
-                                         "static"sv, "extern"sv, "auto"sv, "register"sv})
-    if (word == ignored)
-      return true;
-  return false;
-}
-
-Namespace namespace_of_keyword(std::string_view word) {
-  if (word == "struct"sv)
-    return Namespace::structs;
-  if (word == "union"sv)
-    return Namespace::unions;
-  return word == "enum"sv ? Namespace::enums : Namespace::ordinary;
-}
+bool is_ignored(std::string_view word) { return qualifier_of(word) != 0 || is_storage_class(word); }
 
 /// One dict's pointer to the type, or else to what that resolves to.
 TypeId pointer_in(const Dict& holder, const Dict& dict, TypeId target) {
@@ -67,14 +45,6 @@ struct Named {
   }
 };
 
-TypeId find_name(const Dict& dict, Namespace space, const HashedName& name) {
-  const TypeId own = find_own_name(dict, space, name);
-  // A Sun child's bit-field bears the name of a full type that its parent may have.
-  const bool yields = own == 0 || (dict.dialect->is_sun() && dict.own(own).record().is_bit_field());
-  const TypeId inherited = yields && dict.parent() ? find_own_name(*dict.parent(), space, name) : 0;
-  return inherited != 0 ? inherited : own;
-}
-
 /// A name runs to the next star, spaces within it included. Moves `text` there.
 TypeId read_name(const Dict& dict, std::string_view word, const char*& text) {
   const Namespace space = is_space(*word.end()) ? namespace_of_keyword(word) : Namespace::ordinary;
@@ -86,21 +56,8 @@ TypeId read_name(const Dict& dict, std::string_view word, const char*& text) {
   return first == last ? 0 : find_name(dict, space, std::string_view(first, last));
 }
 
-} // namespace
-
-TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name) {
-  const TypeId type = dict.indexes.find_name(space, name);
-  if (type != 0 || space != Namespace::ordinary)
-    return type;
-  return dict.indexes.enumerators().first_enum.find(name);
-}
-
-Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
-  // Most lookups are of a plain struct, which needs no parsing. No tag holds a star.
-  if (constexpr std::string_view keyword = "struct "; starts_with(text, keyword))
-    if (const TypeId type = dict.indexes.find_name(Namespace::structs, text + keyword.size()))
-      return type;
-
+/// Takes a name and stars, and throws qualifiers away.
+Result<TypeId> lookup_like_gnu(const Dict& dict, const char* text) {
   Named named;
   for (text = skip_spaces(text); *text; text = skip_spaces(text)) {
     if (*text == '*') {
@@ -118,6 +75,35 @@ Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
   if (named.type == 0)
     return Error{ECTF_SYNTAX};
   return named.type;
+}
+
+} // namespace
+
+TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name) {
+  const TypeId type = dict.indexes.find_name(space, name);
+  if (type != 0 || space != Namespace::ordinary)
+    return type;
+  return dict.indexes.enumerators().first_enum.find(name);
+}
+
+TypeId find_name(const Dict& dict, Namespace space, const HashedName& name) {
+  const TypeId own = find_own_name(dict, space, name);
+  // A Sun child's bit-field bears the name of a full type that its parent may have.
+  const bool yields = own == 0 || (dict.dialect->is_sun() && dict.own(own).record().is_bit_field());
+  const TypeId inherited = yields && dict.parent() ? find_own_name(*dict.parent(), space, name) : 0;
+  return inherited != 0 ? inherited : own;
+}
+
+Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
+  // Most lookups are of a plain struct, which needs no parsing. No tag holds a star.
+  if (constexpr std::string_view keyword = "struct "; starts_with(text, keyword))
+    if (const TypeId type = dict.indexes.find_name(Namespace::structs, text + keyword.size()))
+      return type;
+
+  const Result<TypeId> simple = lookup_like_gnu(dict, text);
+  if (const TypeId spelled = simple.failed_with(ECTF_NOTYPE) ? lookup_c_type(dict, text) : 0)
+    return spelled;
+  return simple;
 }
 
 Result<TypeId> pointer_to(const Dict& dict, ctf_id_t id) {

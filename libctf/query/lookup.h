@@ -8,7 +8,10 @@ namespace ctf {
 /// The root type of that name in this dict alone, or 0. An enumerator stands for its enum.
 TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name);
 
-/// Takes a name such as "const struct node **".
+/// As find_own_name, in the dict and then in its parent.
+TypeId find_name(const Dict& dict, Namespace space, const HashedName& name);
+
+/// GNU's answer where GNU finds one; else the type that the text spells in C.
 Result<TypeId> lookup_by_name(const Dict& dict, const char* text);
 
 /// A pointer to the type, or else to what it resolves to, in the dict that owns that type.

@@ -17,26 +17,8 @@ namespace {
 using namespace std::string_view_literals;
 
 bool prints_outermost_bound_first(const Dict& owner) {
-  if (owner.header.flags & CTF_F_ARRNELEMS)
-    return true;
-  return !settings().gnu_compatible && !owner.provenance.inverted_arrays;
-}
-
-std::string_view keyword(Kind kind) {
-  switch (kind) {
-  case Kind::structure:
-    return "struct "sv;
-  case Kind::union_:
-    return "union "sv;
-  case Kind::enumeration:
-    return "enum "sv;
-  case Kind::volatile_:
-    return "volatile"sv;
-  case Kind::const_:
-    return "const"sv;
-  default:
-    return "restrict"sv;
-  }
+  return settings().gnu_compatible ? owner.header.flags & CTF_F_ARRNELEMS
+                                   : !has_inverted_arrays(owner);
 }
 
 class NamePrinter {
@@ -114,7 +96,7 @@ private:
     if (kind == Kind::unknown)
       out_ << "(nonrepresentable type"sv << (name.empty() ? ""sv : " "sv) << name << ')';
     else if (is_tagged(kind))
-      out_ << keyword(kind) << name;
+      out_ << keyword_of(kind) << name;
     else if (name.empty())
       return Error{ECTF_CORRUPT};
     else
@@ -130,7 +112,7 @@ private:
 
     for (size_t at = std::max(pointer, chain.begin); at < links_.size(); ++at)
       if (is_qualifier(links_[at].kind()))
-        out_ << keyword(links_[at].kind()) << ' ';
+        out_ << keyword_of(links_[at].kind()) << ' ';
     CTF_TRY(print_base(base));
     needs_space_ = true;
 
@@ -164,7 +146,7 @@ private:
       if (kind == Kind::pointer)
         out_ << '*';
       else
-        out_ << keyword(kind);
+        out_ << keyword_of(kind);
     }
   }
 
@@ -195,10 +177,8 @@ private:
         out_ << "..."sv;
       else
         CTF_TRY(print(*function.owner, argument));
-      if (out_.size() > limit_) {
-        dict_.messages.error("type name is longer than the limit of %zu bytes", limits::name_bytes);
-        return Error{ECTF_CORRUPT};
-      }
+      if (out_.size() > limit_)
+        return name_too_long(dict_);
     }
     out_ << ')';
     needs_space_ = true;
@@ -213,6 +193,32 @@ private:
 };
 
 } // namespace
+
+bool has_inverted_arrays(const Dict& dict) {
+  return dict.provenance.inverted_arrays && !(dict.header.flags & CTF_F_ARRNELEMS);
+}
+
+Error name_too_long(const Dict& dict) {
+  dict.messages.error("type name is longer than the limit of %zu bytes", limits::name_bytes);
+  return {ECTF_CORRUPT};
+}
+
+std::string_view keyword_of(Kind kind) {
+  switch (kind) {
+  case Kind::structure:
+    return "struct "sv;
+  case Kind::union_:
+    return "union "sv;
+  case Kind::enumeration:
+    return "enum "sv;
+  case Kind::volatile_:
+    return "volatile"sv;
+  case Kind::const_:
+    return "const"sv;
+  default:
+    return "restrict"sv;
+  }
+}
 
 Status append_type_name(const Dict& dict, ctf_id_t id, Text& out) {
   const size_t start = out.size();

@@ -29,8 +29,15 @@ ctf_sect_t with_own_name(Dict& dict, ctf_sect_t section) {
   return section;
 }
 
+void disown_symbols(Dict& dict) {
+  dict.has_foreign_slots = true;
+  dict.messages.warn("the section joins several CTF containers, whose symbol data describes the "
+                     "linker's inputs and not this file, so symbols get no types");
+}
+
 void attach_symbols(Dict& dict, const SymbolSections& sections) {
-  if (sections.strings)
+  dict.has_foreign_slots = sections.fit == SymbolFit::by_name_only;
+  if (sections.strings && !dict.has_foreign_slots)
     dict.strings.external = StringSection(bytes_of(*sections.strings));
   if (sections.symbols) {
     dict.symbol_source = with_own_name(dict, *sections.symbols);
@@ -154,12 +161,6 @@ Bytes following_container(Bytes bytes, size_t end) {
   return read_preamble(rest) || archive_format::has_magic(rest) ? rest : Bytes();
 }
 
-void disown_symbols(Dict& dict) {
-  dict.has_foreign_slots = true;
-  dict.messages.warn("the section joins several CTF containers, whose symbol data describes the "
-                     "linker's inputs and not this file, so symbols get no types");
-}
-
 DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
                   std::shared_ptr<Origin> origin, uint64_t archive_model) {
   const SymbolTable symbols = sections.checked_table();
@@ -194,7 +195,8 @@ DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
   }
   if (dialect.is_sun()) {
     finish_sun_dict(*dict);
-    if (!following_container(bytes, dict->stored_length).empty())
+    if (sections.fit == SymbolFit::joined ||
+        !following_container(bytes, dict->stored_length).empty())
       disown_symbols(*dict);
   }
   return dict;

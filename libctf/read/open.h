@@ -6,11 +6,21 @@
 
 namespace ctf {
 
+/// How well a symbol table suits a dict.
+enum class SymbolFit : uint8_t {
+  exact,
+  /// The dict was made for another table, so neither its slots nor its external strings apply.
+  by_name_only,
+  /// The dict is a Sun container that a linker has joined to others.
+  joined,
+};
+
 /// The ELF sections that accompany a dict. Their bytes are borrowed.
 struct SymbolSections {
   std::optional<ctf_sect_t> symbols;
   std::optional<ctf_sect_t> strings;
   endian order = endian::native;
+  SymbolFit fit = SymbolFit::exact;
 
   static SymbolSections of(const ctf_sect_t* symbols, const ctf_sect_t* strings) {
     return {symbols ? std::optional(*symbols) : std::nullopt,
@@ -26,9 +36,6 @@ inline Bytes bytes_of(const ctf_sect_t& section) {
 
 /// The bytes from the dict or archive that follows `end` after any padding; empty if none does.
 Bytes following_container(Bytes bytes, size_t end);
-
-/// For a Sun container that a linker has joined to others.
-void disown_symbols(Dict& dict);
 
 /// Opens one dict, which borrows `data` unless `origin` owns it. `origin` may be null, and
 /// `archive_model` is the data model that an enclosing archive states.

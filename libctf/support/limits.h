@@ -8,6 +8,8 @@ namespace ctf::limits {
 
 /// Links in a type's name or a nest of arrays, and levels of nested members.
 inline constexpr unsigned depth = 1024;
+/// Levels of parentheses and bodies in a C type name that is read or written.
+inline constexpr unsigned spelling_depth = 128;
 /// Members reached by one walk or search, nested ones included.
 inline constexpr uint32_t members_walked = 1U << 24;
 /// Bytes in the printed name of one type.

@@ -10,8 +10,9 @@ namespace {
 
 /// Without the symbol table, an unindexed section has no names and can only stay as it is.
 SymbolSection symbol_section(const Dict& dict, const Bindings& bindings) {
-  if (!bindings.type_words().empty() && !bindings.is_indexed() && !dict.symbols.exists() &&
-      !dict.has_foreign_slots) {
+  // A joined Sun container's slots describe nothing, so those are not worth keeping.
+  const bool is_unnamed = dict.has_foreign_slots ? !dict.dialect->is_sun() : !dict.symbols.exists();
+  if (!bindings.type_words().empty() && !bindings.is_indexed() && is_unnamed) {
     if (bindings.added().empty())
       return stored_slots(bindings);
     dict.messages.warn("stored symbol types are dropped: without the symbol table they have no "

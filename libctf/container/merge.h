@@ -1,0 +1,50 @@
+// Archives as the inputs of a link.
+#pragma once
+
+#include "container/archive.h"
+#include "link/linker.h"
+
+namespace ctf {
+
+using PathOpener = std::unique_ptr<Archive>(const char* path, const char* target);
+
+/// An archive that is open already, or else a path to open when the link starts.
+class ArchiveFile final : public LinkFile {
+public:
+  /// Borrows the archive until take_ownership.
+  ArchiveFile(Archive* archive, const char* path, PathOpener* opener)
+      : given_(archive), path_(path), opener_(opener) {}
+
+  void take_ownership() override { owned_.reset(given_); }
+  const void* identity() const override { return given_; }
+
+  std::vector<DictRef> open() override {
+    if (!owned_)
+      owned_ = opener_(path_.c_str(), nullptr);
+    return owned_ ? owned_->all_members() : std::vector<DictRef>();
+  }
+
+private:
+  Archive* given_;
+  std::string path_;
+  PathOpener* opener_;
+  std::unique_ptr<Archive> owned_;
+};
+
+/// Links archives in memory, keeping all their variables and symbols.
+class Merger {
+public:
+  void add(const char* name, std::unique_ptr<Archive> archive);
+  bool empty() const { return is_empty_; }
+
+  /// An uncompressed dict or archive.
+  Buffer finish();
+  /// After finish: what all the inputs had in common.
+  const Provenance& provenance() const { return output_->provenance; }
+
+private:
+  DictRef output_ = DictRef::create();
+  bool is_empty_ = true;
+};
+
+} // namespace ctf

@@ -1,0 +1,211 @@
+// A C type name is a base type and steps outward from it. A dict can hold the same derived type
+// many times, so each step leads from all the types spelled so far to all that derive from them.
+#include "query/c_lookup.h"
+
+#include "query/c_numbers.h"
+#include "query/c_tokens.h"
+#include "query/lookup.h"
+#include "query/type_name.h"
+#include "support/limits.h"
+
+#include <charconv>
+
+namespace ctf {
+namespace {
+
+/// Ascending.
+using Types = std::vector<TypeId>;
+
+struct Step {
+  Kind kind;
+  Qualifiers qualifiers = 0;
+  uint32_t count = 0;
+  std::vector<Types> parameters{};
+  bool is_variadic = false;
+};
+
+class Speller {
+public:
+  /// With `is_lenient`, qualifiers may be missing, as they may for GNU's simpler names.
+  Speller(const Dict& dict, const char* text, bool is_lenient)
+      : dict_(dict), tokens_(text), is_lenient_(is_lenient) {}
+
+  TypeId run() {
+    const Types types = read_type(0, false);
+    return types.empty() || !tokens_.peek().empty() ? 0 : types.front();
+  }
+  bool saw_qualifier() const { return saw_qualifier_; }
+
+private:
+  Qualifiers read_qualifiers() {
+    Qualifiers all = 0;
+    for (; qualifier_of(tokens_.peek()) || is_storage_class(tokens_.peek()); tokens_.take())
+      all |= qualifier_of(tokens_.peek());
+    saw_qualifier_ |= all != 0;
+    return all;
+  }
+
+  TypeId read_base(Qualifiers& qualifiers) {
+    NumberWords number;
+    for (qualifiers = read_qualifiers(); number.add(tokens_.peek());
+         qualifiers |= read_qualifiers())
+      tokens_.take();
+    if (!number.empty())
+      return number.find(dict_);
+    const Namespace space = namespace_of_keyword(tokens_.peek());
+    if (space != Namespace::ordinary)
+      tokens_.take();
+    const TypeId id = tokens_.at_word() ? find_name(dict_, space, tokens_.take()) : 0;
+    qualifiers |= read_qualifiers();
+    return id;
+  }
+
+  bool read_bound(Step& step) {
+    std::string_view digits = tokens_.at_word() ? tokens_.take() : "0";
+    const bool is_hex = digits.starts_with("0x") || digits.starts_with("0X");
+    const int base = is_hex ? 16 : digits.starts_with('0') ? 8 : 10;
+    digits.remove_prefix(is_hex ? 2 : 0);
+    const char* end = digits.data() + digits.size();
+    const auto [last, error] = std::from_chars(digits.data(), end, step.count, base);
+    return error == std::errc() && last == end && tokens_.take("]");
+  }
+
+  bool read_parameters(Step& step, unsigned depth) {
+    if (Tokens ahead = tokens_; ahead.take("void") && ahead.peek() == ")")
+      tokens_ = ahead;
+    if (tokens_.take(")"))
+      return true;
+    do {
+      if ((step.is_variadic = tokens_.take("...")))
+        break;
+      if (step.parameters.emplace_back(read_type(depth + 1, true)).empty())
+        return false;
+    } while (tokens_.take(","));
+    return tokens_.take(")");
+  }
+
+  /// Appends the steps from the base outward.
+  bool read_declarator(std::vector<Step>& steps, unsigned depth, bool may_be_named) {
+    if (depth > limits::spelling_depth)
+      return false;
+    while (tokens_.take("*"))
+      steps.push_back({Kind::pointer, read_qualifiers()});
+    std::vector<Step> outer;
+    if (Tokens ahead = tokens_; ahead.take("(") && (ahead.peek() == "*" || ahead.peek() == "(")) {
+      tokens_ = ahead;
+      if (!read_declarator(outer, depth + 1, may_be_named) || !tokens_.take(")"))
+        return false;
+    } else if (may_be_named && tokens_.at_word()) {
+      tokens_.take();
+    }
+    std::vector<Step> suffixes;
+    while (tokens_.peek() == "[" || tokens_.peek() == "(") {
+      Step& step =
+          suffixes.emplace_back(Step{tokens_.take() == "[" ? Kind::array : Kind::function});
+      if (!(step.kind == Kind::array ? read_bound(step) : read_parameters(step, depth)))
+        return false;
+    }
+    std::move(suffixes.rbegin(), suffixes.rend(), std::back_inserter(steps));
+    std::ranges::move(outer, std::back_inserter(steps));
+    return true;
+  }
+
+  Types read_type(unsigned depth, bool is_parameter) {
+    Qualifiers qualifiers = 0;
+    const TypeId base = read_base(qualifiers);
+    std::vector<Step> steps;
+    if (base == 0 || !read_declarator(steps, depth, is_parameter))
+      return {};
+    if (is_parameter && !steps.empty() && steps.back().kind == Kind::array)
+      steps.back() = {Kind::pointer};
+    else if (is_parameter && !steps.empty() && steps.back().kind == Kind::function)
+      steps.push_back({Kind::pointer});
+    if (has_inverted_arrays(dict_))
+      reverse_runs(steps, [](const Step& step) { return step.kind == Kind::array; });
+
+    Types types{base};
+    bool is_array = false;
+    for (const Step& step : steps) {
+      types = derived(qualified(types, qualifiers, is_array), step);
+      qualifiers = step.qualifiers;
+      is_array = step.kind == Kind::array;
+    }
+    // A parameter's own qualifiers are no part of its function's type.
+    return qualified(types, qualifiers, is_parameter);
+  }
+
+  template <class Visit> void for_each_derived(TypeId id, Visit visit) const {
+    for (const Dict* scope : {&dict_, static_cast<const Dict*>(dict_.parent())}) {
+      if (!scope || (scope != &dict_ && !dict_.is_parent_id(id)))
+        continue;
+      const Catalog& catalog = scope->indexes.catalog();
+      for (uint32_t at = catalog.first_derived(id); at != 0; at = catalog.next_derived(at))
+        visit(scope->at(at - 1));
+    }
+  }
+
+  /// The types under exactly those qualifiers or, with `takes_any`, under any.
+  Types qualified(const Types& types, Qualifiers wanted, bool takes_any) const {
+    if (wanted == 0 && !takes_any)
+      return types;
+    std::vector<std::pair<TypeId, Qualifiers>> reached;
+    for (const TypeId id : types)
+      reached.emplace_back(id, 0);
+    Types found;
+    for (size_t next = 0; next < reached.size(); ++next) {
+      const auto [id, held] = reached[next];
+      if (takes_any || held == wanted || is_lenient_)
+        found.push_back(id);
+      for_each_derived(id, [&, held = held](Type type) {
+        if (is_qualifier(type.kind()) && (takes_any || (qualifier_of(type.kind()) & wanted)))
+          reached.emplace_back(type.id(), held | qualifier_of(type.kind()));
+      });
+    }
+    std::ranges::sort(found);
+    return found;
+  }
+
+  static bool fits(Record record, const Step& step) {
+    if (record.kind() != step.kind)
+      return false;
+    if (step.kind != Kind::function)
+      return step.kind == Kind::pointer || record.array().cta_nelems == step.count;
+    // gcc records "()" as nothing but an ellipsis.
+    const size_t count = step.parameters.size();
+    if (record.vlen() - record.is_variadic() != count ||
+        (count > 0 && record.is_variadic() != step.is_variadic))
+      return false;
+    for (uint32_t at = 0; at < count; ++at)
+      if (!std::ranges::binary_search(step.parameters[at], record.argument(at)))
+        return false;
+    return true;
+  }
+
+  Types derived(const Types& types, const Step& step) const {
+    Types found;
+    for (const TypeId id : types)
+      for_each_derived(id, [&](Type type) {
+        if (fits(type.record(), step))
+          found.push_back(type.id());
+      });
+    std::ranges::sort(found);
+    return found;
+  }
+
+  const Dict& dict_;
+  Tokens tokens_;
+  bool is_lenient_;
+  bool saw_qualifier_ = false;
+};
+
+} // namespace
+
+TypeId lookup_c_type(const Dict& dict, const char* text) {
+  if (dict.parent() && dict.parent()->is_child())
+    return 0;
+  Speller exact(dict, text, false);
+  const TypeId id = exact.run();
+  return id != 0 || !exact.saw_qualifier() ? id : Speller(dict, text, true).run();
+}
+
+} // namespace ctf
