@@ -36,6 +36,9 @@ Result<TypeId> own_type_of_symbol(const Dict& dict, size_t index) {
 } // namespace
 
 Result<TypeId> type_of_symbol(const Dict& dict, size_t symbol_index) {
+  // A Sun child and its parent are separate files, so an index means another symbol there.
+  if (dict.dialect->is_sun())
+    return own_type_of_symbol(dict, symbol_index);
   return in_dict_or_parent(
       dict, [&](const Dict& scope) { return own_type_of_symbol(scope, symbol_index); });
 }
