@@ -50,7 +50,7 @@ private:
     bool is_lenient; ///< Beneath a member or a signature, where CTF's gaps are copied too.
   };
 
-  static uint32_t flag_of(Type type) { return type.record().is_root(); }
+  static uint32_t flag_of(Type type) { return CTF_V2_INFO_ISROOT(type.info_for_gnu()); }
   static uint64_t key_of(Type type) { return uint64_t{type.id()} + 1; }
 
   TypeId earlier_copy(Type source) const {
@@ -85,7 +85,7 @@ private:
   Result<TypeId> namesake_of(Type source) const {
     const Record record = source.record();
     // Like ctf_add_forward, a hidden forward too gives way to a visible name.
-    const bool is_hidden = !record.is_root() && record.kind() != Kind::forward;
+    const bool is_hidden = !flag_of(source) && record.kind() != Kind::forward;
     if (is_hidden || !*source.name() || record.name_space() == Namespace::none ||
         record.kind() == Kind::function)
       return TypeId{0};

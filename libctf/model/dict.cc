@@ -19,11 +19,12 @@ uint32_t Type::info_for_gnu() const {
   const Record own = record();
   if (!owner->dialect->is_sun())
     return own.info();
-  const bool is_found = own.name_space() != Namespace::none && !own.is_bit_field() &&
-                        owner->indexes.names(own.name_space()).find(name()) == id();
+  bool is_root = own.is_root();
+  if (own.name_space() != Namespace::none && *name())
+    is_root = (is_root || !own.is_bit_field()) &&
+              owner->indexes.names(own.name_space()).find(name()) == id();
   const bool counts_items = is_tagged(own.kind()) || own.kind() == Kind::function;
-  return CTF_TYPE_INFO(static_cast<uint32_t>(own.kind()), own.is_root() || is_found,
-                       counts_items ? own.vlen() : 0);
+  return CTF_TYPE_INFO(static_cast<uint32_t>(own.kind()), is_root, counts_items ? own.vlen() : 0);
 }
 
 Status Dict::import(Dict* parent) {

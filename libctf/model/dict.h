@@ -37,7 +37,7 @@ struct Type {
   bool is_stored() const;
   /// False for a type that was made for a function symbol, which iteration passes over.
   bool is_listed() const;
-  /// The record's info word. A Sun dict finds hidden types by name too, so those become root.
+  /// The record's info word. In a Sun dict, a named type is root if its name finds it.
   uint32_t info_for_gnu() const;
   Result<Type> follow(TypeId reference) const;
 };
