@@ -48,6 +48,9 @@ private:
     const TypeClass& type = link_.classes[id];
     const Kind kind = type.record().kind();
     const char* name = type.key->name();
+    // Sun's bit-fields of every width bear one name, which none of them claims.
+    if (type.record().is_bit_field() && link_.inputs[type.first.input].dict->dialect->is_sun())
+      return;
     if (kind == Kind::enumeration)
       for (uint32_t count = type.record().vlen(); count > 0; --count) {
         name += std::strlen(name) + 1;
