@@ -90,7 +90,7 @@ public:
   static constexpr uint32_t member_type_field = 8;
 
   /// A spare bit of the info word, in which a Sun record notes what writing it back needs: that
-  /// a forward's tag was 0, or that a signature was marked root.
+  /// a forward's tag was 0, that a signature was marked root, or that offsets were sign-extended.
   static constexpr uint32_t note_bit = 1U << 24;
 
   Record() = default;
@@ -137,6 +137,8 @@ public:
   Member member(uint32_t at) const {
     if (word(size_field) < CTF_LSTRUCT_THRESH) [[likely]] {
       const auto member = load<ctf_member_t>(data_ + short_head + at * sizeof(ctf_member_t));
+      if (member.ctm_offset > INT32_MAX && has_note()) [[unlikely]]
+        return {member.ctm_name, member.ctm_type, member.ctm_offset | ~uint64_t{UINT32_MAX}};
       return {member.ctm_name, member.ctm_type, member.ctm_offset};
     }
     return large_member(at);

@@ -68,6 +68,30 @@ private:
     out_.put<TypeId>(0);
   }
 
+  /// A 16-bit dialect has 64-bit offsets at sizes where ours have 32. Sun's original tools fill
+  /// the upper half with the sign; nothing else there can be kept.
+  void copy_members(const RecordHead& head) {
+    const size_t start = out_.size() - head.length();
+    uint32_t extended = 0;
+    uint32_t high = 0;
+    for (uint32_t at = 0; at < head.vlen; ++at) {
+      const Member member = read_member(head.size >= format_.long_member_size());
+      write_member(out_.extend(Record::member_size(head.size)), member, head.size);
+      high += member.bit_offset > INT32_MAX;
+      if (head.size < CTF_LSTRUCT_THRESH && member.bit_offset > UINT32_MAX) {
+        if (~member.bit_offset > INT32_MAX)
+          fail(ECTF_CORRUPT, "a member lies far beyond the end of its struct or union");
+        ++extended;
+      }
+    }
+    if (extended == 0)
+      return;
+    if (extended != high)
+      fail(ECTF_CORRUPT, "a member has a negative offset");
+    std::byte* info = out_.data() + start + Record::info_field;
+    store(info, load<uint32_t>(info) | Record::note_bit);
+  }
+
   void copy_payload(const RecordHead& head) {
     switch (head.kind) {
     case Kind::integer:
@@ -89,10 +113,7 @@ private:
       break;
     case Kind::structure:
     case Kind::union_:
-      for (uint32_t at = 0; at < head.vlen; ++at) {
-        const Member member = read_member(head.size >= format_.long_member_size());
-        write_member(out_.extend(Record::member_size(head.size)), member, head.size);
-      }
+      copy_members(head);
       break;
     case Kind::enumeration:
       for (uint32_t word = 0; word < head.vlen * 2; ++word)
