@@ -5,6 +5,7 @@
 #include "convert/rewrite.h"
 #include "convert/symbol_slots.h"
 #include "convert/uniquify.h"
+#include "format/sun.h"
 #include "query/labels.h"
 #include "query/type_name.h"
 #include "query/types.h"
@@ -156,6 +157,9 @@ private:
     const DictRef whole = fitted_.standalone_copy();
     const DictRef parent = parent_->standalone_copy();
     parent->signature_types = target_.is_sun() ? 0 : options_.parent->signature_types;
+    // Names must find in the copies what they will find in the files.
+    if (target_.is_sun())
+      whole->dialect = parent->dialect = &sun::v3;
     final_ids_ = match_against(*whole, *parent);
     for (uint32_t position = 0; position < final_ids_.size(); ++position) {
       TypeId& id = final_ids_[position];

@@ -44,7 +44,10 @@ public:
       const uint32_t meant = meaning_of(node);
       matches.push_back(meant < first_own_ ? type_at(meant).id() : of_group[groups_[meant]]);
     }
-    keep_paths_to_own_structs(matches);
+    keep_meanings_of_names(matches);
+    do
+      keep_paths_to_own_structs(matches);
+    while (keep_shadowed_types(matches));
     return matches;
   }
 
@@ -103,6 +106,36 @@ private:
     }
     groups_ = std::move(next);
     return table.keys().size() - 1;
+  }
+
+  /// What the type's name finds in the parent (0) or the dict (1), or 0.
+  TypeId holder_of_name(Type type, size_t input) const {
+    const Namespace space = type.record().name_space();
+    if (space == Namespace::none || !*type.name() || type.record().is_bit_field())
+      return 0;
+    return link_.inputs[input].dict->indexes.names(space).find(type.name());
+  }
+
+  /// A type that its name finds is left to the parent only if the name finds it there too.
+  void keep_meanings_of_names(std::vector<TypeId>& matches) const {
+    for (uint32_t node = first_own_; node < classes_.size(); ++node)
+      if (const Type type = type_at(node);
+          type.kind() != Kind::forward && holder_of_name(type, 1) == type.id()) {
+        const TypeId theirs = holder_of_name(type, 0);
+        matches[type.index] = theirs != 0 && groups_[theirs - 1] == groups_[node] ? theirs : 0;
+      }
+  }
+
+  /// Sun readers find hidden types too, so one that stays needs the type that outranks it beside
+  /// it. Returns whether any was added.
+  bool keep_shadowed_types(std::vector<TypeId>& matches) const {
+    bool added = false;
+    for (uint32_t node = first_own_; node < classes_.size(); ++node)
+      if (const Type type = type_at(node);
+          matches[type.index] == 0 && (type.record().is_root() || type.owner->dialect->is_sun()))
+        if (const TypeId holder = holder_of_name(type, 1))
+          added |= std::exchange(matches[holder - 1], 0) != 0;
+    return added;
   }
 
   /// The parent's pointer to an opaque struct would hide the definition that the child has.
