@@ -47,6 +47,7 @@ TEST_EACH(a_symbol_index_is_not_tried_in_another_files_table, 2) {
   assert_ok(child, ctf_import(child, parent));
   assert_name(parent, ctf_lookup_by_symbol(parent, row ? 16 : 23), "long");
   ck_assert(ctf_lookup_by_symbol(child, row ? 16 : 23) == CTF_ERR);
+  assert_fails(child, ctf_lookup_by_symbol(child, 3), ECTF_NOTYPEDAT);
 }
 
 TEST_EACH(ids_of_different_widths_do_not_mix, 3) {
@@ -145,7 +146,7 @@ TEST_EACH(plain_writing_gives_gnus_format, 2) {
   ctf_dict_t *new_parent = reopened(parent), *copy = open_bytes(written(child), NULL);
   assert_core_types(new_parent);
   assert_symbol(new_parent, "two_args", "node_t *(*) (node_t *, word_t)");
-  assert_text(ctf_label_topmost(new_parent), "core-1");
+  assert_null(new_parent, ctf_label_topmost(new_parent), ECTF_NOLABELDATA);
   assert_ok(copy, ctf_setmodel(copy, CTF_MODEL_LP64));
   assert_ok(copy, ctf_import(copy, new_parent));
   assert_name(copy, member_type(copy, named(copy, "struct plugin"), "peer"), "struct plugin *");

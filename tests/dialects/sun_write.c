@@ -173,6 +173,21 @@ TEST(an_offset_that_a_short_member_cannot_hold_is_refused) {
   assert_contains(list_diagnostics(dict), "struct odd");
 }
 
+TEST_EACH(upper_halves_of_offsets_are_never_cut_off, 2) {
+  raw_dict* raw = raw_new();
+  raw_struct(raw, "s", 8192, MEMBERS({"a", raw_int(raw, "int", 4), 0x89abcdef}));
+  byte_span bytes =
+      bytes_as(open_raw(raw), OPTIONS(.format = SUN_V2, .byte_order = CTF_EXT_ORDER_BIG));
+  unsigned char* offset = memmem(bytes.data, bytes.size, "\0\0\0\0\x89\xab\xcd\xef", 8);
+  ck_assert_ptr_nonnull(offset);
+  raw_store(offset, 4, row ? UINT32_MAX : 1, true);
+  if (row)
+    assert_same_bytes(bytes, bytes_as(open_bytes(bytes, NULL),
+                                      OPTIONS(.format = SUN_V2, .byte_order = CTF_EXT_ORDER_BIG)));
+  else
+    assert_error(open_error(bytes, NULL), ECTF_CORRUPT);
+}
+
 TEST(a_reference_to_no_type_is_refused) {
   raw_dict* raw = raw_new();
   raw_pointer(raw, 0x10001);

@@ -4,6 +4,7 @@ Usage: test_round_trip.py TOOL COMPILER
        test_round_trip.py TOOL kernel LINK_DRIVER
 """
 
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -19,6 +20,11 @@ import kernel_archive  # noqa: E402
 SOURCES = ["system/inputs/layouts.c", "differential/inputs/declarators.c",
            "differential/inputs/scalars.c", "property/inputs/cycles.c"]
 FORWARD = 9
+
+
+def with_bounds_reversed(line):
+    return re.sub(r"(?:\[\d+\])+",
+                  lambda run: "".join(reversed(re.findall(r"\[\d+\]", run[0]))), line)
 
 
 class Trips:
@@ -42,8 +48,10 @@ class Trips:
     def nothing_in(self, what, lines):
         self.checks.expect(not lines, f"{what}: {len(lines)}, such as {sorted(lines)[:2]}")
 
-    def there_and_back(self, path, target):
+    def there_and_back(self, path, target, inside_out=False):
         types, found = self.layouts(path)
+        if inside_out:
+            types, found = (set(map(with_bounds_reversed, lines)) for lines in (types, found))
         self.checks.expect(len(types) > 5, f"{path.name} has hardly any types")
         there = self.write(path, "there", target)
         for copy in (there, self.write(there, "back", GNU_V3)):
@@ -77,8 +85,9 @@ def try_compiled(trips, compiler):
         for target in (GNU_V3, FREEBSD_V3, SUN_V2):
             for parent in (raw, trips.directory / objects[0].stem):
                 trips.as_child(raw, parent, target)
-        if compiler.name == "gcc":
-            trips.there_and_back(path, FREEBSD_V3)
+        if compiler.name in ("gcc", "reference-gcc"):
+            # Only the ELF file tells that an old gcc nested its arrays inside out.
+            trips.there_and_back(path, FREEBSD_V3, int(compiler.macro("__GNUC__")) < 14)
 
 
 def try_kernel(trips, archive):
