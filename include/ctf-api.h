@@ -171,6 +171,11 @@ int ctf_version(int wanted);
  * Bad data gives ECTF_NOCTFBUF (not CTF), ECTF_CTFVERS or ECTF_FLAGS (too new), ECTF_DECOMPRESS,
  * ECTF_BADNAME, ECTF_STRTAB (external strings needed but not given) or ECTF_CORRUPT.
  *
+ * Every opener reads a section whole. GNU dicts joined end to end, as gold, lld and mold leave
+ * them, are linked in memory. Of joined Sun containers the first is the member ".ctf" and the
+ * others are ".ctf#1", ".ctf#2" and so on. An SHF_COMPRESSED section is inflated if it uses zlib,
+ * and gives ECTF_NOTSUP if it uses zstd.
+ *
  * ctf_open, ctf_fdopen, ctf_arc_open, ctf_bfdopen and ctf_bfdopen_ctfsect are absent from
  * libctf-nobfd.
  */
@@ -179,13 +184,18 @@ int ctf_version(int wanted);
  * target is a BFD target name, and is normally NULL: the file itself tells its format. Release the
  * result with ctf_close.
  *
+ * The members of a static library, thin or not, are linked in memory. For an ELF file without CTF,
+ * a debug file is sought by build ID and by .gnu_debuglink. LIBCTF_DEBUG_DIRS lists the debug
+ * directories, with colons between them; the default is /usr/lib/debug.
+ *
  * Errors: the errno of opening or reading; ECTF_FMT if the file is none of these; ECTF_NOCTFDATA
- * for an object without CTF.
+ * for an object or library without CTF; ECTF_STRTAB for a debug file whose CTF has names in the
+ * main file's .dynstr.
  */
 ctf_archive_t* ctf_open(const char* path, const char* target, int* errp);
 
 /** Like ctf_open, but reads fd, from offset 0. The descriptor is neither moved nor closed. path is
- * used only in messages and may be NULL.
+ * used in messages and to find a thin library's members and a debug link's file. It may be NULL.
  */
 ctf_archive_t* ctf_fdopen(int fd, const char* path, const char* target, int* errp);
 
@@ -195,6 +205,9 @@ ctf_archive_t* ctf_arc_open(const char* path, int* errp);
 /** Opens the .ctf section and the symbols of an object that the caller has opened with libbfd. The
  * section is read before the call returns, and object stays the caller's. Release the result with
  * ctf_close.
+ *
+ * Only a section named .ctf is taken and no debug link is followed, because ld takes success to
+ * mean that the object has that section.
  *
  * Errors: ECTF_NOCTFDATA if there is no such section.
  */
@@ -221,6 +234,8 @@ ctf_archive_t* ctf_arc_bufopen(const ctf_sect_t* data, const ctf_sect_t* symbols
  * string table, or NULL. The size of a symbol decides the data model, which is otherwise native.
  * The three structures are copied; their bytes are borrowed, and must outlive the dict. Release
  * the result with ctf_dict_close.
+ *
+ * Joined dicts give the member ".ctf", with a warning on its queue if there are other members.
  *
  * Errors: EINVAL without data, or for symbols without strings; ECTF_SYMTAB unless a symbol is 16
  * or 24 bytes; ECTF_SYMBAD or ECTF_STRBAD for a table with a NULL pointer; ECTF_NOTSUP for symbols
@@ -435,8 +450,11 @@ void ctf_symsect_endianness(ctf_dict_t* dict, int little_endian);
 
 /** Returns the type written as name: an optional "struct", "union" or "enum", an identifier or the
  * exact name of a base type, then any number of stars. Qualifiers and storage classes before the
- * name or after a star are ignored. An enumerator gives its enum. Array and function declarators
- * are not understood.
+ * name or after a star are ignored. An enumerator gives its enum.
+ *
+ * If that finds nothing, name is read as a C type name, such as "unsigned long", "char const *",
+ * "short [2][3]" or "void (*)(int, ...)". A type with exactly the qualifiers written is preferred
+ * to one that lacks some. The dict must hold the type: none is made.
  *
  * Errors: ECTF_NOTYPE if there is no such type; ECTF_SYNTAX if no name is left; EINVAL for NULL.
  */
@@ -1217,7 +1235,8 @@ int ctf_link_shuffle_syms(ctf_dict_t* output);
 
 /** Returns the result of the link, a lone dict if there are no children and else an archive, and
  * stores its length in *size. The caller frees it with free(). threshold applies to each dict as
- * in ctf_write_mem.
+ * in ctf_write_mem. Unless LIBCTF_COMPAT is "gnu", a dict of 1 MiB or more is compressed in
+ * parallel shards, which form one zlib stream.
  */
 unsigned char* ctf_link_write(ctf_dict_t* output, size_t* size, size_t threshold);
 
