@@ -301,7 +301,9 @@ static void ask_lookup(const report_t* r, const char* name) {
   }
   char base_name[MAX_NAME];
   snprintf(base_name, sizeof base_name, "%.*s", (int)(star - name), name);
-  const ctf_id_t base = ctf_lookup_by_name(r->dict, base_name);
+  /* GNU finds no array by name, and both libraries must be asked the same question. */
+  const ctf_id_t base =
+      strchr(base_name, '[') != NULL ? CTF_ERR : ctf_lookup_by_name(r->dict, base_name);
   const ctf_id_t resolved = ctf_type_resolve(r->dict, base);
 
   /* In a child, GNU crashes on text after a star and on a typedef of a parent's type. */

@@ -27,7 +27,7 @@ def find_rule(rules, difference):
 
 
 def _ids(text):
-    return [int(number, 16) for number in re.findall(r"0x[0-9a-f]+", text or "")]
+    return [int(number, 16) for number in re.findall(r"\b0x[0-9a-f]+", text or "")]
 
 
 def _failed(answer):
@@ -74,6 +74,20 @@ def pointer_before_its_target_is_found(d):
     """GNU misses a pointer whose ID is below its target's."""
     found = _ids(d.ours)
     return len(found) == 2 and found[0] < found[1]
+
+
+def _bare(spelling):
+    """GCC records an empty parameter list as a lone ellipsis."""
+    return re.sub(r"\b(const|volatile|restrict)\b|\s", "", spelling).replace("(...)", "()")
+
+
+@_rule(EVERY_RELEASE, "lookup_by_name", "lookup_by_pointer_name", "lookup_by_odd_name")
+def c_spelling_is_found(d):
+    """GNU reads only a name and stars. What we find must print as the text that was asked."""
+    if d.gnu != "!NOTYPE" or d.ours is None or _failed(d.ours):
+        return False
+    # A function prints the way that C spells a pointer to it, so the target's name counts too.
+    return _bare(d.question.split('"')[1]) in map(_bare, d.ours.split('"')[1::2])
 
 
 @_rule(EVERY_RELEASE, "lookup_by_pointer_name")

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 #define ERROR_CASE(name)                                                                           \
   case ECTF_##name:                                                                                \
@@ -100,10 +101,21 @@ void report_text(const report_t* report, const char* text) {
   }
 }
 
+static void add_named_id(const report_t* report, ctf_id_t type) {
+  char* name = ctf_type_aname(report->dict, type);
+  report_add(report, "%#lx \"%s\"", type, name != NULL ? name : "");
+  free(name);
+}
+
 void report_found(const report_t* report, ctf_id_t type) {
-  if (type != CTF_ERR && ctf_type_kind(report->dict, type) == CTF_K_POINTER) {
-    report_add(report, "%#lx to %#lx\n", type, ctf_type_reference(report->dict, type));
-  } else {
+  if (type == CTF_ERR) {
     report_id(report, type);
+    return;
   }
+  add_named_id(report, type);
+  if (ctf_type_kind(report->dict, type) == CTF_K_POINTER) {
+    report_add(report, " to ");
+    add_named_id(report, ctf_type_reference(report->dict, type));
+  }
+  report_add(report, "\n");
 }

@@ -31,7 +31,7 @@ void report_number(const report_t* report, long value);     /* -1 is a failure *
 void report_id(const report_t* report, ctf_id_t type);      /* CTF_ERR is a failure */
 void report_text(const report_t* report, const char* text); /* NULL is a failure */
 
-/* Like report_id, but a pointer is followed by " to " and its target. */
+/* An ID and its type's name in quotes. A pointer is followed by " to " and its target. */
 void report_found(const report_t* report, ctf_id_t type);
 
 #endif

@@ -85,8 +85,13 @@ TEST(an_empty_file_has_no_format) {
   assert_error(file_error(scratch_file(scratch_copy("", 0, 0)), NULL), ECTF_FMT);
 }
 
-TEST_EACH(text_and_libraries_have_the_wrong_format, 2) {
-  const char* text = row == 0 ? "Nothing but a line of text.\n" : "!<arch>\n";
+TEST(an_empty_library_has_no_ctf) {
+  const char* text = "!<arch>\n";
+  assert_error(file_error(scratch_file(scratch_copy(text, strlen(text), 0)), NULL), ECTF_NOCTFDATA);
+}
+
+TEST_EACH(text_and_cut_libraries_have_the_wrong_format, 2) {
+  const char* text = row == 0 ? "Nothing but a line of text.\n" : "!<arch>\nmember.o/";
   const char* path = scratch_file(scratch_copy(text, strlen(text), 0));
   assert_error(file_error(path, NULL), ECTF_FMT);
   assert_contains(list_diagnostics(NULL),

@@ -57,6 +57,11 @@ static const struct {
     {"st *", STRUCT_P},
     {"int * st", TYPEDEF},
     {"RED", ENUM},
+    {"unsigned  int", UNSIGNED},
+    {"unsigned", UNSIGNED},
+    {"int const", INT},
+    {"const char *", CONST_CHAR_P},
+    {"char const*", CONST_CHAR_P},
 };
 
 TEST(names_that_are_found) {
@@ -69,10 +74,9 @@ TEST(names_that_are_found) {
   }
 }
 
-static const char* const misses[] = {"absent",         "in",     "unsigned  int", "int const",
-                                     "struct const s", "int[3]", "int (*)(int)",  "const char *",
-                                     "int ***",        "* int",  "struct",        "struct st",
-                                     "secret"};
+static const char* const misses[] = {
+    "absent", "in",      "unsigned long", "int const x", "struct const s", "int[3]", "int (*)(int)",
+    "char *", "int ***", "* int",         "struct",      "struct st",      "secret"};
 
 TEST_EACH(names_that_are_missed, COUNT_OF(misses)) {
   ctf_dict_t* dict = open_raw(raw_sample());
