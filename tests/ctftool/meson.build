@@ -1,0 +1,25 @@
+if libelf_dep.found()
+  ctftool_cases = {
+    'usage': [[]],
+    'reading': [[]],
+    'damage': [[]],
+    'link': [[]],
+    'convert': [[]],
+    'outputs': [[]],
+    'relink': [['bfd'], ['gold'], ['lld'], ['mold']],
+    'foreign': [['i686'], ['powerpc64'], ['powerpc']],
+  }
+  foreach name, cases : ctftool_cases
+    foreach arguments : cases
+      test(
+        ' '.join(['ctftool', name] + arguments),
+        python,
+        args: [files('test_@0@.py'.format(name)), ctftool, arguments],
+        env: harness_env,
+        depends: harness_depends,
+        suite: 'ctftool',
+        timeout: 120,
+      )
+    endforeach
+  endforeach
+endif

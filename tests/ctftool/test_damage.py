@@ -1,0 +1,62 @@
+"""check on the compiler's output, whole and with one field changed at a time."""
+
+import json
+import struct
+from pathlib import Path
+
+from tool import call, checks, dicts, fails, has, named, objects, only_dict, section_bytes, text
+
+HEADER_SIZE = 52
+units = objects("first", "second")
+has("sound files", text("check", *units), "first.o: OK", "second.o: OK")
+raw = section_bytes("first.o")
+types = named(only_dict("first.o")["types"])
+functions_at, _, _, _, types_at, strings_at = (
+    HEADER_SIZE + offset for offset in struct.unpack_from("=6I", raw, 24)
+)
+
+
+def record(name):
+    """Where the record of the type or member with this name starts."""
+    offset = raw.index(b"\0" + name.encode() + b"\0", strings_at) + 1 - strings_at
+    word = struct.pack("=I", offset)
+    return max(at for at in range(types_at, strings_at, 4) if raw[at:at + 4] == word)
+
+
+def damaged(at, value, *fragments):
+    Path("bad.ctf").write_bytes(raw[:at] + struct.pack("=I", value) + raw[at + 4:])
+    fails(["check", "bad.ctf"], "bad.ctf: ", *fragments)
+
+
+padded, point = types["padded"]["id"], types["point"]["id"]
+damaged(record("callback") + 8, 0x999, f"type {padded:#x} (struct padded)", "'callback'", "0x999")
+fails(["show", "bad.ctf", "padded"], f"bad.ctf: type {padded:#x}")
+damaged(record("callback") + 4, 8000, "(struct padded)", "'callback' ends at byte 100")
+damaged(record("small") + 8, types["clash"]["id"], "(struct clash)", "loops")
+damaged(record("point") + 8, 0x999, "(typedef point)", "0x999, which does not exist")
+damaged(record("point") + 8, point, f"type {point:#x} (typedef point)", "loops")
+checks.expect(json.loads(call("dump", "--json", "bad.ctf", status=1).stdout), "JSON of a bad file")
+damaged(functions_at, padded, "function symbol 'first_area'", "not a function")
+damaged(functions_at, 0x999, "function symbol 'first_area'", "0x999")
+damaged(record("callback"), 0x99999, "(struct padded)", "name of a member lies outside")
+damaged(record("GREEN"), 0x99999, "(enum colour)", "name of an enumerator lies outside")
+
+# FreeBSD's converter writes an enum bit-field like this: the plain enum, at any bit.
+at = record("callback") + 4
+field = struct.pack("=II", types["padded"]["size"] * 8 - 2, types["colour"]["id"])
+Path("enum.ctf").write_bytes(raw[:at] + field + raw[at + 8:])
+has("enum bit-field", text("check", "enum.ctf"), "OK")
+has("enum bit-field", text("show", "enum.ctf", "padded"), ", bit 6 */")
+
+Path("short.ctf").write_bytes(raw[:-40])
+result = call("check", "short.ctf", "first.o", status=1)
+has("truncated", result.stderr.decode(), "short.ctf: ", "corrupt")
+has("later file", result.stdout.decode(), "first.o: OK")
+
+call("link", "--no-compress", "-o", "both.ctfa", *units)
+has("archive", text("check", "both.ctfa"), f"in {len(dicts('both.ctfa'))} dicts")
+archive = Path("both.ctfa").read_bytes()
+last = archive.rindex(raw[:3])
+Path("bad.ctfa").write_bytes(archive[:last] + b"??" + archive[last + 2:])
+fails(["check", "bad.ctfa"], "bad.ctfa(", "does not contain CTF")
+checks.finish()
