@@ -130,11 +130,13 @@ DictRef Archive::open_alone(size_t index, const SymbolSections& sections) const 
 }
 
 void Archive::import_parent(Dict& child) const {
-  const std::optional<size_t> index = child.is_child() ? index_of(child.parent_name) : std::nullopt;
+  // A Sun dict can be a child by its IDs alone, and name no parent.
+  const std::optional<size_t> index =
+      child.is_child() && child.parent_name ? index_of(child.parent_name) : std::nullopt;
   if (!index)
     return;
-  // Checked before opening, since a chain of parents could be circular or of any length.
-  if (is_child_dict(bytes_at(*index)))
+  // The header comes first, since a chain of named parents could be circular or of any length.
+  if (is_child_dict(bytes_at(*index)) || shared(*index).is_child())
     fail(ECTF_CORRUPT, "archive member %s is named as a parent but is itself a child",
          child.parent_name);
   Dict& parent = shared(*index);

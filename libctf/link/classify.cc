@@ -268,7 +268,8 @@ private:
       const Record record = type.record();
       tally.is_root |= type.owner->dialect->is_sun() ? CTF_V2_INFO_ISROOT(type.info_for_gnu())
                                                      : record.is_root();
-      if ((record.kind() == Kind::function) & (record.name() != 0) && *type.name())
+      if (const bool has_name = record.name() != 0;
+          ((record.kind() == Kind::function) & has_name) && *type.name())
         input_->function_names.push_back({type.name(), node.type, weight});
     }
   }
