@@ -124,8 +124,28 @@ std::optional<size_t> Archive::index_of(const char* name) const {
   return std::nullopt;
 }
 
+std::vector<bool> Archive::find_overlaps() const {
+  std::vector<std::pair<uint64_t, size_t>> starts;
+  for (size_t index = 0; index < size(); ++index)
+    if (const uint64_t offset = entry_field(index, offsetof(ctf_archive_modent_t, ctf_offset));
+        fits(dicts_offset_, offset, bytes_.size() - length_size))
+      starts.emplace_back(dicts_offset_ + offset, index);
+  std::ranges::sort(starts);
+
+  // Of two that overlap, the first is at fault: it claims bytes beyond the start of the next.
+  std::vector<bool> overlaps(size());
+  for (size_t at = 0; at + 1 < starts.size(); ++at) {
+    const auto [start, index] = starts[at];
+    overlaps[index] =
+        in_order(load<uint64_t>(&bytes_[start]), endian::little) > starts[at + 1].first - start;
+  }
+  return overlaps;
+}
+
 DictRef Archive::open_alone(size_t index, const SymbolSections& sections) const {
   const Bytes bytes = bytes_at(index);
+  if (overlaps_.get([this](std::vector<bool>& found) { found = find_overlaps(); })[index])
+    fail_corrupt("archive member", bytes.data() - bytes_.data(), "member overlaps another");
   return open_dict({default_member, bytes.data(), bytes.size(), 1}, sections, origin_, model_);
 }
 

@@ -43,6 +43,7 @@ public:
 private:
   void read_directory();
   uint64_t entry_field(size_t index, size_t field) const;
+  std::vector<bool> find_overlaps() const;
   DictRef open_alone(size_t index, const SymbolSections& sections) const;
   void import_parent(Dict& child) const;
 
@@ -56,6 +57,8 @@ private:
   uint64_t names_offset_ = 0;
   uint64_t dicts_offset_ = 0;
   StringSection names_;
+  /// Members that share bytes could make a small file inflate without bound.
+  Lazy<std::vector<bool>> overlaps_;
   /// Each entry holds a reference.
   mutable std::vector<std::atomic<Dict*>> cache_;
   mutable std::recursive_mutex opening_;

@@ -39,6 +39,7 @@ ElfFile::ElfFile(const Source& source, const char* path) : source_(source), path
 template <class Ehdr, class Shdr> void ElfFile::read_section_table() {
   const auto get = [this](auto field) { return in_order(field, order_); };
   const auto header = load<Ehdr>(read_part(0, sizeof(Ehdr), "ELF header").data());
+  is_executable_ = get(header.e_type) == ET_EXEC;
   machine_ = get(header.e_machine);
   const uint64_t table_offset = get(header.e_shoff);
   if (table_offset == 0)

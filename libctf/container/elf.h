@@ -30,6 +30,7 @@ public:
   const char* path() const { return path_; }
   bool is_64_bit() const { return is_64_bit_; }
   endian order() const { return order_; }
+  bool is_executable() const { return is_executable_; }
   uint16_t machine() const { return machine_; }
 
   /// Each is null if there is no such section.
@@ -53,6 +54,7 @@ private:
   const char* path_;
   bool is_64_bit_ = false;
   endian order_ = endian::native;
+  bool is_executable_ = false;
   uint16_t machine_ = 0;
   Buffer names_;
   std::vector<ElfSection> sections_;

@@ -22,9 +22,11 @@ public:
     const ElfFile& main = stripped_ ? *stripped_ : elf_;
     if (const ElfSection* dynamic = main.of_type(SHT_DYNSYM))
       return load(main, dynamic);
-    // ld sets the flag even with no dynamic symbols, and a debug file has lost them.
+    // ld sets the flag even with no dynamic symbols, and a debug file has lost them. Only in a
+    // static executable can the dict have been made for the one table that there is.
     SymbolSections sections = load(elf_, elf_.of_type(SHT_SYMTAB));
-    sections.fit = SymbolFit::by_name_only;
+    const bool is_static = elf_.is_executable() && !elf_.is_emptied(".dynsym");
+    sections.fit = is_static ? SymbolFit::exact : SymbolFit::by_name_only;
     return sections;
   }
 

@@ -18,6 +18,11 @@ std::optional<TypeId> next_in_chain(Type type) {
   return reference ? std::optional(*reference) : std::nullopt;
 }
 
+TypeId resolved_id(const Dict& dict, TypeId id) {
+  const Result<Type> type = resolve(dict, id);
+  return type ? type->id() : id;
+}
+
 } // namespace
 
 Result<TypeText::Entry> TypeText::describe(TypeId id) {
@@ -67,10 +72,28 @@ Result<TypeText::Entry> TypeText::entry_of(TypeId id) {
   return entry;
 }
 
+bool TypeText::is_chain_too_long(TypeId id) {
+  const auto step = [this](TypeId from) {
+    const Result<Type> type = dict_.find(from);
+    return type ? next_in_chain(*type).value_or(0) : 0;
+  };
+  unsigned links = 0;
+  TypeId last = id;
+  for (; last != 0 && links < 2 * limits::depth && !long_chains_.find(last); ++links)
+    last = step(last);
+  if (last == 0 && links <= limits::depth)
+    return false;
+  // Those at least a whole limit before the end of this walk are too long as well.
+  const bool ends_in_long = last != 0 && long_chains_.find(last);
+  for (; links > (ends_in_long ? 0 : limits::depth); --links, id = step(id))
+    long_chains_[id] = true;
+  return true;
+}
+
 bool TypeText::append_chain(TypeId id, bool braces, Text& out) {
   const size_t start = out.size();
-  for (unsigned links = 0; links <= limits::depth && out.size() <= limits::dump_item_bytes;
-       ++links) {
+  const bool is_too_long = is_chain_too_long(id);
+  while (!is_too_long && out.size() <= limits::dump_item_bytes) {
     if (id == 0) {
       out << not_represented;
       return true;
@@ -117,15 +140,19 @@ bool TypeText::append_member(const NamedMember& member, size_t indent, Text& out
 
 bool TypeText::append_members(Type type, size_t indent, Text& out) {
   MemberWalk walk(dict_, [&](const NamedMember& member, unsigned depth) -> int {
+    if (large_nests_.size() > 0 && member.type != 0 &&
+        large_nests_.find(resolved_id(dict_, member.type)))
+      return 1;
     return depth > 0 && !append_member(member, indent + (depth - 1) * indent_step, out);
   });
   if (walk.walk({"", type.id(), 0}).value_or(1) == 0)
     return true;
+  large_nests_[type.id()] = true;
   dict_.messages.warn("cannot visit members dumping type 0x%x", type.id());
   return false;
 }
 
-void TypeText::append_enumerators(Type type, size_t indent, Text& out) {
+bool TypeText::append_enumerators(Type type, size_t indent, Text& out) {
   constexpr uint32_t shown_at_each_end = 5;
   const Result<Type> values = resolve_enum(dict_, type.id());
   const uint32_t count = values ? values->record().vlen() : 0;
@@ -139,7 +166,12 @@ void TypeText::append_enumerators(Type type, size_t indent, Text& out) {
     const Enumerator enumerator = values->record().enumerator(at);
     out << values->owner->strings[enumerator.cte_name] << ": "sv << Decimal{enumerator.cte_value}
         << '\n';
+    if (out.size() > limits::dump_item_bytes) {
+      dict_.messages.warn("cannot visit enumerations dumping type 0x%x", type.id());
+      return false;
+    }
   }
+  return true;
 }
 
 bool TypeText::append_item(Type type, Text& out) {
@@ -149,9 +181,8 @@ bool TypeText::append_item(Type type, Text& out) {
   const size_t hex_digits = (std::bit_width(type.id()) + 3) / 4;
   if (has_members(type.kind()))
     return append_members(type, indent_step + hex_digits, out);
-  if (apparent_kind(type).value_or(Kind::unknown) == Kind::enumeration)
-    append_enumerators(type, indent_step + hex_digits, out);
-  return true;
+  return apparent_kind(type).value_or(Kind::unknown) != Kind::enumeration ||
+         append_enumerators(type, indent_step + hex_digits, out);
 }
 
 } // namespace ctf

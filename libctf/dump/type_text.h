@@ -23,6 +23,7 @@ private:
     uint32_t bit_width; ///< One more than the width, or 0 if lines show none.
   };
 
+  bool is_chain_too_long(TypeId id);
   Result<Entry> entry_of(TypeId id);
   Result<Entry> describe(TypeId id);
   std::string_view pooled(uint32_t first, uint32_t last) const {
@@ -30,12 +31,15 @@ private:
   }
   bool append_member(const NamedMember& member, size_t indent, Text& out);
   bool append_members(Type type, size_t indent, Text& out);
-  void append_enumerators(Type type, size_t indent, Text& out);
+  bool append_enumerators(Type type, size_t indent, Text& out);
 
   const Dict& dict_;
   // A few types make up most member lines, so each is described once.
   Text pool_;
   IntegerMap<TypeId, Entry> entries_;
+  // Whatever leads to a type that was too much to show is refused without trying again.
+  IntegerMap<TypeId, bool> long_chains_;
+  IntegerMap<TypeId, bool> large_nests_;
 };
 
 } // namespace ctf

@@ -34,6 +34,11 @@ public:
     if (dict.parent() && inherited_.size() < dict.parent()->records.size())
       inherited_.resize(dict.parent()->records.size());
     input_->discovered.reserve(dict.records.size());
+    // A dict that was built rather than opened has spent the memory already.
+    name_budget_ = dict.strings.added.empty()
+                       ? limits::linked_name_bytes +
+                             limits::linked_name_bytes_per_input_byte * dict.header.body_size()
+                       : UINT64_MAX;
     warm(dict.sections[string_section]);
     warm(dict.sections[type_section]);
 
@@ -66,6 +71,8 @@ private:
     constexpr size_t chunk = 32;
     const char* text = strings[ref];
     const size_t size = std::strlen(text) + 1;
+    if (__builtin_sub_overflow(name_budget_, size, &name_budget_)) [[unlikely]]
+      reject(ECTF_CORRUPT, "names add up to more than the limit at string", ref);
     std::byte* to = out_.extend(size + chunk);
     out_.truncate(out_.size() - chunk);
     // A copy of fixed length has no branch to mispredict.
@@ -136,7 +143,7 @@ private:
         input_->parent_tags.push_back(Citation{node.citation}.target());
     } else if (node.type == in_progress) {
       reject(ECTF_CORRUPT, "a cycle that no tag breaks runs through type", id);
-    } else if (depth == limits::depth) {
+    } else if (depth == limits::nesting) {
       reject(ECTF_CORRUPT, "references nest too deeply at type", id);
     } else {
       classify(*type, node, depth + 1);
@@ -295,6 +302,7 @@ private:
 
   Link& link_;
   uint64_t seed_;
+  uint64_t name_budget_ = 0;
   uint32_t number_ = 0;
   Input* input_ = nullptr;
   Table<Node> own_;

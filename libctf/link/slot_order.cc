@@ -23,6 +23,7 @@ uint32_t gnu_name_hash(const char* name) {
 void SlotOrder::clear() {
   resize(capacities[0]);
   keys_ = used_ = 0;
+  collisions_ = 0;
 }
 
 void SlotOrder::resize(uint32_t capacity) {
@@ -35,6 +36,7 @@ template <class Stops> SlotOrder::Slot& SlotOrder::probe(uint32_t hash, Stops st
   uint32_t at = start_.of(hash);
   const uint32_t step = 1 + step_.of(hash);
   while (!stops(slots_[at].key)) {
+    ++collisions_;
     at += step;
     at -= at >= start_.divisor ? start_.divisor : 0;
   }
@@ -69,6 +71,11 @@ void SlotOrder::grow() {
 }
 
 void SlotOrder::insert(uint32_t hash) {
+  if (has_given_up()) [[unlikely]] {
+    collisions_ = UINT64_MAX;
+    ++keys_;
+    return;
+  }
   if (uint64_t{used_} * 4 >= uint64_t{start_.divisor} * 3)
     grow();
   Slot& slot = probe(hash, [](uint32_t key) { return key < first_key; });
@@ -77,7 +84,8 @@ void SlotOrder::insert(uint32_t hash) {
 }
 
 void SlotOrder::remove(uint32_t key, uint32_t hash) {
-  probe(hash, [&](uint32_t held) { return held == first_key + key; }).key = marker;
+  if (!has_given_up())
+    probe(hash, [&](uint32_t held) { return held == first_key + key; }).key = marker;
 }
 
 } // namespace ctf

@@ -3,6 +3,9 @@
 //
 // The table is open-addressed with double hashing. Its capacity is the largest prime below a
 // power of two, and it grows when three quarters full. A removed key leaves a marker.
+//
+// Its hashes are public, so keys can be made to collide. Past a bound on the probes that chance
+// never reaches, the order is that of insertion instead, removed keys included.
 #pragma once
 
 #include "support/bytes.h"
@@ -39,7 +42,9 @@ public:
 
   /// Calls `visit(key)` in slot order.
   template <class Visit> void for_each(Visit visit) {
-    for (const Slot slot : live_slots())
+    for (uint32_t key = 0; has_given_up() && key < keys_; ++key)
+      visit(key);
+    for (const Slot slot : has_given_up() ? std::span<const Slot>() : live_slots())
       visit(slot.key - first_key);
   }
 
@@ -63,6 +68,7 @@ private:
     uint64_t inverse;
   };
 
+  bool has_given_up() const { return collisions_ > uint64_t{keys_} * 64 + (1U << 24); }
   template <class Stops> Slot& probe(uint32_t hash, Stops stops);
   std::span<const Slot> live_slots();
   void resize(uint32_t capacity);
@@ -72,6 +78,7 @@ private:
   Table<Slot> live_;
   Modulus start_;
   Modulus step_;
+  uint64_t collisions_ = 0;
   uint32_t keys_ = 0;
   uint32_t used_ = 0; ///< Markers included.
 };

@@ -18,7 +18,7 @@ public:
   bool compatible(ctf_id_t left_id, ctf_id_t right_id, unsigned depth) {
     if (compare_types(left_, left_id, right_, right_id) == 0)
       return true;
-    if (depth == limits::depth || budget_ == 0)
+    if (depth == limits::nesting || budget_ == 0)
       return false;
     --budget_;
     const Result<Type> left = resolve(left_, left_id);

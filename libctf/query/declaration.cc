@@ -9,6 +9,8 @@
 namespace ctf {
 namespace {
 
+constexpr std::string_view freebsd_mark = " bitfield";
+
 class Declarer {
 public:
   Declarer(const Dict& dict, Text& out)
@@ -78,7 +80,7 @@ private:
       }
     }
     if (shape.base && shape.base->record().is_bit_field() && !shape.width &&
-        !is_boolean(*shape.base))
+        !is_whole_boolean(*shape.base))
       shape.width = shape.base->record().encoding().cte_bits;
     if (!shape.steps.empty())
       shape.width.reset();
@@ -86,8 +88,11 @@ private:
     return shape;
   }
 
-  static bool is_boolean(Type integer) {
-    return integer.record().encoding().cte_format & CTF_INT_BOOL;
+  /// Some producers give a plain _Bool one bit.
+  static bool is_whole_boolean(Type integer) {
+    const std::string_view name = integer.name();
+    return (integer.record().encoding().cte_format & CTF_INT_BOOL) &&
+           name.find_first_of(": ") == name.npos;
   }
 
   static void restore_bounds(std::vector<Step>& steps) {
@@ -103,8 +108,8 @@ private:
   }
 
   void put_number(std::string_view name) {
-    // illumos puts a bit-field's width in its name, and GCC uses a macro's name for _Complex.
-    name = name.substr(0, name.find(':'));
+    // illumos and FreeBSD mark a bit-field in its name, and GCC uses a macro's name for _Complex.
+    name = name.substr(0, std::min(name.find(':'), name.rfind(freebsd_mark)));
     if (name.starts_with("complex "))
       out_ << "_C" << name.substr(1);
     else

@@ -120,7 +120,7 @@ private:
     if (memo.is_known())
       return memo.alignment();
     const uint32_t members = type.kind() == Kind::array ? 0 : type.record().vlen();
-    if (depth_ == limits::depth || members > budget_)
+    if (depth_ == limits::nesting || members > budget_)
       return too_deep(dict_, type.id());
     budget_ -= members;
     ++depth_;
@@ -205,7 +205,8 @@ private:
   const Dict& dict_;
   Rule rule_;
   unsigned depth_ = 0;
-  uint32_t budget_ = limits::members_walked;
+  /// Failures are not remembered, so a nest that has them could still take exponential time.
+  uint32_t budget_ = CTF_MAX_VLEN + limits::members_walked;
 };
 
 } // namespace

@@ -32,7 +32,7 @@ private:
     const Result<Type> type = resolve_in(dict_, *container.owner, unnamed.type);
     if (!type || !has_members(type->kind()))
       return Error{ECTF_NOMEMBNAM};
-    if (depth == limits::depth)
+    if (depth == limits::nesting)
       return too_deep(dict_, container.id());
     Member found = CTF_TRY(within(*type, depth + 1));
     found.bit_offset += unnamed.bit_offset;
@@ -67,7 +67,7 @@ Status MemberCursor::enter(const Dict& dict, const NamedMember& member) {
   const Result<Type> type = resolve_container(dict, member.type);
   if (!type)
     return Done{};
-  if (levels_.size() > limits::depth)
+  if (levels_.size() > limits::nesting)
     return too_deep(dict, member.type);
   if (type->record().vlen() > budget_)
     return too_many_members(dict, member.type);

@@ -96,12 +96,13 @@ public:
       return stop;
     if (!type || !has_members(type->kind()))
       return 0;
-    if (depth == limits::depth)
+    if (depth == limits::nesting)
       return too_deep(dict_, member.type);
-    if (type->record().vlen() > budget_)
-      return too_many_members(dict_, member.type);
     const uint32_t count = type->record().vlen();
-    budget_ -= count;
+    if (const uint32_t nested = depth > 0 ? count : 0; nested <= budget_)
+      budget_ -= nested;
+    else
+      return too_many_members(dict_, member.type);
     for (uint32_t at = 0; at < count; ++at) {
       const Member inner = type->record().member(at);
       const NamedMember named{type->owner->strings[inner.name], inner.type,

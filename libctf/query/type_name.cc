@@ -166,6 +166,8 @@ private:
   }
 
   Status print_suffix(Type function) {
+    if (++nesting_ > limits::nesting)
+      return too_deep(dict_, function.id());
     separate();
     out_ << "(*) ("sv;
     const uint32_t count = function.record().vlen();
@@ -182,12 +184,14 @@ private:
     }
     out_ << ')';
     needs_space_ = true;
+    --nesting_;
     return Done{};
   }
 
   const Dict& dict_;
   Text& out_;
   size_t limit_;
+  unsigned nesting_ = 0;
   bool needs_space_ = false;
   SmallStack<Type, 16> links_;
 };

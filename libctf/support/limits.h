@@ -6,20 +6,27 @@
 
 namespace ctf::limits {
 
-/// Links in a type's name or a nest of arrays, and levels of nested members.
+/// Links in a type's name or a nest of arrays.
 inline constexpr unsigned depth = 1024;
+/// Levels of nested members, of parameters, and of references that a link has yet to meet.
+/// These recurse, and must fit a stack of 256 KiB.
+inline constexpr unsigned nesting = 512;
 /// Levels of parentheses and bodies in a C type name that is read or written.
 inline constexpr unsigned spelling_depth = 128;
-/// Members reached by one walk or search, nested ones included.
-inline constexpr uint32_t members_walked = 1U << 24;
+/// Nested members reached by one walk or search.
+inline constexpr uint32_t members_walked = 1U << 22;
 /// Bytes in the printed name of one type.
 inline constexpr size_t name_bytes = size_t{1} << 20;
 /// Bytes in one item of a dump.
-inline constexpr size_t dump_item_bytes = size_t{1} << 28;
+inline constexpr size_t dump_item_bytes = size_t{1} << 27;
 /// Bytes of type descriptions that a dump remembers.
 inline constexpr size_t dump_cache_bytes = size_t{1} << 26;
 /// Bytes in one dict after inflation.
 inline constexpr size_t inflated_bytes = size_t{1} << 29;
+/// Bytes of names that a link reads from one input, beyond a multiple of the input's size. Each
+/// use of a name counts, and a small file can use a long one often.
+inline constexpr uint64_t linked_name_bytes = uint64_t{1} << 28;
+inline constexpr uint64_t linked_name_bytes_per_input_byte = 16;
 /// Unread messages on one queue. The oldest make way.
 inline constexpr size_t queued_messages = 16384;
 
