@@ -1,5 +1,6 @@
 /* Many threads on one fresh handle, so that they race to build its lazy indexes.
    Workers count wrong answers, because assertions and scratch memory belong to the main thread. */
+#include <ctf-ext.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -55,6 +56,19 @@ static raw_symtab* sample_symtab(void) {
   return symtab;
 }
 
+static int count_wrong_spellings(ctf_dict_t* dict, unsigned group) {
+  char spelling[32];
+  (void)snprintf(spelling, sizeof spelling, "struct n%03u (*)", group);
+  int wrong = ctf_lookup_by_name(dict, spelling) != struct_of(group) + 1;
+  wrong += ctf_lookup_by_name(dict, "signed") != 1;
+  wrong += ctf_lookup_by_name(dict, "int [3]") != CTF_ERR || ctf_errno(dict) != ECTF_NOTYPE;
+  (void)snprintf(spelling, sizeof spelling, "struct n%03u *p", group);
+  char* declaration = ctf_ext_type_declaration(dict, struct_of(group) + 1, "p");
+  wrong += declaration == NULL || strcmp(declaration, spelling) != 0;
+  free(declaration);
+  return wrong;
+}
+
 static int count_wrong(ctf_dict_t* dict, unsigned group) {
   ctf_id_t record = struct_of(group);
   char name[16];
@@ -74,7 +88,7 @@ static int count_wrong(ctf_dict_t* dict, unsigned group) {
   wrong += ctf_lookup_by_symbol_name(dict, name) != record;
   wrong += ctf_type_name(dict, record + 1, printed, sizeof printed) == NULL ||
            strcmp(printed, spelling) != 0;
-  return wrong;
+  return wrong + count_wrong_spellings(dict, group);
 }
 
 static int count_dumped_types(ctf_dict_t* dict) {
@@ -112,6 +126,23 @@ static ctf_dict_t* open_by_some_route(ctf_archive_t* archive, unsigned route) {
   return dict;
 }
 
+/* The name is a struct's and then an enum's. */
+static int count_wrong_matches(ctf_archive_t* archive, unsigned group) {
+  char name[16];
+  (void)snprintf(name, sizeof name, "n%03u", group);
+  ctf_next_t* next = NULL;
+  ctf_dict_t* owner = NULL;
+  ctf_id_t expected = struct_of(group);
+  int error = 0;
+  int wrong = 0;
+  for (ctf_id_t id; (id = ctf_ext_arc_lookup_next(archive, name, &next, &owner, &error)) != CTF_ERR;
+       expected += 2) {
+    wrong += id != expected;
+    ctf_dict_close(owner);
+  }
+  return wrong + (error != ECTF_NEXT_END) + (expected != struct_of(group) + 4);
+}
+
 static void* query_archive(void* argument) {
   worker* self = argument;
   pthread_barrier_wait(self->barrier);
@@ -119,6 +150,7 @@ static void* query_archive(void* argument) {
     ctf_dict_t* dict = open_by_some_route(self->archive, self->number + i);
     self->wrong += dict == NULL ? 1 : count_wrong(dict, i);
     ctf_dict_close(dict);
+    self->wrong += count_wrong_matches(self->archive, i);
   }
   return NULL;
 }
@@ -130,6 +162,30 @@ TEST(threads_open_and_close_members_of_one_archive) {
   raw_symtab* symtab = sample_symtab();
   for (int round = 0; round < ROUNDS; round++)
     run_workers(query_archive, NULL, open_archive(bytes, symtab));
+}
+
+static void* query_own_child(void* argument) {
+  worker* self = argument;
+  char name[16];
+  (void)snprintf(name, sizeof name, "child%u", self->number);
+  ctf_dict_t* child = ctf_dict_open(self->archive, name, NULL);
+  pthread_barrier_wait(self->barrier);
+  for (unsigned i = 0; i < GROUPS; i += 5)
+    self->wrong += child == NULL ? 1 : count_wrong(child, i);
+  ctf_dict_close(child);
+  return NULL;
+}
+
+TEST(threads_query_children_of_one_parent) {
+  byte_span child = raw_finish(raw_new_child());
+  byte_span bytes =
+      raw_archive(CTF_MODEL_LP64,
+                  ARCHIVE_MEMBERS({".ctf", parent_bytes()}, {"child0", child}, {"child1", child},
+                                  {"child2", child}, {"child3", child}, {"child4", child},
+                                  {"child5", child}, {"child6", child}, {"child7", child}));
+  raw_symtab* symtab = sample_symtab();
+  for (int round = 0; round < ROUNDS; round++)
+    run_workers(query_own_child, NULL, open_archive(bytes, symtab));
 }
 
 static void* fail_in_own_way(void* argument) {
