@@ -220,3 +220,33 @@ TEST(every_truncation_is_refused) {
     ck_assert_int_ne(open_error(scratch_copy(bytes.data, size, 0), NULL), 0);
   list_diagnostics(NULL);
 }
+
+/* Two pointers to the child ID of the first. */
+static byte_span child_without_a_parent_name(void) {
+  raw_buffer types = {0}, file = {0};
+  put_record(&types, 0, CTF_K_POINTER, 0x80000001, 0);
+  put_record(&types, 0, CTF_K_POINTER, 0x80000001, 0);
+  raw_put(&file, 4, 0x03cff1);
+  for (int field = 0; field < 6; field++)
+    raw_put(&file, 4, 0);
+  raw_put(&file, 4, types.size);
+  raw_put(&file, 4, 1);
+  raw_put_bytes(&file, types.data, types.size);
+  raw_put(&file, 1, 0);
+  return (byte_span){file.data, file.size};
+}
+
+TEST(a_member_that_names_no_parent_gets_none_and_cannot_be_one) {
+  byte_span bytes =
+      raw_archive(CTF_MODEL_LP64, ARCHIVE_MEMBERS({".ctf", child_without_a_parent_name()},
+                                                  {"unit", raw_finish(raw_new_child())}));
+  int error = 0;
+  ctf_archive_t* archive = ctf_arc_bufopen(ctf_section(bytes), NULL, NULL, &error);
+  ctf_dict_t* dict = ctf_dict_open(archive, NULL, &error);
+  ck_assert_int_eq(ctf_type_kind(dict, 0x80000002), CTF_K_POINTER);
+  ck_assert_ptr_null(ctf_parent_dict(dict));
+  ctf_dict_close(dict);
+  ck_assert_ptr_null(ctf_dict_open(archive, "unit", &error));
+  assert_error(error, ECTF_CORRUPT);
+  ctf_arc_close(archive);
+}
