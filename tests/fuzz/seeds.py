@@ -1,0 +1,186 @@
+"""Usage: seeds.py DIRECTORY
+
+Writes the first inputs of the targets, from tests/data and from what gcc makes.
+"""
+
+import random
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import zlib
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+DATA = HERE.parent / "data"
+NARROW_SYMBOLS, BIG_ENDIAN_SYMBOLS = 1 << 13, 1 << 14
+ARCHIVE_MAGIC = struct.pack("<Q", 0x8B47F2A4D7623EEB)
+# The one seed that is meant to lead nowhere.
+UNKNOWN = "name-unknown"
+NAMES = [
+    "int", "unsigned long", "long double", "struct node *restrict", "const volatile t", "union u",
+    "enum e", "int (*)[3]", "t [0x3]", "int (*)(int, struct node)", "node",
+    "struct node (*)(int, struct node, ...)",
+]
+
+
+def inflated(data):
+    """A dict with its body uncompressed."""
+    if data.startswith(ARCHIVE_MAGIC) or not data[3] & 1:
+        return data
+    header = 36 if data[:2] in (b"\xf1\xcf", b"\xcf\xf1") else 52 if data[2] == 4 else 40
+    return data[:3] + bytes([data[3] & ~1]) + data[4:header] + zlib.decompress(data[header:])
+
+
+class Elf:
+    """The CTF of an ELF file, and the symbols that go with it."""
+
+    def __init__(self, image):
+        wide, order = image[4] == 2, "<>"[image[5] - 1]
+        table, count, names = struct.unpack_from(
+            order + ("40xQ12xHH" if wide else "32xI12xHH"), image)
+        layout = struct.Struct(order + ("I20xQQ24x" if wide else "I12xII16x"))
+        headers = [layout.unpack_from(image, table + i * layout.size) for i in range(count)]
+        sections = {
+            image[headers[names][1] + name:].split(b"\0", 1)[0].decode(): image[at:at + size]
+            for name, at, size in headers
+        }
+        self.stored = sections.get(".ctf") or sections[".SUNW_ctf"]
+        self.ctf = inflated(self.stored)
+        dynamic = ".symtab" not in sections or (".ctf" in sections and ".dynsym" in sections)
+        tables = (".dynsym", ".dynstr") if dynamic else (".symtab", ".strtab")
+        self.symbols = [sections[name] for name in tables]
+        self.choices = (0 if wide else NARROW_SYMBOLS) | (order == ">") * BIG_ENDIAN_SYMBOLS
+
+
+def archive_of(members):
+    """A CTF archive of the dicts, by name."""
+    entries = dicts = names = b""
+    for name, data in sorted(members.items()):
+        entries += struct.pack("<QQ", len(names), len(dicts))
+        names += name.encode() + b"\0"
+        dicts += struct.pack("<Q", len(data) + 8) + data + bytes(-len(data) % 8)
+    start = 40 + len(entries)
+    header = struct.pack("<4Q", 2, len(members), start + len(dicts), start)
+    return ARCHIVE_MAGIC + header + entries + dicts + names
+
+
+def ar_header(name, size):
+    return f"{name:48}{size:<10}`\n".encode()
+
+
+def ar_member(name, data):
+    return ar_header(name, len(data)) + data + b"\n" * (len(data) % 2)
+
+
+def compiled_files():
+    """Small ELF files by name."""
+    source = HERE / "inputs" / "unit.c"
+    flags = "-gctf -fPIC -O1 -fno-asynchronous-unwind-tables -c unit.c"
+    link = "ld -shared -z noseparate-code -z norelro -z max-page-size=16 --build-id=0xabcd"
+    commands = [
+        f"gcc {flags} -o one.o",
+        f"gcc {flags} -DOTHER -o two.o",
+        f"{link} --ctf-variables one.o -o one.so",
+        f"{link} one.o two.o -o both.so",
+        "objcopy --only-keep-debug one.so other",
+        "objcopy -R .ctf one.so by-id.so",
+        "objcopy -R .ctf -R .note.gnu.build-id --add-gnu-debuglink=other one.so by-link.so",
+    ]
+    for machine in ("i686", "powerpc64"):
+        if shutil.which(f"{machine}-linux-gnu-gcc"):
+            commands.append(f"{machine}-linux-gnu-gcc {flags} -o {machine}.o")
+    with tempfile.TemporaryDirectory() as directory:
+        shutil.copy(source, directory)
+        for command in commands:
+            subprocess.run(command.split(), cwd=directory, check=True)
+        return {p.name: p.read_bytes() for p in Path(directory).iterdir() if p.suffix != ".c"}
+
+
+def elf_seeds(files):
+    yield "elf-by-id", [files.pop("by-id.so"), b"", files["other"]], 0
+    yield "elf-by-link", [files.pop("by-link.so"), files.pop("other")], 0
+    sun = {p.name: p.read_bytes() for p in (DATA / "sun").iterdir() if p.suffix in (".so", ".o")}
+    for name, image in (files | sun).items():
+        elf = Elf(image)
+        yield f"elf-{name}", [image], 0
+        if elf.ctf.startswith(ARCHIVE_MAGIC):
+            yield f"archive-{name}", [elf.ctf, *elf.symbols], elf.choices
+            continue
+        parent = Elf(sun[name.replace("plugin", "core")]).ctf if "plugin" in name else b""
+        yield f"dict-{name}", [elf.ctf, *elf.symbols, parent], elf.choices
+        if parent:
+            yield f"archive-{name}", [archive_of({".ctf": parent, "plugin": elf.ctf})], 0
+            yield f"archive-joined-{name}", [parent + bytes(-len(parent) % 4) + elf.ctf], 0
+    yield "dict-illumos-stored", [(DATA / "sun" / "illumos-core.ctf").read_bytes()], 0
+
+
+def old_gnu_seeds():
+    for path in (DATA / "old-gnu").glob("*.ctf"):
+        parts = [path.read_bytes()]
+        if "child" in path.name:
+            parts += [b"", b"", path.with_name(path.name.replace("child", "parent")).read_bytes()]
+            members = {".ctf": parts[3], "child": parts[0]}
+            yield f"archive-{path.name}", [archive_of(members)], 0
+        yield f"dict-{path.name}", parts, 0
+    yield "archive-byte3", [(DATA / "old-gnu" / "byte3.ctfa").read_bytes()], 0
+
+
+def container_seeds(files):
+    one, two, both = (Elf(files[name]) for name in ("one.o", "two.o", "both.so"))
+    yield "archive-joined", [one.ctf + two.ctf, *one.symbols], 0
+    yield "archive-joined-archive", [both.ctf + one.ctf, *both.symbols], 0
+    header = struct.pack("<IIQQ", 1, 0, len(one.ctf), 1)
+    yield "archive-compressed", [header + zlib.compress(one.ctf, 0)], 0
+    header = struct.pack(">III", 1, len(one.ctf), 1)
+    yield "archive-compressed-32", [header + zlib.compress(one.ctf)], 0
+    yield "elf-raw-archive", [(DATA / "old-gnu" / "byte3.ctfa").read_bytes()], 0
+    yield "name-compiled", [b"int (*)(t, ...)", one.ctf], 0
+
+    first, second = files["one.o"], files["two.o"]
+    plain = b"!<arch>\n" + ar_member("one.o/", first)
+    tables = ar_member("/", bytes(4)) + ar_member("//", b"other/\n")
+    yield "ar-gnu", [b"!<arch>\n" + tables + ar_member("/0", first) + ar_member("b/", second)], 0
+    yield "ar-bsd", [b"!<arch>\n" + ar_member("#1/8", b"one.o\0\0\0" + first)], 0
+    yield "ar-sun", [plain + ar_member("b/", (DATA / "sun/freebsd3-dynsym.so").read_bytes())], 0
+    thin = b"!<thin>\n" + tables
+    yield "ar-thin", [thin + ar_header("/0", len(first)) + ar_header("other/", 0), first], 0
+    yield "ar-thin-nested", [thin + ar_header("/0:8", len(first)), plain], 0
+
+
+def call_seeds():
+    """Six bytes a call: the function, a name, two types and two numbers."""
+    for number in range(8):
+        chance = random.Random(number)
+        calls = [0, 6, 0, 0, 32, 1, 13, 7, 0, 0, 0, 0, 17, 2, 0, 0, 0, 0]
+        for _ in range(40):
+            calls += [chance.randrange(limit) for limit in (256, 12, 8, 8, 33, 4)]
+        yield f"calls-{number}", [bytes(calls)], number
+
+
+def write_seeds(directory):
+    """Returns the paths, in a fixed order."""
+    files = compiled_files()
+    seeds = [*container_seeds(files), *elf_seeds(files), *old_gnu_seeds(), *call_seeds()]
+    seeds += [(f"name-{number}", [name.encode()], 0) for number, name in enumerate(NAMES)]
+    seeds.append((UNKNOWN, [b"signed char _Complex short __int128 void (void)"], 0))
+    directory.mkdir(parents=True, exist_ok=True)
+    for name, parts, choices in seeds:
+        (directory / name).write_bytes(b"<PART>".join(parts) + struct.pack("<H", choices))
+    return sorted(directory / name for name, _, _ in seeds)
+
+
+def write_corpus(directory):
+    """Gives each target a folder, with a copy of each of its seeds for each job."""
+    for path in write_seeds(directory / "seeds"):
+        target = path.name.split("-")[0]
+        (directory / target).mkdir(exist_ok=True)
+        data = bytearray(path.read_bytes())
+        for job in range(8):
+            data[-2] = job
+            (directory / target / f"{path.name}-{job}").write_bytes(data)
+
+
+if __name__ == "__main__":
+    write_corpus(Path(sys.argv[1]))

@@ -1,0 +1,36 @@
+/* The entry points that libFuzzer, the replay test and the damage test share.
+
+   An input is up to four parts with "<PART>" between them, and then two bytes of choices, which
+   pick what is done with whatever opens. A broken promise ends the process. */
+#ifndef TESTS_FUZZ_TARGETS_H
+#define TESTS_FUZZ_TARGETS_H
+
+#include <stddef.h>
+
+enum { PART_COUNT = 4, CHOICE_BYTES = 2 };
+
+typedef struct {
+  unsigned char* data;
+  size_t size;
+} span;
+
+typedef struct {
+  span parts[PART_COUNT];
+  unsigned choices;
+} fuzz_input;
+
+/* Returns how many dicts it got as far as querying. */
+typedef unsigned fuzz_target(const fuzz_input* input);
+
+/* The target whose name is that of the file up to any '-'. */
+fuzz_target* target_for(const char* path);
+
+unsigned run_target(fuzz_target* target, const unsigned char* data, size_t size);
+
+/* The caller frees the data. */
+span read_input(const char* path);
+
+/* Parts: the building calls. */
+fuzz_target fuzz_calls;
+
+#endif
