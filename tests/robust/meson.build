@@ -1,0 +1,59 @@
+robust_args = sanitized ? ['-DSANITIZED'] : []
+robust_support = static_library(
+  'robust-support',
+  'confined.c',
+  'faults.c',
+  'jobs.c',
+  'samples.c',
+  c_args: robust_args,
+  dependencies: test_support_dep,
+  include_directories: public_headers,
+  build_by_default: false,
+)
+
+robust_cc = meson.get_compiler('c')
+robust_bfd = robust_cc.find_library('bfd', has_headers: 'ansidecl.h', required: false)
+
+robust_topics = {
+  'allocations': {'skip': sanitized ? 'the sanitizer has its own malloc' : ''},
+  'bombs': {},
+  'callbacks': {'sources': 'throwing.cc', 'args': '-fexceptions'},
+  'chains': {},
+  'misuse': {},
+  'real_bfd': {
+    'dependencies': [libctf_dep, robust_bfd],
+    'skip': robust_bfd.found() ? '' : 'libbfd is not installed',
+  },
+  'reloading': {
+    'args': '-DLIBRARY_PATH="@0@"'.format(libctf_shared.full_path()),
+    'dependencies': dependency('dl'),
+  },
+  'scale': {},
+  'system_calls': {'dependencies': [libctf_dep, dependency('dl')]},
+}
+
+foreach topic, needs : robust_topics
+  if needs.get('skip', '') != ''
+    skip = 'import sys; print("skipped:", sys.argv[1]); sys.exit(77)'
+    test(topic, python, args: ['-c', skip, needs['skip']], suite: 'robust')
+    continue
+  endif
+  program = executable(
+    topic,
+    topic + '.c',
+    needs.get('sources', []),
+    c_args: [robust_args, needs.get('args', [])],
+    dependencies: [test_support_dep, needs.get('dependencies', libctf_dep)],
+    include_directories: public_headers,
+    link_with: robust_support,
+    build_by_default: false,
+  )
+  test(topic, program, depends: libctf_shared, suite: 'robust', timeout: 600)
+endforeach
+
+test(
+  'every-function-called',
+  python,
+  args: [files('test_called.py'), meson.project_source_root()],
+  suite: 'robust',
+)
