@@ -106,8 +106,12 @@ Result<TypeId> add_function(Editor& editor, uint32_t flag, const ctf_funcinfo_t*
 /// GNU looks through aliases and then through slices, but not through aliases again.
 bool can_be_sliced(const Dict& dict, TypeId id) {
   Result<Type> base = resolve(dict, id);
-  for (unsigned links = 0; base && base->kind() == Kind::slice && links < limits::depth; ++links)
+  for (unsigned links = 0; base && base->kind() == Kind::slice; ++links) {
+    // Letting the chain grow would make every further slice cost a whole walk.
+    if (links == limits::depth)
+      fail(ECTF_CORRUPT, "slices of type 0x%x nest beyond the limit of %u", id, limits::depth);
     base = base->follow(base->record().slice().cts_type);
+  }
   return base && is_encoded(base->kind());
 }
 

@@ -120,6 +120,10 @@ CONFINED_TEST(the_depth_limit_is_where_it_is_documented, 1) {
   ck_assert_int_eq(name_length(c.dict, c.head), 4 + c.length);
   c = make_chain(POINTER, DEPTH_LIMIT, false, INT);
   assert_fails(c.dict, name_length(c.dict, c.head), ECTF_CORRUPT);
+  c = make_chain(SLICE, DEPTH_LIMIT + 2, false, INT);
+  ctf_dict_t* output = new_dict();
+  assert_fails(output, ctf_add_type(output, c.dict, c.head), ECTF_CORRUPT);
+  ck_assert_int_eq(count_copied(output, c.dict, c.head - 1), c.length);
   c = make_chain(MEMBER, NESTING_LIMIT, false, INT);
   ck_assert_int_eq(count_visited(c.dict, c.head), c.length + 1);
   ck_assert_int_eq(ctf_type_align(c.dict, c.head), 4);
