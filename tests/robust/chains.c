@@ -78,8 +78,10 @@ static void check_queries(chain c) {
 }
 
 static void check_transfers(chain c) {
-  ctf_dict_t* output = new_dict();
+  /* Closed at once, to leave the link its share of the memory. */
+  ctf_dict_t* output = ctf_create(NULL);
   assert_right_or_refused(output, count_copied(output, c.dict, c.head), c.length + 1);
+  ctf_dict_close(output);
   ck_assert_int_eq(count_types(reopened(c.dict)), c.length + 1);
   output = new_dict();
   assert_right_or_refused(output, count_linked(output, c.bytes), c.length + 1);
