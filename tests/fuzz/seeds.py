@@ -16,8 +16,8 @@ HERE = Path(__file__).resolve().parent
 DATA = HERE.parent / "data"
 NARROW_SYMBOLS, BIG_ENDIAN_SYMBOLS = 1 << 13, 1 << 14
 ARCHIVE_MAGIC = struct.pack("<Q", 0x8B47F2A4D7623EEB)
-# The one seed that is meant to lead nowhere.
-UNKNOWN = "name-unknown"
+# The seeds that are meant to lead nowhere.
+REFUSED = ("name-unknown", "elf-debug-alone", "elf-macos")
 NAMES = [
     "int", "unsigned long", "long double", "struct node *restrict", "const volatile t", "union u",
     "enum e", "int (*)[3]", "t [0x3]", "int (*)(int, struct node)", "node",
@@ -99,6 +99,8 @@ def compiled_files():
 
 
 def elf_seeds(files):
+    yield "elf-debug-alone", [files["other"]], 0
+    yield "elf-macos", [b"\xcf\xfa\xed\xfe\0\0\0\0__CTF"], 0
     yield "elf-by-id", [files.pop("by-id.so"), b"", files["other"]], 0
     yield "elf-by-link", [files.pop("by-link.so"), files.pop("other")], 0
     sun = {p.name: p.read_bytes() for p in (DATA / "sun").iterdir() if p.suffix in (".so", ".o")}
@@ -164,7 +166,7 @@ def write_seeds(directory):
     files = compiled_files()
     seeds = [*container_seeds(files), *elf_seeds(files), *old_gnu_seeds(), *call_seeds()]
     seeds += [(f"name-{number}", [name.encode()], 0) for number, name in enumerate(NAMES)]
-    seeds.append((UNKNOWN, [b"signed char _Complex short __int128 void (void)"], 0))
+    seeds.append(("name-unknown", [b"signed char _Complex short __int128 void (void)"], 0))
     directory.mkdir(parents=True, exist_ok=True)
     for name, parts, choices in seeds:
         (directory / name).write_bytes(b"<PART>".join(parts) + struct.pack("<H", choices))

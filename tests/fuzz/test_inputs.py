@@ -20,7 +20,7 @@ def main(what, program, count=None):
             return
         for path in paths:
             output = harness.run([program, path])
-            if what == "seeds" and not output.endswith("opened\n") and path.name != seeds.UNKNOWN:
+            if what == "seeds" and output.endswith("refused\n") != (path.name in seeds.REFUSED):
                 sys.exit(output)
 
 
