@@ -79,8 +79,13 @@ private:
 
   void begin(Section section) { header.offsets[section] = out.size() - header_size; }
 
-  /// Dialects with 16-bit IDs start their children lower.
-  TypeId widened(TypeId id) const { return dict_.is_parent_id(id) ? id : id + child_shift_; }
+  /// Dialects with 16-bit IDs start their children lower. An ID beyond 16 bits must neither wrap
+  /// round to a type, nor turn into or out of the mark that gives a record a long head.
+  TypeId widened(TypeId id) const {
+    if (child_shift_ == 0 || dict_.is_parent_id(id) || id == CTF_LSIZE_SENT)
+      return id;
+    return id > UINT16_MAX ? CTF_LSIZE_SENT - 1 : id + child_shift_;
+  }
 
   void put_name(const char* name) {
     out.extend(4);

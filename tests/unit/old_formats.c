@@ -90,3 +90,14 @@ TEST(a_version_1_header_is_dumped_with_converted_sizes) {
   assert_text(list_dump(open_dict("byte1-parent.ctf"), CTF_SECT_HEADER),
               list_dump(open_dict("byte2-parent.ctf"), CTF_SECT_HEADER));
 }
+
+TEST_EACH(a_childs_id_beyond_16_bits_stays_bad_when_written, 3) {
+  static const uint64_t targets[] = {0x80007fff, 0x80008001, UINT64_C(1) << 32};
+  raw_dict* raw = raw_new_as((raw_format){.version = CTF_VERSION_1_UPGRADED_3});
+  raw_set_parent(raw, "parent");
+  raw_record(raw, CTF_K_POINTER, NULL, 0, targets[row]);
+  raw_int(raw, "int", 4);
+  ctf_dict_t* dict = reopened(open_raw(raw));
+  assert_found(dict, "int", 0x80000002);
+  assert_fails(dict, ctf_type_kind(dict, ctf_type_reference(dict, 0x80000001)), ECTF_BADID);
+}
