@@ -83,8 +83,10 @@ std::unique_ptr<Archive> open_by_build_id(const ElfFile& stripped) {
 
 std::unique_ptr<Archive> open_by_link(const ElfFile& stripped, const char* path) {
   const ElfSection* section = stripped.named(".gnu_debuglink");
-  const MallocText real_path(section ? realpath(path, nullptr) : nullptr);
-  if (section && !real_path && errno == ENOMEM)
+  if (!section)
+    return nullptr;
+  const MallocText real_path(realpath(path, nullptr));
+  if (!real_path && errno == ENOMEM)
     throw std::bad_alloc();
   if (!real_path)
     return nullptr;

@@ -46,7 +46,7 @@ constexpr bool is_storage_class(std::string_view word) {
 
 class Tokens {
 public:
-  explicit Tokens(const char* text) : token_(text, 0) { take(); }
+  explicit Tokens(const char* text) : token_(text, text) { take(); }
 
   /// Empty at the end.
   std::string_view peek() const { return token_; }

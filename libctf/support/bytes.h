@@ -61,6 +61,7 @@ template <class T> struct EagerAllocator {
   using value_type = T;
   EagerAllocator() = default;
   template <class Other> EagerAllocator(EagerAllocator<Other>) {}
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T can be a pointer
   T* allocate(size_t count) { return static_cast<T*>(ctf::allocate(count * sizeof(T))); }
   void deallocate(T* memory, size_t) { std::free(memory); }
   bool operator==(const EagerAllocator&) const = default;
