@@ -35,6 +35,7 @@ foreach name, dep : {'ctf': libctf_dep, 'ctf-nobfd': libctf_nobfd_dep}
   )
 endforeach
 
+subdir('docs/man')
 subdir('tools/ctftool')
 
 if get_option('tests') and not meson.is_subproject()
