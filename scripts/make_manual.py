@@ -132,7 +132,9 @@ def narrowed(block: str) -> list[str]:
 
 
 def listing(blocks: list[str]) -> list[str]:
-    return [line for b in blocks for line in (".PP", ".EX", *map(escape, narrowed(b)), ".EE")]
+    lines = [line for b in blocks for line in (".PP", ".EX", *map(escape, narrowed(b)), ".EE")]
+    # .EE turns hyphenation back on, which would split the names of functions.
+    return [*lines, ".nh"]
 
 
 def filled(text: str) -> list[str]:
@@ -190,15 +192,15 @@ class Manual:
 
         return re.sub(r"\w+|\\|-(?=[\d>-])|(?<=-)-", mark, text)
 
-    def prose(self, paragraphs: list[str], page: str, function: Function | None = None) -> list[str]:
+    def prose(self, paragraphs: list[str], page: str, owner: Function | None = None) -> list[str]:
         lines = []
         for paragraph in paragraphs:
-            text = self.marked(paragraph, page, function.parameters if function else [])
+            text = self.marked(paragraph, page, owner.parameters if owner else [])
             if text.startswith("- "):
                 lines += [r".IP \(bu 3", *filled(text[2:])]
             else:
                 text = re.sub(r"^Errors\b", r"\\fBErrors\\fP", text)
-                lines += [".IP" if function else ".PP", *filled(text)]
+                lines += [".IP" if owner else ".PP", *filled(text)]
         # The heading or tag above has begun a paragraph already.
         return lines[1:]
 
