@@ -125,6 +125,4 @@ private:
   std::vector<RecordChange> record_changes_;
 };
 
-template <class T> Bytes bytes_of_value(const T& value) { return bytes_at(&value, sizeof value); }
-
 } // namespace ctf

@@ -6,6 +6,8 @@
 namespace ctf {
 namespace {
 
+template <class T> Bytes bytes_of_value(const T& value) { return bytes_at(&value, sizeof value); }
+
 bool is_named(const char* name) { return name && *name; }
 
 /// 0 is allowed: it stands for a type that CTF cannot describe.

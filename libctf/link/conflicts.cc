@@ -52,10 +52,7 @@ private:
     if (type.record().is_bit_field() && link_.inputs[type.first.input].dict->dialect->is_sun())
       return;
     if (kind == Kind::enumeration)
-      for (uint32_t count = type.record().vlen(); count > 0; --count) {
-        name += std::strlen(name) + 1;
-        enter(name, id, type.weight);
-      }
+      type.for_each_enumerator([&](const char* enumerator) { enter(enumerator, id, type.weight); });
     else if (namespace_of(kind) == Namespace::ordinary && *name)
       enter(name, id, type.weight);
   }

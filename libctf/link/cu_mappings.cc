@@ -11,13 +11,13 @@ struct Target {
   std::vector<LinkInput> dicts;
 };
 
-LinkInput merge(Target& target, bool omit_variables, Dict& output) {
+LinkInput merge(Target& target, bool omit_variables, int data_model) {
   if (target.dicts.size() == 1) {
     target.dicts[0].cu_name = target.name;
     return target.dicts[0];
   }
   DictRef merged = DictRef::create();
-  merged->set_data_model(output.data_model());
+  merged->set_data_model(data_model);
   LinkOptions options;
   options.omit_variables = omit_variables;
   options.into_one_dict = true;
@@ -67,7 +67,7 @@ std::vector<const char*> CuMappings::targets() const {
 }
 
 std::vector<LinkInput> CuMappings::apply(std::vector<InputGroup> groups, bool omit_variables,
-                                         Dict& output) const {
+                                         int data_model) const {
   std::vector<Target> all(targets_.size());
   std::vector<Target*> target_of(groups.size());
   for (uint32_t at = 0; at < groups.size(); ++at)
@@ -96,10 +96,10 @@ std::vector<LinkInput> CuMappings::apply(std::vector<InputGroup> groups, bool om
     if (!target_of[at])
       inputs.insert(inputs.end(), groups[at].dicts.begin(), groups[at].dicts.end());
     else if (!only_renames && target_of[at]->sources[0] == at)
-      inputs.push_back(merge(*target_of[at], omit_variables, output));
+      inputs.push_back(merge(*target_of[at], omit_variables, data_model));
   if (only_renames && !active.empty())
     for (Target* target : in_order_of_renaming(groups, active))
-      inputs.push_back(merge(*target, omit_variables, output));
+      inputs.push_back(merge(*target, omit_variables, data_model));
   return inputs;
 }
 

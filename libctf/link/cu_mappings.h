@@ -22,9 +22,9 @@ public:
   /// In GNU's slot order.
   std::vector<const char*> targets() const;
 
-  /// The inputs of the final link. Messages go to `output`.
+  /// The inputs of the final link.
   std::vector<LinkInput> apply(std::vector<InputGroup> groups, bool omit_variables,
-                               Dict& output) const;
+                               int data_model) const;
 
 private:
   Arena names_;

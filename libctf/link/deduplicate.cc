@@ -90,24 +90,23 @@ std::vector<LinkedChild> make_children(const Link& link, const Plan& plan, Outpu
   const Heritage heritage(link);
   ChildNames names;
   std::vector<LinkedChild> children;
-  const auto add = [&](const char* name, const char* cu_name) -> Dict& {
+  const auto add = [&](const char* cu_name) -> Dict& {
     DictRef dict = DictRef::create();
     dict->become_child();
     dict->parent_name = ".ctf";
     dict->cu_name = dict->arena.keep(cu_name);
     dict->set_data_model(link.output.data_model());
     heritage.pass_to(*dict);
-    children.push_back({names.claim(name, dict->arena), dict});
+    children.push_back({names.claim(cu_name, dict->arena), dict});
     return *dict;
   };
   for (size_t at = 0; at < plan.children.size(); ++at) {
     outputs.children[at].extension.names_owner = names_owner;
-    add(plan.children[at].name, plan.children[at].cu_name)
-        .extend(std::move(outputs.children[at].extension));
+    add(plan.children[at].cu_name).extend(std::move(outputs.children[at].extension));
   }
   for (const char* name : link.options.required_children)
     if (!names.is_taken(name))
-      add(name, name);
+      add(name);
   return children;
 }
 

@@ -64,6 +64,13 @@ struct TypeClass : Tally {
     return names_a_tag ? key->id : key->tag;
   }
   bool is_cited_by_tag() const { return tag() != 0 && record().name_space() != Namespace::enums; }
+
+  /// For an enum: calls `visit` with the name of each enumerator.
+  template <class Visit> void for_each_enumerator(Visit visit) const {
+    const char* name = key->name();
+    for (uint32_t count = record().vlen(); count > 0; --count)
+      visit(name += std::strlen(name) + 1);
+  }
 };
 
 struct Link {

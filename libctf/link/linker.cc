@@ -82,8 +82,9 @@ void Linker::link(int flags) {
     std::vector<InputGroup> groups = open_files();
     const LinkOptions options = options_for(flags);
     try {
-      children_ = deduplicate(mappings_.apply(std::move(groups), options.omit_variables, output_),
-                              options, output_);
+      children_ = deduplicate(
+          mappings_.apply(std::move(groups), options.omit_variables, output_.data_model()), options,
+          output_);
     } catch (const Failure& failure) {
       if (!failure.message.empty())
         output_.messages.error("%s", failure.message.c_str());

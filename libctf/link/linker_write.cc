@@ -25,7 +25,7 @@ Contents unfiltered(const Dict& dict) {
 } // namespace
 
 Buffer Linker::serialize_member(Dict& dict, bool shares_strings) const {
-  Contents contents = keeps_all_symbols_ ? unfiltered(dict) : reported.filter(dict, dict.messages);
+  Contents contents = keeps_all_symbols_ ? unfiltered(dict) : reported.filter(dict);
   contents.flags |= dict.header.flags & CTF_F_ARRNELEMS;
   contents.external_strings = shares_strings ? reported.strings() : nullptr;
   return serialize(dict, contents, default_write_order());

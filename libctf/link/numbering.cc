@@ -1,15 +1,6 @@
 #include "link/numbering.h"
 
 namespace ctf {
-namespace {
-
-template <class Visit> void for_each_enumerator(const TypeClass& type, Visit visit) {
-  const char* name = type.key->name();
-  for (uint32_t count = type.record().vlen(); count > 0; --count)
-    visit(name += std::strlen(name) + 1);
-}
-
-} // namespace
 
 Numbering::Numbering(const Link& link, TypeId first_id, const Dict* existing)
     : link_(link), first_id_(first_id), existing_(existing), ids_(link.classes.size()),
@@ -48,8 +39,8 @@ TypeId Numbering::require_tag(ClassId tag) {
 bool Numbering::is_name_taken(const TypeClass& enumeration) const {
   bool taken = false;
   if (ordinary_names_.size() > 0)
-    for_each_enumerator(enumeration,
-                        [&](const char* name) { taken |= ordinary_names_.find(name) != 0; });
+    enumeration.for_each_enumerator(
+        [&](const char* name) { taken |= ordinary_names_.find(name) != 0; });
   return taken;
 }
 
@@ -99,7 +90,7 @@ TypeId Numbering::add(Copy copy) {
     id = append(copy);
 
   if (can_clash && kind == Kind::enumeration && copy_at(id)->is_root)
-    for_each_enumerator(type, [&](const char* name) { ordinary_names_[name] = id; });
+    type.for_each_enumerator([&](const char* name) { ordinary_names_[name] = id; });
   touched_.push_back(copy.type);
   return ids_[copy.type] = id;
 }

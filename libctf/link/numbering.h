@@ -29,7 +29,6 @@ public:
   TypeId id_of(ClassId type) const { return ids_[type]; }
   TypeId holder_of(ClassId tag) const { return holders_[tag]; }
 
-  TypeId first_id() const { return first_id_; }
   const std::vector<Copy>& copies() const { return copies_; }
 
 private:

@@ -32,8 +32,7 @@ void gather(Link& link) {
       type.occurrences = {all + start, type.count};
       next[id] = std::exchange(start, start + type.count);
     } else {
-      type.occurrences = {&type.first, type.count};
-      type.occurrences = type.occurrences.first(std::min(type.count, 1U));
+      type.occurrences = {&type.first, std::min(type.count, 1U)};
     }
   }
   for (uint32_t number = 0; number < link.inputs.size(); ++number)

@@ -29,9 +29,8 @@ void Plan::make_children() {
         ++copies[occurrence.input];
   for (uint32_t number = 0; number < copies.size(); ++number)
     if (copies[number] > 0) {
-      const char* name = name_for_child(link_.inputs[number]);
       child_of_input_[number] = children.size();
-      children.push_back({name, name});
+      children.push_back({name_for_child(link_.inputs[number])});
       children.back().copies.reserve(copies[number]);
     }
 }
@@ -92,7 +91,8 @@ void Plan::place_class(ClassId id, unsigned depth) {
   }
 }
 
-void Plan::fill_structs() {
+/// The order decides the IDs of the forwards that members need.
+void Plan::order_structs() {
   SlotOrder order;
   for (const PlannedStruct& placed : structs)
     order.insert(gnu_occurrence_hash(placed.copy.source.input, placed.copy.source.id));
@@ -118,7 +118,7 @@ void Plan::place_types() {
   for (const auto& [turn, id] : turns)
     if (!started_[id])
       place_class(id, 0);
-  fill_structs();
+  order_structs();
 }
 
 ChildPlan& Plan::child_with(Occurrence occurrence) {
@@ -127,7 +127,7 @@ ChildPlan& Plan::child_with(Occurrence occurrence) {
     const char* name = name_for_child(link_.inputs[input]);
     if (link_.options.spill_name)
       name = link_.options.spill_name(name);
-    children.push_back({name, name});
+    children.push_back({name});
     child_of_input_[input] = children.size() - 1;
   }
 

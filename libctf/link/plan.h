@@ -14,8 +14,7 @@ using PlannedBindings = std::array<std::vector<PlannedBinding>, 3>;
 
 /// A child's IDs affect no other dict, so they are left for the threads that emit the children.
 struct ChildPlan {
-  const char* name; ///< Not yet made unique.
-  const char* cu_name;
+  const char* cu_name; ///< Also its name in the archive, once made unique.
   std::vector<Copy> copies{};
   PlannedBindings bindings{};
 };
@@ -44,18 +43,17 @@ public:
   /// The input's child, made now if need be, with a copy of that type if it is conflicted.
   ChildPlan& child_with(Occurrence occurrence);
 
-  bool goes_to_child(const TypeClass& type) const {
-    return type.is_conflicted && !link_.options.into_one_dict;
-  }
-
 private:
   static constexpr uint32_t no_child = UINT32_MAX;
 
+  bool goes_to_child(const TypeClass& type) const {
+    return type.is_conflicted && !link_.options.into_one_dict;
+  }
   void make_children();
   void place_class(ClassId id, unsigned depth);
   void place_copy(const Copy& copy);
   void require_forwards(const Copy& copy);
-  void fill_structs();
+  void order_structs();
   bool child_holds(uint32_t input, ClassId type) const;
 
   const Link& link_;

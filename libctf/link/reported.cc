@@ -89,12 +89,12 @@ SymbolSection Reported::filter_symbols(const Bindings& bindings, uint32_t type, 
   return slots;
 }
 
-Contents Reported::filter(const Dict& dict, MessageQueue& messages) const {
+Contents Reported::filter(const Dict& dict) const {
   NameMap survivors;
   Contents contents = bare_contents(dict);
   contents.flags |= CTF_F_IDXSORTED;
-  contents.objects = filter_symbols(dict.objects, STT_OBJECT, survivors, messages);
-  contents.functions = filter_symbols(dict.functions, STT_FUNC, survivors, messages);
+  contents.objects = filter_symbols(dict.objects, STT_OBJECT, survivors, dict.messages);
+  contents.functions = filter_symbols(dict.functions, STT_FUNC, survivors, dict.messages);
   std::vector<Binding> variables = dict.variables.read_all();
   std::erase_if(variables,
                 [&](Binding variable) { return survivors.find(variable.name) == variable.type; });

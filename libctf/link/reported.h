@@ -16,8 +16,8 @@ public:
   void settle_symbols();
 
   /// The dict's contents, less the symbols that were not reported and the variables that only
-  /// repeat a symbol. Warnings go to `messages`.
-  Contents filter(const Dict& dict, MessageQueue& messages) const;
+  /// repeat a symbol. Warnings are queued on the dict.
+  Contents filter(const Dict& dict) const;
 
 private:
   struct Symbol {

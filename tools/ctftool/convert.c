@@ -80,8 +80,7 @@ static bool use_target(struct conversion* conversion) {
   struct elf_file* target = &conversion->target;
   if (!elf_file_open(target, conversion->options->into))
     return false;
-  const bool has_symbols = ctf_getsymsect(conversion->dict).cts_data != NULL;
-  if (has_symbols && ctf_getmodel(conversion->dict) != elf_file_model(target))
+  if (has_symbols(conversion->dict) && ctf_getmodel(conversion->dict) != elf_file_model(target))
     return FAIL(conversion->place, "its pointers differ in size from those of %s", target->path);
   conversion->writing.byte_order = elf_file_order(target);
   Elf_Scn* table = elf_file_section(target, SHT_SYMTAB);
@@ -98,8 +97,8 @@ static bool use_target(struct conversion* conversion) {
     conversion->writing.strings = &conversion->strings;
     conversion->writing.symbol_order = elf_file_order(target);
   }
-  return has_symbols || ctf_ext_dialect(conversion->dict) != CTF_EXT_DIALECT_SUN ||
-         pair_with_symbols(conversion);
+  return has_symbols(conversion->dict) ||
+         ctf_ext_dialect(conversion->dict) != CTF_EXT_DIALECT_SUN || pair_with_symbols(conversion);
 }
 
 static bool set_labels(struct conversion* conversion) {

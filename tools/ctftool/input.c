@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_symbols(const ctf_dict_t* dict) { return ctf_getsymsect(dict).cts_data != NULL; }
+bool has_symbols(const ctf_dict_t* dict) { return ctf_getsymsect(dict).cts_data != NULL; }
 
 static void apply_model(ctf_dict_t* dict, const struct options* options) {
   if (options->model == UNSET)

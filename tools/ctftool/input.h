@@ -31,6 +31,9 @@ void input_close(struct input* input);
 /// wanted. The caller closes both. Reports failure.
 ctf_dict_t* open_parent(const char* path, const struct options* options, ctf_archive_t** kept);
 
+/// Whether dict came with a symbol table, and so from an ELF file.
+bool has_symbols(const ctf_dict_t* dict);
+
 /// Gives dict the parent, if it is a child that lacks one. Reports failure, or a missing parent.
 bool adopt(ctf_dict_t* dict, const char* place, ctf_dict_t* parent);
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 void list_add(struct list* list, const char* item) {
-  // The capacity is the next power of two.
+  // Grows at 0 and at each power of two, to hold all the items up to the next.
   if ((list->count & (list->count - 1)) == 0)
     list->items = allocated(realloc(list->items, (list->count * 2 + 1) * sizeof(char*)));
   list->items[list->count++] = allocated(strdup(item));
