@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 
 #include <atomic>
+#include <climits>
+#include <string>
 
 namespace ctf {
 namespace {
@@ -16,6 +18,26 @@ namespace {
 /// Some file systems report a full disk only here.
 int close_checked(Descriptor& file) {
   return close(file.release()) == 0 || errno == EINTR ? 0 : errno;
+}
+
+/// The name that a chain of symbolic links ends in, which no file need have yet.
+std::string end_of_links(std::string path) {
+  constexpr unsigned most_that_linux_follows = 40;
+  char target[PATH_MAX];
+  for (unsigned links = 0; links < most_that_linux_follows; ++links) {
+    const ssize_t length = readlink(path.c_str(), target, sizeof target);
+    if (length <= 0)
+      break;
+    path.erase(target[0] == '/' ? 0 : path.rfind('/') + 1).append(target, length);
+  }
+  return path;
+}
+
+/// A link in /proc can lead to a file that has no name any more.
+bool is_name_of(const std::string& path, const struct stat& file) {
+  struct stat named {};
+  return lstat(path.c_str(), &named) == 0 && named.st_dev == file.st_dev &&
+         named.st_ino == file.st_ino;
 }
 
 /// A new file beside the target, which is removed unless it takes the target's place.
@@ -67,7 +89,8 @@ private:
   Descriptor file_;
 };
 
-/// For a device, or a file in a closed directory. Room is claimed before a byte is changed.
+/// For a device, or a file that has no name or lies in a closed directory. Room is claimed
+/// before a byte is changed.
 int overwrite(Descriptor& file, const struct stat& status, Bytes bytes) {
   const bool is_regular = S_ISREG(status.st_mode);
   const auto size = static_cast<off_t>(bytes.size());
@@ -102,15 +125,13 @@ void replace_file(const char* path, Bytes bytes, const char* caller) {
   if (old ? fstat(old.get(), &status) != 0 : errno != ENOENT)
     fail(errno, "%s: cannot create %s", caller, path);
 
+  // A symbolic link stays, and its target is replaced.
+  const std::string target = end_of_links(path);
   int error = 0;
-  if (old && !S_ISREG(status.st_mode)) {
+  if (old && !(S_ISREG(status.st_mode) && is_name_of(target, status))) {
     error = overwrite(old, status, bytes);
   } else {
-    // A symbolic link stays, and its target is replaced.
-    const MallocText resolved(old ? realpath(path, nullptr) : nullptr);
-    if (old && !resolved && errno == ENOMEM)
-      throw std::bad_alloc();
-    Sibling sibling(resolved ? resolved.get() : path);
+    Sibling sibling(target.c_str());
     if (!sibling.exists() && !(old && (errno == EACCES || errno == EPERM)))
       fail(errno, "%s: cannot create %s", caller, path);
     error = sibling.exists() ? sibling.replace_target(bytes, old ? &status : nullptr)

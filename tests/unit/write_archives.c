@@ -131,6 +131,32 @@ TEST(a_symbolic_link_is_written_through) {
   assert_same_bytes(scratch_read_file(target), archive_of_one(dict_of("int")));
 }
 
+TEST(links_to_a_file_that_is_yet_to_exist_are_written_through) {
+  const char* directory = new_directory();
+  const char* link = path_in(directory, "link");
+  const char* target = path_in(directory, "target");
+  ck_assert_int_eq(symlink("middle", link), 0);
+  ck_assert_int_eq(symlink(target, path_in(directory, "middle")), 0);
+  assert_error(write_one(link, dict_of("int")), 0);
+  assert_text(list_directory(directory), ". .. link middle target");
+  assert_same_bytes(scratch_read_file(target), archive_of_one(dict_of("int")));
+}
+
+TEST(an_open_file_without_a_name_is_written_in_place) {
+  const char* directory = new_directory();
+  const char* path = path_in(directory, "gone");
+  const char* link = path_in(directory, "link");
+  int fd = open(path, O_RDWR | O_CREAT, 0600);
+  ck_assert_int_eq(unlink(path), 0);
+  ck_assert_int_eq(symlink(scratch_format("/proc/self/fd/%d", fd), link), 0);
+  assert_error(write_one(link, dict_of("int")), 0);
+  byte_span written = {scratch_alloc(4096), 0};
+  written.size = (size_t)pread(fd, written.data, 4096, 0);
+  close(fd);
+  assert_same_bytes(written, archive_of_one(dict_of("int")));
+  assert_text(list_directory(directory), ". .. link");
+}
+
 static void check_descriptor(int access) {
   byte_span expected = archive_of_one(dict_of("int"));
   const char* path = scratch_file((byte_span){scratch_alloc(4096), 4096});
