@@ -2,6 +2,7 @@
 
 import os
 import resource
+import struct
 from pathlib import Path
 
 from tool import call, checks, fails, has, objects, on_terminal
@@ -39,6 +40,13 @@ for command in ("link", "convert"):
     call(*start, f"{command}.ctf", umask=0o027)
     checks.equal("mode of a new file", os.stat(f"{command}.ctf").st_mode & 0o777, 0o640)
 
+    link = Path(f"folder/{command}")
+    link.symlink_to(f"{command}.later")
+    call(*start, link)
+    checks.expect(link.is_symlink() and link.read_bytes() == expected, "link to a new file")
+    os.symlink(f"{command}.loop", f"{command}.loop")
+    fails([*start, f"{command}.loop"], "Too many levels of symbolic links")
+
     os.mkfifo(f"{command}.pipe")
     pipe = os.open(f"{command}.pipe", os.O_RDONLY | os.O_NONBLOCK)
     call(*start, f"{command}.pipe")
@@ -48,6 +56,17 @@ Path("signed.o").write_bytes(original + b"payload")
 result = call("link", "--into", "signed.o", "-o", "copy.o", "first.o")
 has("appended data", result.stderr.decode(), "signed.o: warning: the 7 bytes")
 checks.expect(Path("copy.o").read_bytes().endswith(b"payload"), "appended data is kept")
+
+# Section 0 is made a copy of the table of names, and the file header points at it.
+is_wide = original[4] == 2
+(table,) = struct.unpack_from("=Q" if is_wide else "=I", original, 40 if is_wide else 32)
+counts_at = 58 if is_wide else 46
+size, _, names = struct.unpack_from("=3H", original, counts_at)
+damaged = bytearray(original)
+damaged[table:table + size] = original[table + names * size:][:size]
+struct.pack_into("=H", damaged, counts_at + 4, 0)
+Path("zero.o").write_bytes(damaged)
+fails(["link", "--into", "zero.o", "-o", "zero.out", "first.o"], "zero.o: ", "section 0")
 
 with open("/dev/full", "wb") as full:
     for line in ("--help", "dump first.o", "check first.o", "link -o - first.o"):

@@ -95,6 +95,8 @@ static bool read_sections(struct copy* copy) {
       return false;
     section->bytes = stored_size(header) ? copy->old_bytes + header->sh_offset : "";
   }
+  if (copy->sections[0].header.sh_type != SHT_NULL)
+    return FAIL(file->path, "damaged ELF file: section 0 is reserved, but is in use");
   if (copy->names_index >= copy->count ||
       copy->sections[copy->names_index].header.sh_type != SHT_STRTAB ||
       copy->sections[copy->names_index].header.sh_flags & SHF_COMPRESSED)

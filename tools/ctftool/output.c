@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,9 +53,30 @@ static int fill(int descriptor, const void* bytes, size_t size, const struct sta
   return closed(descriptor, code);
 }
 
-static int replace(const char* path, const void* bytes, size_t size, const struct stat* original) {
+static int directory_length(const char* path) {
   const char* slash = strrchr(path, '/');
-  char* temporary = formatted("%.*s.ctftool-XXXXXX", slash ? (int)(slash + 1 - path) : 0, path);
+  return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/// The name that a chain of symbolic links ends in, which no file need have. The caller frees it.
+static char* end_of_links(const char* path) {
+  enum { MOST_THAT_LINUX_FOLLOWS = 40 };
+  char* name = formatted("%s", path);
+  char target[PATH_MAX];
+  for (int links = 0; links < MOST_THAT_LINUX_FOLLOWS; ++links) {
+    const int length = (int)readlink(name, target, sizeof target);
+    if (length <= 0)
+      break;
+    char* next =
+        formatted("%.*s%.*s", target[0] == '/' ? 0 : directory_length(name), name, length, target);
+    free(name);
+    name = next;
+  }
+  return name;
+}
+
+static int replace(const char* path, const void* bytes, size_t size, const struct stat* original) {
+  char* temporary = formatted("%.*s.ctftool-XXXXXX", directory_length(path), path);
   // An interruption waits until the temporary file is gone.
   sigset_t all;
   sigset_t before;
@@ -80,7 +102,9 @@ bool write_output(const char* path, const void* bytes, size_t size, const struct
       return FAIL(path, "binary data is not written to a terminal");
     code = write_all(STDOUT_FILENO, bytes, size);
   } else if (stat(path, &existing) < 0) {
-    code = replace(path, bytes, size, original);
+    char* target = errno == ENOENT ? end_of_links(path) : NULL;
+    code = target ? replace(target, bytes, size, original) : errno;
+    free(target);
   } else if (!S_ISREG(existing.st_mode)) {
     // Renaming would replace the device or pipe itself.
     const int descriptor = open(path, O_WRONLY | O_NOCTTY);
