@@ -35,5 +35,9 @@ has("Sun layout", text("show", "sun.o", "only_second"), where)
 if pointer != int(harness.find_compiler("gcc").macro("__SIZEOF_POINTER__")):
     objects("main")
     fails(["link", "-o", "x", "first.o", "main.o"], "main.o: its pointers differ", "first.o")
+    for flags, library in (("rc", "plain.a"), ("rcT", "thin.a")):
+        harness.run([harness.require_program("ar"), flags, library, "first.o"])
+        fails(["link", "-o", "x", "main.o", library], f"{library}: its pointers differ", "main.o")
+        fails(["link", "--into", "main.o", "-o", "x", library], f"{library}: its pointers differ")
     fails(["convert", "--into", "main.o", "-o", "x", "first.o"], "first.o: its pointers differ")
 checks.finish()

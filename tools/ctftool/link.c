@@ -5,6 +5,7 @@
 #include "output.h"
 #include "report.h"
 
+#include <ar.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@ struct link {
   struct elf_file target;
   ctf_dict_t* parent;
   ctf_dict_t* output;
-  /// The data model, and the ELF file that fixed it, if one has.
+  /// The data model, and the ELF file or static library that fixed it, if one has.
   int model;
   const char* model_source;
   size_t added;
@@ -43,20 +44,35 @@ static bool is_long(const struct list* inputs) {
   return inputs->count >= MANY_INPUTS || bytes >= MANY_BYTES;
 }
 
-/// Reads only the class, since opening every dict here would undo the library's parallelism.
-static int model_of_elf(const char* path) {
-  unsigned char ident[EI_NIDENT];
+static int model_of_first_dict(ctf_archive_t* archive) {
+  ctf_next_t* it = NULL;
+  int code;
+  ctf_dict_t* dict = ctf_archive_next(archive, &it, NULL, 0, &code);
+  ctf_next_destroy(it);
+  const int model = dict ? ctf_getmodel(dict) : UNSET;
+  ctf_dict_close(dict);
+  return model;
+}
+
+/// The data model of an ELF file or a static library; UNSET for any other input. Of an ELF file
+/// only the class is read, since opening every dict here would undo the library's parallelism.
+static int model_of_input(const char* path, ctf_archive_t* archive) {
+  char start[SARMAG];
   FILE* file = fopen(path, "rb");
   if (!file)
     return UNSET;
-  const bool is_elf =
-      fread(ident, sizeof ident, 1, file) == 1 && memcmp(ident, ELFMAG, SELFMAG) == 0;
+  const bool is_read = fread(start, sizeof start, 1, file) == 1;
   fclose(file);
-  return !is_elf ? UNSET : ident[EI_CLASS] == ELFCLASS64 ? CTF_MODEL_LP64 : CTF_MODEL_ILP32;
+  if (!is_read)
+    return UNSET;
+  if (memcmp(start, ELFMAG, SELFMAG) == 0)
+    return start[EI_CLASS] == ELFCLASS64 ? CTF_MODEL_LP64 : CTF_MODEL_ILP32;
+  const bool is_library =
+      memcmp(start, ARMAG, SARMAG) == 0 || memcmp(start, "!<thin>\n", SARMAG) == 0;
+  return is_library ? model_of_first_dict(archive) : UNSET;
 }
 
-static bool agrees_on_model(struct link* link, const char* path) {
-  const int model = model_of_elf(path);
+static bool agrees_on_model(struct link* link, const char* path, int model) {
   if (model == UNSET)
     return true;
   if (link->model_source && model != link->model)
@@ -95,7 +111,7 @@ static bool add_input(struct link* link, const char* path) {
   if (!archive)
     return report_failure(path, NULL, code);
   report_queued(path, NULL);
-  if (agrees_on_model(link, path) && prepare(link, archive, path) &&
+  if (agrees_on_model(link, path, model_of_input(path, archive)) && prepare(link, archive, path) &&
       (ctf_link_add_ctf(link->output, archive, path) == 0 || fail(link))) {
     ++link->added;
     return true;
@@ -201,8 +217,8 @@ static bool link_inputs(struct link* link) {
   const struct options* options = link->options;
   if (!list_add_expanded(&link->inputs, &options->operands))
     return false;
-  if (options->into &&
-      !(elf_file_open(&link->target, options->into) && agrees_on_model(link, options->into)))
+  if (options->into && !(elf_file_open(&link->target, options->into) &&
+                         agrees_on_model(link, options->into, elf_file_model(&link->target))))
     return false;
   if (options->parent) {
     link->parent = open_parent(options->parent, options, NULL);
