@@ -34,6 +34,8 @@ public:
     if (shape.width && *name)
       out_ << " : " << Decimal{*shape.width};
     --depth_;
+    if (out_.size() > limit_)
+      return name_too_long(dict_);
     return Done{};
   }
 

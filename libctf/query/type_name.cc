@@ -86,7 +86,9 @@ private:
   }
 
   Status print_base(Type type) {
-    const std::string_view name = type.name();
+    // One byte beyond the limit is enough to be refused.
+    const char* text = type.name();
+    const std::string_view name(text, strnlen(text, limits::name_bytes + 1));
     Kind kind = type.kind();
     if (kind == Kind::forward) {
       if (type.record().name_space() == Namespace::ordinary)
@@ -226,7 +228,9 @@ std::string_view keyword_of(Kind kind) {
 
 Status append_type_name(const Dict& dict, ctf_id_t id, Text& out) {
   const size_t start = out.size();
-  const Status status = NamePrinter(dict, out).print(dict, id);
+  Status status = NamePrinter(dict, out).print(dict, id);
+  if (status && out.size() - start > limits::name_bytes)
+    status = name_too_long(dict);
   if (!status)
     out.truncate(start);
   return status;

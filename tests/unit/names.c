@@ -1,4 +1,6 @@
 /* How types are spelled. */
+#include <ctf-ext.h>
+
 #include "testing.h"
 
 /* Builds a type over int from letters, innermost first: pointer, const, volatile, restrict,
@@ -202,4 +204,21 @@ TEST(long_names_are_not_cut) {
   const char* spelling = scratch_format("struct %s *", name);
   assert_name(dict, pointer, spelling);
   assert_id(ctf_lookup_by_name(dict, spelling), pointer);
+}
+
+TEST(the_limit_on_a_name_counts_all_of_it) {
+  enum { LIMIT = 1 << 20 };
+  raw_dict* raw = raw_new();
+  ctf_id_t longest = raw_int(raw, scratch_format("%0*d", LIMIT, 0), 4);
+  raw_pointer(raw, longest);
+  raw_int(raw, scratch_format("%0*d", LIMIT + 1, 0), 4);
+  ctf_id_t last = raw_struct(raw, scratch_format("%0*d", LIMIT, 0), 0, NULL, 0);
+  ctf_dict_t* dict = open_raw(raw);
+  ck_assert_int_eq(ctf_type_lname(dict, longest, NULL, 0), LIMIT);
+  ck_assert_uint_eq(strlen(scratch_string(ctf_ext_type_declaration(dict, longest, NULL))), LIMIT);
+  for (ctf_id_t id = longest + 1; id <= last; id++) {
+    assert_fails(dict, ctf_type_lname(dict, id, NULL, 0), ECTF_CORRUPT);
+    assert_contains(list_diagnostics(dict), "limit of 1048576 bytes");
+    assert_null(dict, ctf_ext_type_declaration(dict, id, NULL), ECTF_CORRUPT);
+  }
 }
