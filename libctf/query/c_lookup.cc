@@ -198,10 +198,17 @@ private:
   bool saw_qualifier_ = false;
 };
 
+/// An ID would then stand for two types, and following what derives from it might never end.
+bool shares_ids_with_parent(const Dict& dict) {
+  const Dict* parent = dict.parent();
+  return parent && (parent->is_child() ||
+                    !dict.is_parent_id(parent->records.size() - parent->signature_types));
+}
+
 } // namespace
 
 TypeId lookup_c_type(const Dict& dict, const char* text) {
-  if (dict.parent() && dict.parent()->is_child())
+  if (shares_ids_with_parent(dict))
     return 0;
   Speller exact(dict, text, false);
   const TypeId id = exact.run();
