@@ -167,7 +167,7 @@ public:
   int data_model() const { return data_model_; }
   void set_data_model(int model);
   uint32_t pointer_size() const { return data_model_ == CTF_MODEL_LP64 ? 8 : 4; }
-  /// Changes whenever a remembered alignment may have become stale.
+  /// Changes whenever a remembered alignment may have become stale, as after a rollback or import.
   uint64_t layout_epoch() const { return layout_epoch_ + (parent_ ? parent_->layout_epoch_ : 0); }
 
   void invalidate_layouts() { ++layout_epoch_; }

@@ -89,12 +89,18 @@ public:
   MemberWalk(const Dict& dict, Visit visit) : dict_(dict), visit_(visit) {}
 
   Result<int> walk(const NamedMember& member, unsigned depth = 0) {
-    const Result<Type> type = resolve(dict_, member.type);
+    Result<Type> type = resolve(dict_, member.type);
     if (!type && !type.failed_with(ECTF_NONREPRESENTABLE))
       return type.error();
+    // The visitor may roll the dict back or detach its parent.
+    const auto is_container = [&, epoch = dict_.layout_epoch()] {
+      if (dict_.layout_epoch() != epoch) [[unlikely]]
+        type = resolve(dict_, member.type);
+      return type && has_members(type->kind());
+    };
     if (const int stop = visit_(member, depth))
       return stop;
-    if (!type || !has_members(type->kind()))
+    if (!is_container())
       return 0;
     if (depth == limits::nesting)
       return too_deep(dict_, member.type);
@@ -103,7 +109,7 @@ public:
       budget_ -= nested;
     else
       return too_many_members(dict_, member.type);
-    for (uint32_t at = 0; at < count; ++at) {
+    for (uint32_t at = 0; at < count && is_container() && at < type->record().vlen(); ++at) {
       const Member inner = type->record().member(at);
       const NamedMember named{type->owner->strings[inner.name], inner.type,
                               member.bit_offset + inner.bit_offset};

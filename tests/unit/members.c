@@ -1,5 +1,5 @@
 /* Members of structs and unions, named and unnamed. */
-#include "testing.h"
+#include "building.h"
 
 enum {
   INT = 1,
@@ -125,4 +125,26 @@ TEST(a_copy_made_during_recursion_is_independent) {
       listing_add(&rest, scratch_format("<%s>", name));
     assert_text(listing_text(&rest), "<> <tag> <raw> <tail>");
   }
+}
+
+typedef struct {
+  ctf_dict_t* dict;
+  int last_depth;
+  int calls;
+} discarding_visit;
+
+static int discard_at_depth(const char* name, ctf_id_t type, unsigned long offset, int depth,
+                            void* argument) {
+  (void)name, (void)type, (void)offset;
+  discarding_visit* visit = argument;
+  visit->calls++;
+  return depth == visit->last_depth ? ctf_discard(visit->dict) : 0;
+}
+
+TEST_EACH(a_visit_passes_over_what_its_visitor_discards, 2) {
+  discarding_visit visit = {new_dict(), row, 0};
+  ctf_id_t number = add_int(visit.dict, "int", 32);
+  ctf_id_t type = add_struct(visit.dict, "s", TYPES(number, number, number));
+  assert_ok(visit.dict, ctf_type_visit(visit.dict, type, discard_at_depth, &visit));
+  ck_assert_int_eq(visit.calls, row + 1);
 }
