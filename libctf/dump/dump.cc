@@ -74,6 +74,7 @@ char* Dump::decorated(ctf_dump_decorate_f* decorate, void* argument) {
 }
 
 char* Dump::next(ctf_dump_decorate_f* decorate, void* argument) {
+  types_.forget_if_stale();
   while (position_ < end()) {
     item_.truncate(0);
     if (append_item(position_))

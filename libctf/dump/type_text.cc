@@ -25,6 +25,28 @@ TypeId resolved_id(const Dict& dict, TypeId id) {
 
 } // namespace
 
+void TypeText::forget_entries() {
+  entries_ = {};
+  pool_.truncate(0);
+}
+
+void TypeText::forget_if_stale() {
+  if (epoch_ == dict_.layout_epoch())
+    return;
+  epoch_ = dict_.layout_epoch();
+  forget_entries();
+  long_chains_ = {};
+  large_nests_ = {};
+}
+
+/// Queues a warning if it is.
+bool TypeText::is_oversized(const Text& item) const {
+  if (item.size() <= limits::dump_item_bytes) [[likely]]
+    return false;
+  dict_.messages.warn("dump item is longer than the limit of %zu bytes", limits::dump_item_bytes);
+  return true;
+}
+
 Result<TypeText::Entry> TypeText::describe(TypeId id) {
   const Type type = CTF_TRY(dict_.find(id));
   const Kind kind = CTF_TRY(apparent_kind(type));
@@ -60,10 +82,8 @@ Result<TypeText::Entry> TypeText::describe(TypeId id) {
 Result<TypeText::Entry> TypeText::entry_of(TypeId id) {
   if (const Entry known = entries_.find(id); known.end != 0)
     return known;
-  if (pool_.size() > limits::dump_cache_bytes) {
-    entries_ = {};
-    pool_.truncate(0);
-  }
+  if (pool_.size() > limits::dump_cache_bytes)
+    forget_entries();
   const Result<Entry> entry = describe(id);
   if (entry)
     entries_[id] = *entry;
@@ -93,7 +113,7 @@ bool TypeText::is_chain_too_long(TypeId id) {
 bool TypeText::append_chain(TypeId id, bool braces, Text& out) {
   const size_t start = out.size();
   const bool is_too_long = is_chain_too_long(id);
-  while (!is_too_long && out.size() <= limits::dump_item_bytes) {
+  while (!is_too_long && !is_oversized(out)) {
     if (id == 0) {
       out << not_represented;
       return true;
@@ -135,7 +155,7 @@ bool TypeText::append_member(const NamedMember& member, size_t indent, Text& out
           << pooled(entry->name_end, entry->end);
   }
   out << '\n';
-  return out.size() <= limits::dump_item_bytes;
+  return !is_oversized(out);
 }
 
 bool TypeText::append_members(Type type, size_t indent, Text& out) {
@@ -166,7 +186,7 @@ bool TypeText::append_enumerators(Type type, size_t indent, Text& out) {
     const Enumerator enumerator = values->record().enumerator(at);
     out << values->owner->strings[enumerator.cte_name] << ": "sv << Decimal{enumerator.cte_value}
         << '\n';
-    if (out.size() > limits::dump_item_bytes) {
+    if (is_oversized(out)) {
       dict_.messages.warn("cannot visit enumerations dumping type 0x%x", type.id());
       return false;
     }

@@ -9,6 +9,8 @@ class TypeText {
 public:
   explicit TypeText(const Dict& dict) : dict_(dict) {}
 
+  /// Call before each item: the dict may have changed since the last.
+  void forget_if_stale();
   /// The type and then each that it refers to. With `braces`, each is wrapped in them.
   bool append_chain(TypeId id, bool braces, Text& out);
   /// An item of the type section: the chain, then a line for each member or enumerator.
@@ -23,6 +25,8 @@ private:
     uint32_t bit_width; ///< One more than the width, or 0 if lines show none.
   };
 
+  void forget_entries();
+  bool is_oversized(const Text& item) const;
   bool is_chain_too_long(TypeId id);
   Result<Entry> entry_of(TypeId id);
   Result<Entry> describe(TypeId id);
@@ -34,6 +38,7 @@ private:
   bool append_enumerators(Type type, size_t indent, Text& out);
 
   const Dict& dict_;
+  uint64_t epoch_ = 0;
   // A few types make up most member lines, so each is described once.
   Text pool_;
   IntegerMap<TypeId, Entry> entries_;

@@ -246,3 +246,35 @@ TEST(changing_section_midway_is_an_error) {
   assert_null(dict, ctf_dump(dict, &state, CTF_SECT_TYPE, NULL, NULL), ECTF_DUMPSECTCHANGED);
   ck_assert_ptr_null(state);
 }
+
+TEST(a_parent_detached_midway_is_no_longer_cited) {
+  raw_dict* child = raw_new_child();
+  raw_pointer(child, 1);
+  raw_typedef(child, "t", 1);
+  raw_int(child, "char", 1);
+  ctf_dict_t* dict = open_child(child, with_int());
+  ctf_dump_state_t* state = NULL;
+  assert_contains(scratch_string(ctf_dump(dict, &state, CTF_SECT_TYPE, NULL, NULL)), INT_TEXT);
+  ck_assert_int_eq(ctf_import(dict, NULL), 0);
+  assert_contains(scratch_string(ctf_dump(dict, &state, CTF_SECT_TYPE, NULL, NULL)),
+                  "0x80000003: (kind 1) char");
+  ck_assert_ptr_null(ctf_dump(dict, &state, CTF_SECT_TYPE, NULL, NULL));
+}
+
+TEST_EACH(an_oversized_item_is_left_out_and_the_limit_named, 2) {
+  enum { COUNT = 200, NAME_BYTES = 1000000 };
+  raw_dict* raw = with_int();
+  raw_force_name(raw, "long", raw_name(raw, scratch_format("%0*d", NAME_BYTES, 0)));
+  raw_member members[COUNT];
+  ctf_id_t type = 1;
+  for (int i = 0; i < COUNT; i++) {
+    members[i] = (raw_member){"long", 1, 0};
+    if (row == 1)
+      type = raw_typedef(hidden(raw), "long", type);
+  }
+  raw_union(raw, "u", 4, members, COUNT);
+  raw_variable(raw, "v", type);
+  ctf_dict_t* dict = open_raw(raw);
+  assert_text(list_dump(dict, row ? CTF_SECT_VAR : CTF_SECT_TYPE), row ? "v -> |" : INT_TEXT "\n|");
+  assert_contains(list_diagnostics(dict), "limit of 134217728 bytes");
+}
