@@ -1,7 +1,7 @@
 core_sources = files(
   'api/add.cc',
   'api/archive.cc',
-  'api/declarations.cc',
+  'api/archive_lookup.cc',
   'api/dialects.cc',
   'api/dict.cc',
   'api/dump.cc',

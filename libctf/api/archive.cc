@@ -2,8 +2,6 @@
 #include "format/archive.h"
 #include "api/iterator.h"
 #include "container/section.h"
-#include "query/lookup.h"
-#include "query/symbols.h"
 
 using namespace ctf;
 using namespace ctf::api;
@@ -19,25 +17,6 @@ ctf_dict_t* open_member(const ctf_archive_t* handle, const SymbolSections* secti
       return Error{ECTF_ARNNAME};
     return hand_over(archive.open(*index, sections));
   });
-}
-
-/// The first member that knows the symbol, which is an index or a name.
-template <class Symbol>
-Result<ctf_dict_t*> find_symbol(const Archive& archive, const Symbol& symbol, ctf_id_t* type) {
-  if (!archive.is_bare()) {
-    if (!(std::is_same_v<Symbol, HashedName> ? archive.names_its_symbols() : archive.has_symbols()))
-      return Error{ECTF_NOSYMTAB};
-    give(type, CTF_ERR);
-  }
-  for (size_t index = 0; index < archive.size(); ++index) {
-    Dict& dict = archive.shared(index);
-    const Result<TypeId> found = type_of_symbol(dict, symbol);
-    if (found.failed_with(ECTF_NOTYPEDAT))
-      continue;
-    give(type, CTF_TRY(found));
-    return hand_over(DictRef(&dict));
-  }
-  return Error{ECTF_NOTYPEDAT};
 }
 
 } // namespace
@@ -135,34 +114,5 @@ CTF_API int ctf_archive_raw_iter(const ctf_archive_t* handle, ctf_archive_raw_me
         return stop;
     }
     return 0;
-  });
-}
-
-CTF_API ctf_dict_t* ctf_arc_lookup_symbol(ctf_archive_t* handle, unsigned long symbol_index,
-                                          ctf_id_t* type, int* error) {
-  return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) {
-    return find_symbol(archive, size_t{symbol_index}, type);
-  });
-}
-
-CTF_API ctf_dict_t* ctf_arc_lookup_symbol_name(ctf_archive_t* handle, const char* name,
-                                               ctf_id_t* type, int* error) {
-  return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) {
-    return name ? find_symbol(archive, HashedName(name), type) : Error{EINVAL};
-  });
-}
-
-CTF_API ctf_id_t ctf_arc_lookup_enumerator_next(ctf_archive_t* handle, const char* name,
-                                                ctf_next_t** iterator, int64_t* value,
-                                                ctf_dict_t** owner, int* error) {
-  return on_archive<ctf_id_t>(handle, error, [&](const Archive& archive) {
-    const auto find = [&](const Dict& dict, size_t& position) -> TypeId {
-      const std::optional<EnumeratorMatch> match = next_enumerator(dict, name, position);
-      if (match)
-        give(value, match->value);
-      return match ? match->type : 0;
-    };
-    return name ? search_members(archive, Iteration::archive_enumerators, iterator, owner, find)
-                : Error{EINVAL};
   });
 }

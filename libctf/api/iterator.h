@@ -66,24 +66,4 @@ auto iterate(ctf_next_t** handle, Iteration iteration, const void* owner, Step s
       handle, iteration, owner, [](ctf_next&) -> Status { return Done{}; }, step);
 }
 
-/// One step of a search through every member. `find(dict, position)` gives a member's next match,
-/// or 0 when it has no more.
-template <class Find>
-Result<ctf_id_t> search_members(const Archive& archive, Iteration iteration, ctf_next_t** handle,
-                                ctf_dict_t** owner, Find find) {
-  return iterate(handle, iteration, &archive, [&](ctf_next& state) -> Result<ctf_id_t> {
-    for (; state.member < archive.size(); ++state.member, state.position = 0) {
-      // Counted as done meanwhile, so that a member that fails to open is passed over next time.
-      Dict& dict = archive.shared(state.member++);
-      --state.member;
-      if (const TypeId id = find(dict, state.position)) {
-        if (owner)
-          *owner = hand_over(DictRef(&dict));
-        return ctf_id_t{id};
-      }
-    }
-    return Error{ECTF_NEXT_END};
-  });
-}
-
 } // namespace ctf::api

@@ -1,8 +1,11 @@
 // Questions about one type.
 #include "api/iterator.h"
 #include "query/compare.h"
+#include "query/declaration.h"
 #include "query/layout.h"
 #include "query/type_name.h"
+
+#include <ctf-ext.h>
 
 using namespace ctf;
 using namespace ctf::api;
@@ -131,6 +134,14 @@ CTF_API ssize_t ctf_type_lname(ctf_dict_t* handle, ctf_id_t id, char* buffer, si
 CTF_API char* ctf_type_name(ctf_dict_t* handle, ctf_id_t id, char* buffer, size_t room) {
   const ssize_t length = ctf_type_lname(handle, id, buffer, room);
   return length >= 0 && static_cast<size_t>(length) < room ? buffer : nullptr;
+}
+
+CTF_API char* ctf_ext_type_declaration(ctf_dict_t* handle, ctf_id_t id, const char* name) {
+  return on_dict<char*>(handle, [&](const Dict& dict) -> Result<char*> {
+    Text text;
+    CTF_TRY(append_declaration(dict, id, name ? name : "", text));
+    return malloc_copy(text.view());
+  });
 }
 
 CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* is_root,

@@ -1,0 +1,132 @@
+// Finding symbols, enumerators and types in all the members of an archive.
+#include "api/iterator.h"
+#include "query/c_tokens.h"
+#include "query/lookup.h"
+#include "query/symbols.h"
+
+#include <ctf-ext.h>
+
+using namespace ctf;
+using namespace ctf::api;
+
+namespace {
+
+/// The first member that knows the symbol, which is an index or a name.
+template <class Symbol>
+Result<ctf_dict_t*> find_symbol(const Archive& archive, const Symbol& symbol, ctf_id_t* type) {
+  if (!archive.is_bare()) {
+    if (!(std::is_same_v<Symbol, HashedName> ? archive.names_its_symbols() : archive.has_symbols()))
+      return Error{ECTF_NOSYMTAB};
+    give(type, CTF_ERR);
+  }
+  for (size_t index = 0; index < archive.size(); ++index) {
+    Dict& dict = archive.shared(index);
+    const Result<TypeId> found = type_of_symbol(dict, symbol);
+    if (found.failed_with(ECTF_NOTYPEDAT))
+      continue;
+    give(type, CTF_TRY(found));
+    return hand_over(DictRef(&dict));
+  }
+  return Error{ECTF_NOTYPEDAT};
+}
+
+/// One step of a search through every member. `find(dict, position)` gives a member's next match,
+/// or 0 when it has no more.
+template <class Find>
+Result<ctf_id_t> search_archive(const Archive& archive, Iteration iteration, ctf_next_t** handle,
+                                ctf_dict_t** owner, Find find) {
+  return iterate(handle, iteration, &archive, [&](ctf_next& state) -> Result<ctf_id_t> {
+    for (; state.member < archive.size(); ++state.member, state.position = 0) {
+      // Counted as done meanwhile, so that a member that fails to open is passed over next time.
+      Dict& dict = archive.shared(state.member++);
+      --state.member;
+      if (const TypeId id = find(dict, state.position)) {
+        if (owner)
+          *owner = hand_over(DictRef(&dict));
+        return ctf_id_t{id};
+      }
+    }
+    return Error{ECTF_NEXT_END};
+  });
+}
+
+class NameSearch {
+public:
+  explicit NameSearch(const char* text) : text_(text) {
+    Tokens tokens(text);
+    if (const Namespace space = namespace_of_keyword(tokens.peek()); space != Namespace::ordinary) {
+      space_ = space;
+      tokens.take();
+    }
+    const std::string_view word = tokens.at_word() ? tokens.take() : "";
+    if (!word.empty() && tokens.peek().empty())
+      word_ = word;
+  }
+
+  /// The dict's next own match after `position`, which starts at 0 and is moved on; else 0.
+  TypeId next(const Dict& dict, size_t& position) const {
+    constexpr size_t spelled_out = SIZE_MAX;
+    if (position == spelled_out || position > dict.records.size())
+      return 0;
+    const uint32_t first = word_ ? dict.indexes.catalog().first_named(*word_) : 0;
+    if (first == 0) {
+      // One word can still be a spelling of another name, as "unsigned" is.
+      position = spelled_out;
+      const TypeId id = space_ && word_ ? 0 : lookup_by_name(dict, text_).value_or(0);
+      return dict.owns(id) ? id : 0;
+    }
+    const Catalog& catalog = dict.indexes.catalog();
+    while ((position = position == 0 ? first : catalog.next_named(position)) != 0)
+      if (!space_ || dict.records[position - 1].name_space() == *space_)
+        return dict.id_at(position - 1);
+    return 0;
+  }
+
+private:
+  const char* text_;
+  std::optional<Namespace> space_;
+  std::optional<HashedName> word_;
+};
+
+} // namespace
+
+CTF_API ctf_dict_t* ctf_arc_lookup_symbol(ctf_archive_t* handle, unsigned long symbol_index,
+                                          ctf_id_t* type, int* error) {
+  return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) {
+    return find_symbol(archive, size_t{symbol_index}, type);
+  });
+}
+
+CTF_API ctf_dict_t* ctf_arc_lookup_symbol_name(ctf_archive_t* handle, const char* name,
+                                               ctf_id_t* type, int* error) {
+  return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) {
+    return name ? find_symbol(archive, HashedName(name), type) : Error{EINVAL};
+  });
+}
+
+CTF_API ctf_id_t ctf_arc_lookup_enumerator_next(ctf_archive_t* handle, const char* name,
+                                                ctf_next_t** iterator, int64_t* value,
+                                                ctf_dict_t** owner, int* error) {
+  return on_archive<ctf_id_t>(handle, error, [&](const Archive& archive) {
+    const auto find = [&](const Dict& dict, size_t& position) -> TypeId {
+      const std::optional<EnumeratorMatch> match = next_enumerator(dict, name, position);
+      if (match)
+        give(value, match->value);
+      return match ? match->type : 0;
+    };
+    return name ? search_archive(archive, Iteration::archive_enumerators, iterator, owner, find)
+                : Error{EINVAL};
+  });
+}
+
+CTF_API ctf_id_t ctf_ext_arc_lookup_next(ctf_archive_t* handle, const char* name,
+                                         ctf_next_t** iterator, ctf_dict_t** owner, int* error) {
+  return on_archive<ctf_id_t>(handle, error, [&](const Archive& archive) -> Result<ctf_id_t> {
+    if (!name)
+      return Error{EINVAL};
+    const NameSearch search(name);
+    return search_archive(
+        archive, Iteration::archive_names, iterator, owner,
+        [&](const Dict& dict, size_t& position) { return search.next(dict, position); });
+  });
+}
