@@ -185,9 +185,9 @@ public:
   template <class Visit> void for_each_name_field(Visit visit) const {
     visit(name_field);
     if (has_members(kind()))
-      for_each_item(0, member_size(size()), vlen(), visit);
+      for_each_item(member_size(size()), vlen(), visit);
     else if (kind() == Kind::enumeration)
-      for_each_item(0, sizeof(Enumerator), vlen(), visit);
+      for_each_item(sizeof(Enumerator), vlen(), visit);
   }
 
   uint32_t word(size_t offset) const { return load<uint32_t>(data_ + offset); }
@@ -210,9 +210,8 @@ private:
     return all;
   }();
 
-  template <class Visit>
-  void for_each_item(size_t field, size_t stride, uint32_t count, Visit& visit) const {
-    for (size_t offset = head_size() + field; count > 0; --count, offset += stride)
+  template <class Visit> void for_each_item(size_t stride, uint32_t count, Visit& visit) const {
+    for (size_t offset = head_size(); count > 0; --count, offset += stride)
       visit(offset);
   }
 

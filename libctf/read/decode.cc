@@ -24,8 +24,7 @@ public:
   }
 
 private:
-  /// An ID, an info word or a size field.
-  uint32_t field() { return format_.narrow ? in_.u16() : in_.u32(); }
+  uint32_t field() { return read_field(in_, format_); }
   uint64_t high_then_low() {
     const uint64_t high = in_.u32();
     return high << 32 | in_.u32();

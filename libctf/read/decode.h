@@ -3,9 +3,14 @@
 #pragma once
 
 #include "format/record_format.h"
-#include "support/bytes.h"
+#include "support/reader.h"
 
 namespace ctf {
+
+/// An ID, an info word or a size field.
+inline uint32_t read_field(Reader& reader, const RecordFormat& format) {
+  return format.narrow ? reader.u16() : reader.u32();
+}
 
 Buffer decode_types(Bytes section, const RecordFormat& format, endian order);
 

@@ -11,10 +11,6 @@ void patch(Record record, size_t field, uint32_t value) {
   store(const_cast<std::byte*>(record.data()) + field, value);
 }
 
-uint32_t read_field(Reader& reader, const RecordFormat& format) {
-  return format.narrow ? reader.u16() : reader.u32();
-}
-
 Buffer decode_objects(Bytes section, const RecordFormat& format, endian order) {
   Reader reader(section, order, "data object section");
   Buffer words;

@@ -40,7 +40,6 @@ public:
     return bytes_.subspan(std::exchange(offset_, offset_ + size), size);
   }
 
-  uint8_t u8() { return get<uint8_t>(); }
   uint16_t u16() { return get<uint16_t>(); }
   uint32_t u32() { return get<uint32_t>(); }
   uint64_t u64() { return get<uint64_t>(); }
