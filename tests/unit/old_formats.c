@@ -1,6 +1,5 @@
 /* Files from libdtrace-ctf, against that library's own dump of them. */
 #include "building.h"
-#include "testing.h"
 
 static ctf_archive_t* open_sample(const char* name) {
   return keep_archive(ctf_open(scratch_format("%s/old-gnu/%s", DATA_DIR, name), NULL, NULL));
