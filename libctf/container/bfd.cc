@@ -9,13 +9,15 @@
 
 struct bfd_section;
 
+// Those that take a size are declared without parameters, since its width varies.
 extern "C" {
 #pragma GCC visibility push(default)
 [[gnu::weak]] int bfd_seek(bfd*, int64_t, int);
-[[gnu::weak]] uint64_t bfd_read(void*, uint64_t, bfd*);
-[[gnu::weak]] uint64_t bfd_bread(void*, uint64_t, bfd*); // bfd_read's name before 2.42
+[[gnu::weak]] void bfd_read();
+[[gnu::weak]] void bfd_bread(); // bfd_read's name before 2.42
+[[gnu::weak]] uint32_t bfd_scan_vma(const char*, const char**, int);
 [[gnu::weak]] bfd_section* bfd_get_section_by_name(bfd*, const char*);
-[[gnu::weak]] bool bfd_get_section_contents(bfd*, bfd_section*, void*, int64_t, uint64_t);
+[[gnu::weak]] void bfd_get_section_contents();
 #pragma GCC visibility pop
 }
 
@@ -24,6 +26,25 @@ namespace {
 
 constexpr char description[] = "the caller's BFD";
 
+/// A libbfd for a 32-bit host and only 32-bit targets has 32-bit addresses and sizes. It then
+/// cannot read this number, both of whose halves are 1.
+bool has_wide_sizes() {
+  return sizeof(void*) == 8 || !bfd_scan_vma || bfd_scan_vma("100000001", nullptr, 16) == 1;
+}
+
+template <class Size> uint64_t read_bytes(bfd* file, void* to, size_t size) {
+  return reinterpret_cast<Size (*)(void*, Size, bfd*)>(bfd_read ? bfd_read : bfd_bread)(to, size,
+                                                                                        file);
+}
+
+bool read_section(bfd* file, bfd_section* section, void* to, int64_t offset, uint32_t size) {
+  const auto read = [&]<class Size>(Size count) {
+    return reinterpret_cast<bool (*)(bfd*, bfd_section*, void*, int64_t, Size)>(
+        bfd_get_section_contents)(file, section, to, offset, count);
+  };
+  return has_wide_sizes() ? read(uint64_t{size}) : read(size);
+}
+
 class BfdSource final : public Source {
 public:
   explicit BfdSource(bfd* file) : file_(file) {}
@@ -31,7 +52,8 @@ public:
   size_t read_some(uint64_t offset, std::byte* to, size_t size) const override {
     if (bfd_seek(file_, static_cast<int64_t>(offset), SEEK_SET) != 0)
       return 0;
-    const uint64_t got = (bfd_read ? bfd_read : bfd_bread)(to, size, file_);
+    const uint64_t got =
+        (has_wide_sizes() ? read_bytes<uint64_t> : read_bytes<uint32_t>)(file_, to, size);
     return got <= size ? got : 0;
   }
 
@@ -43,10 +65,10 @@ private:
 Buffer read_foreign_section(bfd* file, bfd_section* section) {
   uint32_t size = 0;
   for (uint32_t bit = 1U << 30; bit != 0; bit >>= 1)
-    if (std::byte probe; bfd_get_section_contents(file, section, &probe, (size | bit) - 1, 1))
+    if (std::byte probe; read_section(file, section, &probe, (size | bit) - 1, 1))
       size |= bit;
   Buffer contents(size);
-  if (!bfd_get_section_contents(file, section, contents.data(), 0, size))
+  if (!read_section(file, section, contents.data(), 0, size))
     fail(ECTF_BFDERR, "ctf_bfdopen(): cannot read the CTF section");
   return contents;
 }
