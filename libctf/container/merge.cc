@@ -15,11 +15,12 @@ Buffer Merger::finish() {
   try {
     linker.link(CTF_LINK_NO_FILTER_REPORTED_SYMS);
   } catch (const Failure&) {
-    while (std::optional<Message> message = output_->messages.pop())
-      open_messages().push(std::move(*message));
+    output_->messages.move_to(open_messages());
     throw;
   }
-  return linker.write(SIZE_MAX);
+  Buffer bytes = linker.write(SIZE_MAX);
+  output_->messages.move_to(open_messages());
+  return bytes;
 }
 
 } // namespace ctf

@@ -25,6 +25,10 @@ public:
   [[gnu::format(printf, 2, 3)]] void warn(const char* format, ...) noexcept;
   void push(Message message) noexcept;
   std::optional<Message> pop() noexcept;
+  void move_to(MessageQueue& other) noexcept {
+    while (std::optional<Message> message = pop())
+      other.push(std::move(*message));
+  }
 
 private:
   struct Node;
