@@ -179,7 +179,9 @@ private:
     for (Binding& label : labels) {
       if (label.type == 0 && !options_.labels)
         continue;
-      const uint32_t covered = label.type == 0 ? UINT32_MAX : label.type - (dict_.id_at(0) - 1);
+      const TypeId before_first = dict_.id_at(0) - 1;
+      const uint32_t covered =
+          label.type == 0 ? UINT32_MAX : std::max(label.type, before_first) - before_first;
       const size_t kept = std::ranges::lower_bound(kept_, covered) - kept_.begin();
       label.type = kept == 0 ? 0 : own_id(kept);
     }

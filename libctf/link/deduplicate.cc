@@ -116,8 +116,9 @@ std::vector<LinkedChild> deduplicate(std::vector<LinkInput> inputs, const LinkOp
                                      Dict& parent) {
   if (inputs.empty())
     return {};
-  if (parent.is_child() || parent.dialect->parent_max != wide_parent_max)
-    fail(EINVAL, "a link's output must be a parent dict with 32-bit IDs");
+  if (parent.is_child() || parent.dialect->is_sun() ||
+      parent.dialect->parent_max != wide_parent_max)
+    fail(EINVAL, "a link's output must be a parent dict of GNU's dialect with 32-bit IDs");
   Link link(options, parent);
   take_inputs(link, std::move(inputs));
 

@@ -250,3 +250,11 @@ TEST(a_member_that_names_no_parent_gets_none_and_cannot_be_one) {
   assert_error(error, ECTF_CORRUPT);
   ctf_arc_close(archive);
 }
+
+TEST_EACH(a_sun_dict_cannot_be_a_links_output, 2) {
+  ctf_dict_t* output = fixture(cores[row]);
+  const byte_span input = raw_finish(raw_new());
+  assert_ok(output,
+            ctf_link_add_ctf(output, ctf_arc_bufopen(ctf_section(input), NULL, NULL, NULL), "a.o"));
+  assert_fails(output, ctf_link(output, 0), EINVAL);
+}

@@ -207,3 +207,15 @@ TEST_EACH(a_family_changes_format_together, FORMAT_COUNT * 2) {
   assert_name(copy, member_type(copy, plugin, "peer"), "struct plugin *");
   assert_text(ctf_ext_parent_label(copy), "core-1");
 }
+
+TEST(a_label_in_the_parents_range_covers_none_of_a_childs_types) {
+  raw_dict* child = raw_new_child();
+  raw_typedef(child, "t", 1);
+  raw_label(child, "before", 1);
+  raw_dict* parent = raw_new();
+  raw_int(parent, "int", 4);
+  ctf_dict_t* copy = converted(open_child(child, parent), OPTIONS(.format = GNU_V3));
+  ctf_lblinfo_t label;
+  assert_ok(copy, ctf_label_info(copy, "before", &label));
+  assert_id(label.ctb_type, 0);
+}
