@@ -64,6 +64,7 @@ core_sources = files(
   'read/decode.cc',
   'read/header.cc',
   'read/inflate.cc',
+  'read/long_names.cc',
   'read/open.cc',
   'read/sun.cc',
   'support/bytes.cc',

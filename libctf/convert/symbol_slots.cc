@@ -45,6 +45,8 @@ SymbolSection slots_in_order(const Dict& dict, BindingKind kind, const SymbolTab
                              bool takes_variables) {
   const bool is_data = kind == BindingKind::object;
   const uint32_t wanted = is_data ? STT_OBJECT : STT_FUNC;
+  symbols.check_long_names();
+  dict.symbols.check_long_names();
   Namesakes types(dict, is_data ? dict.objects : dict.functions, wanted);
   SymbolSection section{{}, false};
   for (size_t index = 0; index < symbols.size(); ++index) {

@@ -2,6 +2,7 @@
 // link's time goes: each type costs one key, built in place, and one comparison.
 #include "link/link.h"
 #include "support/limits.h"
+#include "support/name_budget.h"
 #include "support/parallel.h"
 
 namespace ctf {
@@ -35,10 +36,7 @@ public:
       inherited_.resize(dict.parent()->records.size());
     input_->discovered.reserve(dict.records.size());
     // A dict that was built rather than opened has spent the memory already.
-    name_budget_ = dict.strings.added.empty()
-                       ? limits::linked_name_bytes +
-                             limits::linked_name_bytes_per_input_byte * dict.header.body_size()
-                       : UINT64_MAX;
+    name_budget_ = dict.strings.added.empty() ? NameBudget(dict.header.body_size()) : NameBudget();
     warm(dict.sections[string_section]);
     warm(dict.sections[type_section]);
 
@@ -71,7 +69,7 @@ private:
     constexpr size_t chunk = 32;
     const char* text = strings[ref];
     const size_t size = std::strlen(text) + 1;
-    if (__builtin_sub_overflow(name_budget_, size, &name_budget_)) [[unlikely]]
+    if (!name_budget_.spend(size)) [[unlikely]]
       reject(ECTF_CORRUPT, "names add up to more than the limit at string", ref);
     std::byte* to = out_.extend(size + chunk);
     out_.truncate(out_.size() - chunk);
@@ -302,7 +300,7 @@ private:
 
   Link& link_;
   uint64_t seed_;
-  uint64_t name_budget_ = 0;
+  NameBudget name_budget_;
   uint32_t number_ = 0;
   Input* input_ = nullptr;
   Table<Node> own_;

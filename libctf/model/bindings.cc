@@ -24,6 +24,9 @@ void Bindings::match_symbols(Decoded& into) const {
   const uint32_t wanted = kind_ == BindingKind::object ? STT_OBJECT : STT_FUNC;
   const Bytes types = type_words();
   const size_t slots = types.size() / 4;
+  // Most children of an archive have no slots, and need not pay for this.
+  if (slots > 0)
+    symbols.check_long_names();
   size_t slot = 0;
   for (size_t index = 0; index < symbols.size() && slot < slots; ++index) {
     const ElfSymbol symbol = symbols[index];

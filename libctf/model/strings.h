@@ -1,18 +1,23 @@
 #pragma once
 
 #include "model/record.h"
+#include "support/limits.h"
 
+#include <algorithm>
 #include <string_view>
 
 namespace ctf {
 
-/// A table of NUL-terminated strings. Bytes after the last NUL belong to no string.
+/// A table of NUL-terminated strings. Bytes after the last NUL belong to no string, and a table
+/// with too many of those has no strings.
 class StringSection {
 public:
   StringSection() = default;
-  explicit StringSection(Bytes bytes)
-      : data_(reinterpret_cast<const char*>(bytes.data())),
-        size_(std::string_view(data_, bytes.size()).rfind('\0') + 1) {}
+  explicit StringSection(Bytes bytes) : data_(reinterpret_cast<const char*>(bytes.data())) {
+    const Bytes tail = bytes.last(std::min(bytes.size(), limits::unterminated_bytes + 1));
+    if (const void* last = tail.empty() ? nullptr : memrchr(tail.data(), '\0', tail.size()))
+      size_ = static_cast<const char*>(last) + 1 - data_;
+  }
 
   bool exists() const { return data_ != nullptr; }
   size_t size() const { return size_; }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "model/strings.h"
+#include "support/name_budget.h"
+#include "support/result.h"
 
 #include <elf.h>
 
@@ -47,6 +49,14 @@ public:
   ElfSymbol operator[](size_t index) const {
     const std::byte* entry = entries_.data() + index * entry_size_;
     return entry_size_ == sizeof(Elf64_Sym) ? decode<Elf64_Sym>(entry) : decode<Elf32_Sym>(entry);
+  }
+
+  /// For whoever is about to read every name.
+  void check_long_names() const {
+    NameBudget budget(entries_.size() + names_.size());
+    for (size_t index = 0; index < size(); ++index)
+      if (!budget.spend(std::strlen((*this)[index].name)))
+        fail(ECTF_CORRUPT, "names add up to more than the limit at symbol %zu", index);
   }
 
 private:

@@ -4,6 +4,7 @@
 #include "read/decode.h"
 #include "read/header.h"
 #include "read/inflate.h"
+#include "read/long_names.h"
 #include "read/sun.h"
 #include "support/reader.h"
 
@@ -186,6 +187,7 @@ DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
   decode_sections(*dict, read_body(*dict, bytes));
   dict->strings.stored = StringSection(dict->sections[string_section]);
   index_records(*dict);
+  check_long_names(*dict);
 
   if (dict->header.cu_name != 0)
     dict->cu_name = dict->strings[dict->header.cu_name];

@@ -23,10 +23,11 @@ inline constexpr size_t dump_item_bytes = size_t{1} << 27;
 inline constexpr size_t dump_cache_bytes = size_t{1} << 26;
 /// Bytes in one dict after inflation.
 inline constexpr size_t inflated_bytes = size_t{1} << 29;
-/// Bytes of names that a link reads from one input, beyond a multiple of the input's size. Each
-/// use of a name counts, and a small file can use a long one often.
-inline constexpr uint64_t linked_name_bytes = uint64_t{1} << 28;
-inline constexpr uint64_t linked_name_bytes_per_input_byte = 16;
+/// Bytes in all uses of names by one dict or symbol table, beyond a multiple of its size.
+inline constexpr uint64_t used_name_bytes = uint64_t{1} << 28;
+inline constexpr uint64_t used_name_bytes_per_input_byte = 16;
+/// Bytes after the last NUL of a string table. Every member of an archive may have to search them.
+inline constexpr size_t unterminated_bytes = size_t{1} << 20;
 /// Unread messages on one queue. The oldest make way.
 inline constexpr size_t queued_messages = 16384;
 

@@ -191,3 +191,56 @@ CONFINED_TEST(names_that_collide_in_the_gnu_hash, 1) {
   ck_assert_int_eq(count_dumped(dict, CTF_SECT_OBJT), COUNT);
   assert_id(ctf_lookup_by_symbol_name(dict, name), INT);
 }
+
+/* Hashing each use would read 400 GB. */
+CONFINED_TEST(one_long_name_used_often, 6) {
+  enum { USES = 100000 };
+  const char* name = scratch_format("%0*d", 4 << 20, 0);
+  raw_dict* raw = new_unit("a.c");
+  raw_force_name(raw, "long", raw_name(raw, name));
+  raw_member* members = scratch_alloc(USES * sizeof *members);
+  for (int i = 0; i < USES; i++) {
+    members[i] = (raw_member){"long", INT, 0};
+    if (row == 0)
+      raw_typedef(raw, "long", INT);
+    else if (row == 1)
+      raw_enum(raw, NULL, 4, ENUMERATORS({"long", i}));
+    else if (row == 2)
+      raw_variable(raw, "long", INT);
+    else if (row == 3)
+      raw_object_symbol(raw, "long", INT);
+    else if (row == 4)
+      raw_label(raw, "long", INT);
+  }
+  raw_union(raw, NULL, 4, members, row == 5 ? USES : 10);
+  assert_error(open_error(raw_finish(raw), NULL), ECTF_CORRUPT);
+  assert_contains(list_diagnostics(NULL), "names add up to more than the limit");
+}
+
+CONFINED_TEST(one_long_name_for_many_symbols, 1) {
+  enum { USES = 100000 };
+  raw_symtab* table = raw_symtab_new();
+  raw_symbol(table, scratch_format("%0*d", 4 << 20, 0), STT_OBJECT);
+  Elf64_Sym* symbols = scratch_alloc(USES * sizeof *symbols);
+  raw_dict* raw = new_unit("a.c");
+  for (int i = 0; i < USES; i++) {
+    memcpy(&symbols[i], table->entries.data + sizeof *symbols, sizeof *symbols);
+    raw_object_symbol(raw, NULL, INT);
+  }
+  table->symbols.cts_data = symbols;
+  table->symbols.cts_size = USES * sizeof *symbols;
+  ctf_dict_t* dict = open_bytes(raw_finish(raw), table);
+  assert_fails(dict, ctf_lookup_by_symbol_name(dict, "other"), ECTF_CORRUPT);
+}
+
+/* Each archive's names reach to the end of the section. */
+CONFINED_TEST(joined_archives_before_a_long_tail, 1) {
+  enum { ARCHIVES = 20000, TAIL = 64 << 20 };
+  const byte_span empty = raw_archive(CTF_MODEL_LP64, NULL, 0);
+  raw_buffer section = {0};
+  for (int i = 0; i < ARCHIVES; i++)
+    raw_put_bytes(&section, empty.data, RAW_ARCHIVE_HEADER_SIZE);
+  raw_put_bytes(&section, memset(scratch_alloc(TAIL), 'x', TAIL), TAIL);
+  ctf_archive_t* archive = open_archive((byte_span){section.data, section.size}, NULL);
+  ck_assert_int_eq(count_types(open_member(archive, NULL)), 0);
+}

@@ -268,7 +268,7 @@ TEST_EACH(an_oversized_item_is_left_out_and_the_limit_named, 2) {
   raw_member members[COUNT];
   ctf_id_t type = 1;
   for (int i = 0; i < COUNT; i++) {
-    members[i] = (raw_member){"long", 1, 0};
+    members[i] = (raw_member){row ? "short" : "long", 1, 0};
     if (row == 1)
       type = raw_typedef(hidden(raw), "long", type);
   }
