@@ -18,7 +18,7 @@ robust_topics = {
   'allocations': {'skip': sanitized ? 'the sanitizer has its own malloc' : ''},
   'bombs': {},
   'callbacks': {'sources': 'throwing.cc', 'args': '-fexceptions'},
-  'chains': {},
+  'chains': {'suite': 'large'},
   'misuse': {},
   'real_bfd': {
     'dependencies': [libctf_dep, robust_bfd],
@@ -28,7 +28,7 @@ robust_topics = {
     'args': '-DLIBRARY_PATH="@0@"'.format(libctf_shared.full_path()),
     'dependencies': dependency('dl'),
   },
-  'scale': {},
+  'scale': {'suite': 'large'},
   'system_calls': {'dependencies': [libctf_dep, dependency('dl')]},
 }
 
@@ -48,7 +48,15 @@ foreach topic, needs : robust_topics
     link_with: robust_support,
     build_by_default: false,
   )
-  test(topic, program, depends: libctf_shared, suite: 'robust', timeout: 600)
+  # The long ones start first, and so overlap with the rest.
+  test(
+    topic,
+    program,
+    depends: libctf_shared,
+    priority: 'suite' in needs ? 1 : 0,
+    suite: ['robust', needs.get('suite', [])],
+    timeout: 1800,
+  )
 endforeach
 
 test(

@@ -6,7 +6,7 @@
 #include "scratch.h"
 
 /* Only there to turn a hang into a failure; generous enough for emulators. */
-enum { TIMEOUT_SECONDS = 60 };
+enum { TIMEOUT_SECONDS = 300 };
 
 static Suite* suite;
 

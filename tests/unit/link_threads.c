@@ -99,3 +99,24 @@ TEST(callbacks_run_on_the_callers_thread) {
   ck_assert_int_eq(callbacks, LARGE_UNITS + (LARGE_UNITS + 1));
   ck_assert_int_eq(foreign_callbacks, 0);
 }
+
+TEST(a_dict_compressed_in_shards_is_one_zlib_stream) {
+  raw_dict* unit = new_unit("a.c");
+  for (unsigned s = 0; s < 60000; s++)
+    raw_struct(unit, scratch_format("s%u", s * 7919), 4, MEMBERS({"x", INT, 0}));
+  const byte_span plain = link_bytes(linked(0, UNITS(unit)), SIZE_MAX);
+  ck_assert_uint_gt(plain.size, 1 << 20);
+  ck_assert_int_eq(setenv("LIBCTF_THREADS", "1", 1), 0);
+  const byte_span packed = link_bytes(linked(0, UNITS(unit)), 0);
+  ck_assert_int_eq(unsetenv("LIBCTF_THREADS"), 0);
+  assert_same_bytes(packed, link_bytes(linked(0, UNITS(unit)), 0));
+
+  const size_t header = sizeof(ctf_header_t);
+  unsigned char* body = scratch_alloc(plain.size);
+  uLongf produced = plain.size;
+  uLong consumed = packed.size - header;
+  ck_assert_int_eq(uncompress2(body, &produced, packed.data + header, &consumed), Z_OK);
+  ck_assert_uint_eq(consumed, packed.size - header);
+  assert_same_bytes((byte_span){body, produced},
+                    (byte_span){plain.data + header, plain.size - header});
+}
