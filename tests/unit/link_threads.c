@@ -117,6 +117,6 @@ TEST(a_dict_compressed_in_shards_is_one_zlib_stream) {
   uLong consumed = packed.size - header;
   ck_assert_int_eq(uncompress2(body, &produced, packed.data + header, &consumed), Z_OK);
   ck_assert_uint_eq(consumed, packed.size - header);
-  assert_same_bytes((byte_span){body, produced},
-                    (byte_span){plain.data + header, plain.size - header});
+  ck_assert_uint_eq(produced, plain.size - header);
+  ck_assert(memcmp(body, plain.data + header, produced) == 0);
 }

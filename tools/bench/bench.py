@@ -10,6 +10,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from bench_chart import as_chart
 from bench_corpus import Corpus
 from bench_measure import DEFAULT_RUNS, TIME_BUDGET, Bench
 from bench_process import BenchError, Library, progress, run
@@ -76,6 +77,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--cache", type=Path, metavar="DIR",
         help="where prepared inputs are kept (default: bench-cache in the build directory)")
     add("--json", action="store_true", help="print JSON instead of a table")
+    add("--chart", type=Path, metavar="FILE", help="also draw the speedups, as SVG")
     return parser.parse_args()
 
 
@@ -115,6 +117,8 @@ def main() -> int:
                   arguments.structs)
     outcomes = {row: bench.measure(row) for row in arguments.only}
     print((as_json if arguments.json else as_table)(outcomes, libraries))
+    if arguments.chart:
+        arguments.chart.write_text(as_chart(outcomes, libraries), encoding="utf-8")
     return int(any(each.failures or each.did_other_work() for each in outcomes.values()))
 
 
