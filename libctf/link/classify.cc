@@ -141,7 +141,7 @@ private:
         input_->parent_tags.push_back(Citation{node.citation}.target());
     } else if (node.type == in_progress) {
       reject(ECTF_CORRUPT, "a cycle that no tag breaks runs through type", id);
-    } else if (depth == limits::nesting) {
+    } else if (depth == limits::link_nesting) {
       reject(ECTF_CORRUPT, "references nest too deeply at type", id);
     } else {
       classify(*type, node, depth + 1);

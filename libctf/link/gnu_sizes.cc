@@ -18,7 +18,7 @@ public:
     int64_t size = static_cast<int64_t>(record.size());
     for (uint32_t at = 0; at < record.vlen(); ++at) {
       const Member member = record.member(at);
-      budget_ = limits::nesting;
+      budget_ = limits::link_nesting;
       const uint64_t member_size = has_alignment(member.type) ? size_of(member.type) : 0;
       size = std::max(
           size, static_cast<int64_t>(static_cast<int32_t>(member.bit_offset) / 8 + member_size));

@@ -72,7 +72,7 @@ void Plan::place_copy(const Copy& copy) {
 
 void Plan::place_class(ClassId id, unsigned depth) {
   const TypeClass& type = link_.classes[id];
-  if (depth > limits::nesting)
+  if (depth > limits::link_nesting)
     fail(ECTF_CORRUPT, "references nest too deeply at type %x in input file %s", type.first.id,
          link_.inputs[type.first.input].file);
   started_[id] = true;

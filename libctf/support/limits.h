@@ -8,9 +8,11 @@ namespace ctf::limits {
 
 /// Links in a type's name or a nest of arrays.
 inline constexpr unsigned depth = 1024;
-/// Levels of nested members, of parameters, and of references that a link has yet to meet.
-/// These recurse, and must fit a stack of 256 KiB.
-inline constexpr unsigned nesting = 512;
+/// Levels of nested members or parameters; C promises 63. A dump recurses this deep twice over, at
+/// up to 1 KiB a level on s390x, and must fit a stack of 256 KiB.
+inline constexpr unsigned nesting = 192;
+/// Levels of references that a link has yet to meet. These recurse too.
+inline constexpr unsigned link_nesting = 384;
 /// Levels of parentheses and bodies in a C type name that is read or written.
 inline constexpr unsigned spelling_depth = 128;
 /// Nested members reached by one walk or search.

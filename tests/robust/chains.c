@@ -103,6 +103,7 @@ CONFINED_TEST(dumping_a_chain_beyond_the_limit, 2 * KIND_COUNT) {
 CONFINED_TEST(chains_around_the_limits, 2 * KIND_COUNT) {
   static const long lengths[] = {SPELLING_LIMIT - 1, SPELLING_LIMIT, SPELLING_LIMIT + 1,
                                  NESTING_LIMIT - 1,  NESTING_LIMIT,  NESTING_LIMIT + 1,
+                                 LINK_LIMIT - 1,     LINK_LIMIT,     LINK_LIMIT + 1,
                                  DEPTH_LIMIT - 1,    DEPTH_LIMIT,    DEPTH_LIMIT + 1};
   for (size_t i = 0; i < COUNT_OF(lengths); i++) {
     const chain c = make_chain(row / 2, lengths[i], row % 2, INT);

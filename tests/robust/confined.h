@@ -5,7 +5,13 @@
 #include "linking.h"
 
 /* The documented limits. */
-enum { DEPTH_LIMIT = 1024, NESTING_LIMIT = 512, SPELLING_LIMIT = 128, NAME_LIMIT = 1 << 20 };
+enum {
+  DEPTH_LIMIT = 1024,
+  NESTING_LIMIT = 192,
+  LINK_LIMIT = 384,
+  SPELLING_LIMIT = 128,
+  NAME_LIMIT = 1 << 20
+};
 
 /* Runs `body` on a 256 KiB stack, in 1 GiB of address space. */
 void run_confined(void (*body)(int), int row);
