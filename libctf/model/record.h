@@ -157,10 +157,9 @@ public:
       return head_size() + vlen() * member_size(size());
     // A table rather than a switch: kinds follow each other unpredictably.
     const Shape shape = shapes[info() >> 26 & 15];
-    const size_t length = shape.fixed + ((vlen() + shape.pad) & ~uint32_t{shape.pad}) * shape.item;
-    if (has_long_head()) [[unlikely]]
-      return length + (long_head - short_head);
-    return length;
+    // Opening waits for each length in turn, so the terms are independent of each other.
+    const size_t rest = shape.fixed + (vlen() & shape.pad) * sizeof(TypeId);
+    return vlen() * shape.item + (rest + (head_size() - short_head));
   }
 
   IdFields id_fields() const {

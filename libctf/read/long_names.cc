@@ -7,7 +7,7 @@ namespace {
 
 /// Probing costs a cache line for each block, and finds any string of two blocks or more.
 bool may_have_long_string(std::string_view table, size_t most_probes) {
-  constexpr size_t block = 512;
+  constexpr size_t block = 1024;
   if (table.size() / block > most_probes)
     return true;
   for (; table.size() >= block; table.remove_prefix(block))

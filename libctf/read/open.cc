@@ -132,7 +132,8 @@ void index_records(Dict& dict) {
       fail_corrupt("type section", at - section.data(), "record overruns the section");
     if (record.name() >= stored_strings) [[unlikely]]
       check_root_name(dict.strings, record);
-    records.push_back(record);
+    // Passing `record` by reference would keep it out of a register.
+    records.push_back(Record(at));
     at += length;
   }
   if (records.size() > dict.dialect->parent_max)
