@@ -247,7 +247,7 @@ class Manual:
         return [*lines, ".SH SEE ALSO", *filled(", ".join(references))]
 
     def overview(self) -> list[str]:
-        parts = {
+        parts: dict[str, list[str]] = {
             "@introduction@": self.prose(self.introduction[1:2], "libctf"),
             "@conventions@": self.prose(self.introduction[2:], "libctf"),
             "@extensions@": self.prose(self.extensions, "libctf"),
