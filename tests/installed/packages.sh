@@ -18,8 +18,8 @@ installed_files() {
 
 # Links a program and prints what the system's tools say of it.
 use_tools() {
-  gcc -gctf "$source"/examples/inputs/{shapes,scene}.c main.c -o program
-  gcc -gctf -shared -fPIC "$source"/examples/inputs/{shapes,scene}.c -o library.so
+  gcc -gctf "$source/examples/inputs/scene.c" main.c -o program
+  gcc -gctf -shared -fPIC "$source/examples/inputs/scene.c" main.c -o library.so
   ./program
   sha256sum program library.so
   objdump --ctf program | grep -A 99 'Types:' | tee dump
@@ -43,7 +43,8 @@ lintian --allow-root --fail-on error ./*.changes
 echo "ok: lintian"
 
 mkdir /build/use && cd /build/use
-echo 'int main(void) { return 0; }' >main.c
+# GNU 2.40 marks bit-fields otherwise than 2.46.1 does, so the program has none.
+echo 'struct pair { char c; int i; } pair; int main(void) { return pair.i; }' >main.c
 debian_version=$(dpkg-query -W -f '${Version}' libctf0)
 installed_files >files.debian
 use_tools >tools.debian
@@ -54,7 +55,7 @@ for tool in ld objdump readelf abidw; do
   grep -q LIBCTF_EXT_1.0 "$library"
 done
 use_tools >tools.ours
-grep -q 'struct shape (size 0x60) (aligned at 0x8)' tools.ours
+grep -q 'struct pair (size 0x8) (aligned at 0x4)' tools.ours
 LIBCTF_COMPAT=gnu use_tools | diff tools.debian -
 echo "ok: ld, objdump, readelf and abidw run on our packages, and match Debian's in GNU mode"
 ctftool check program
