@@ -69,8 +69,6 @@ Buffer Linker::write(size_t threshold) {
     else
       members[at].bytes = compress_from(threshold, std::move(bytes));
   });
-  for (const LinkedChild* child : children)
-    child->dict->messages.move_to(output_.messages);
   for (size_t at = 0; at < members.size(); ++at)
     if (large[at].size() != 0)
       members[at].bytes = compress_in_shards(large[at]);

@@ -82,6 +82,7 @@ def compiled_files():
     commands = [
         f"gcc {flags} -o one.o",
         f"gcc {flags} -DOTHER -o two.o",
+        f"gcc {flags} -Dt={'t' * 2100} -o long-name.o",
         f"{link} --ctf-variables one.o -o one.so",
         f"{link} one.o two.o -o both.so",
         "objcopy --only-keep-debug one.so other",

@@ -186,16 +186,6 @@ TEST(old_function_info_is_dropped_with_a_warning) {
   assert_text(list_symbols(link_member(output, NULL), true), "");
 }
 
-TEST(a_warning_about_a_childs_symbol_is_queued_on_the_output) {
-  ctf_dict_t* output = linked(0, UNITS(unit_with_q("a.c", 1), unit_with_q("b.c", 2)));
-  report_symbol(output, "q", STT_FUNC, 1);
-  shuffled_bytes(output);
-  const char* warning =
-      "warning: symbol q (1) added to CTF as a data object but is of type 2.  The "
-      "symbol type lookup tables are probably corrupted\n";
-  assert_text(list_diagnostics(output), scratch_format("%s%s", warning, warning));
-}
-
 TEST(a_warning_from_linking_joined_dicts_reaches_whoever_opens_them) {
   raw_dict* a = new_unit("a.c");
   for (unsigned length = 1; length <= 3; length++)
