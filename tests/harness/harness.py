@@ -42,7 +42,7 @@ def _optional_directory(variable):
     return Path(os.environ[variable]).resolve()
 
 
-def _plain_environment():
+def plain_environment():
     """The environment in which programs use the system's libctf."""
     dropped = ("LD_LIBRARY_PATH", "LIBCTF_COMPAT", "LIBCTF_DEBUG")
     kept = {name: value for name, value in os.environ.items() if name not in dropped}
@@ -64,7 +64,7 @@ class Library:
     variables: dict
 
     def environment(self):
-        return _plain_environment() | {"LD_LIBRARY_PATH": str(self.directory)} | self.variables
+        return plain_environment() | {"LD_LIBRARY_PATH": str(self.directory)} | self.variables
 
     def prove_loaded_by(self, program):
         """Ends the test unless the program loads this library; an RPATH could prevent that."""
@@ -101,10 +101,11 @@ def gnu_library(which):
     if which == "reference":
         directory = _optional_directory("GNU_REFERENCE") / "lib"
     else:
-        loaded = _loaded_libctf(require_program("objdump"), _plain_environment())
+        loaded = _loaded_libctf(require_program("objdump"), plain_environment())
         directory = loaded[0].parent if loaded else skip("the system has no shared libctf")
-    # GNU's leaks are not ours to report.
-    return Library(f"GNU ({which})", directory, {"ASAN_OPTIONS": "detect_leaks=0"})
+    # GNU's leaks, and its reads of freed strings, are not ours to report.
+    unchecked = "detect_leaks=0:intercept_strcmp=0:replace_str=0"
+    return Library(f"GNU ({which})", directory, {"ASAN_OPTIONS": unchecked})
 
 
 @dataclasses.dataclass(frozen=True)
@@ -115,7 +116,7 @@ class Compiler:
     command: tuple
 
     def run(self, *arguments, **options):
-        return run([*self.command, *arguments], env=_plain_environment(), **options)
+        return run([*self.command, *arguments], env=plain_environment(), **options)
 
     def macro(self, name):
         """The value of a predefined macro."""

@@ -36,7 +36,9 @@ def skip_if_sanitized(build, tool):
 
 
 def tool(name, *arguments, **options):
-    return harness.run([harness.require_program(name), *arguments], **options)
+    """Runs on the system's libctf, since these tools make and judge the inputs."""
+    command = [harness.require_program(name), *arguments]
+    return harness.run(command, env=harness.plain_environment(), **options)
 
 
 def section_bytes(path, name):
