@@ -6,6 +6,7 @@
 #include <memory>
 #include <stdexcept>
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the lambda is called only inside the try block
 int main() {
   const std::unique_ptr<ctf_dict_t, decltype(&ctf_dict_close)> dict(ctf_create(nullptr),
                                                                     ctf_dict_close);
