@@ -11,7 +11,7 @@ from bench_process import BenchError, Library, Sample, progress, run_worker
 from bench_report import OURS, Outcome, Row
 from bench_startup import measure_startup
 
-DEFAULT_RUNS = 7
+DEFAULT_RUNS = 25
 # Unless a number of runs is given, a library stops repeating a row after this many seconds.
 TIME_BUDGET = 4.0
 
