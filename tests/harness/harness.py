@@ -104,7 +104,7 @@ def gnu_library(which):
         loaded = _loaded_libctf(require_program("objdump"), plain_environment())
         directory = loaded[0].parent if loaded else skip("the system has no shared libctf")
     # GNU's leaks, and its reads of freed strings, are not ours to report.
-    unchecked = "detect_leaks=0:intercept_strcmp=0:replace_str=0"
+    unchecked = "detect_leaks=0:intercept_strcmp=0"
     return Library(f"GNU ({which})", directory, {"ASAN_OPTIONS": unchecked})
 
 
