@@ -42,6 +42,41 @@ int ctf_ext_version(ctf_dict_t* dict);
 /** Returns the byte order of the file: CTF_EXT_ORDER_LITTLE or CTF_EXT_ORDER_BIG. */
 int ctf_ext_byte_order(ctf_dict_t* dict);
 
+/** Returns the CTF_EXT_FORMAT_* in which ctf_ext_write keeps all that dict holds: the format that
+ * it was opened from or, for an older version, the current one of its dialect.
+ */
+int ctf_ext_format(ctf_dict_t* dict);
+
+/* Later releases may add fields at the end. */
+typedef struct ctf_ext_format_info {
+  const char* name;          /* As a user would type it, such as "freebsd". */
+  int dialect;               /* CTF_EXT_DIALECT_*. */
+  const char* dialect_name;  /* One lower-case word, such as "sun". */
+  const char* dialect_title; /* As in a sentence, such as "Sun". */
+  const char* section_name;  /* The ELF section that holds it. */
+  unsigned section_alignment;
+  /* Nonzero if symbols are known only by their order in the symbol table. */
+  int needs_symbol_table;
+} ctf_ext_format_info_t;
+
+/** Describes a CTF_EXT_FORMAT_* value, or returns NULL if this release has no such format. Formats
+ * are numbered from 0 without gaps. The description is static.
+ */
+const ctf_ext_format_info_t* ctf_ext_format_info(int format);
+
+/** Returns 1 if dict is stored with its format's own compression, and 0 if not. */
+int ctf_ext_is_compressed(ctf_dict_t* dict);
+
+/** Returns 1 if the data model of dict came from an ELF file or a symbol table, and 0 if it is only
+ * assumed. A raw dict records none, and an archive records that of the linker that wrote it.
+ */
+int ctf_ext_model_is_known(ctf_dict_t* dict);
+
+/** Returns the data model of the ELF file or static library that archive was opened from:
+ * CTF_MODEL_ILP32 or CTF_MODEL_LP64. For anything else it returns 0. It opens no member.
+ */
+int ctf_ext_arc_file_model(const ctf_archive_t* archive);
+
 /** Returns the label of the parent that dict was made against, or NULL if it records none. The
  * string belongs to dict.
  */
@@ -93,6 +128,48 @@ typedef struct ctf_ext_write_options {
  */
 unsigned char* ctf_ext_write(ctf_dict_t* dict, const ctf_ext_write_options_t* options,
                              size_t* size);
+
+/** Gives the file at path these contents or, on failure, leaves it as it was. Returns 0 or an errno
+ * value.
+ *
+ * The bytes go to a new file in the same directory, which is flushed to disk and then renamed. The
+ * calling thread's signals wait until it is renamed or removed. A symbolic link stays, and its
+ * target is replaced. A device or a pipe is written to directly.
+ *
+ * The file takes the owner and mode of the open file like. If like is -1 it keeps its own, and a
+ * new file gets those that creat would give.
+ */
+int ctf_ext_replace_file(const char* path, const void* data, size_t size, int like);
+
+/** @family stored: Types as they are stored
+ *
+ * GNU's functions hide how a bit-field is stored, which differs between formats, and whether a name
+ * could be read. These functions tell.
+ */
+
+/** As ctf_type_kind, except that a slice is CTF_K_SLICE and not the kind of its base. */
+int ctf_ext_type_kind_unsliced(ctf_dict_t* dict, ctf_id_t type);
+
+typedef struct ctf_ext_extent {
+  uint64_t first_bit; /* To be added to the member's offset. */
+  uint64_t bits;
+  int is_bit_field;
+  /* Some producers give a bit-field the plain enum as its type, so bits is only the most. */
+  int may_be_narrower;
+} ctf_ext_extent_t;
+
+/** Stores the bits that a member of that type takes up, in any format. Typedefs and qualifiers are
+ * looked through. Returns 0.
+ *
+ * Errors: those of ctf_type_size and ctf_type_encoding; EOVERFLOW if the bits are too many to
+ * count.
+ */
+int ctf_ext_type_extent(ctf_dict_t* dict, ctf_id_t type, ctf_ext_extent_t* extent);
+
+/** Returns 1 if name, as some function of this library gave it, is the "(?)" that stands for a name
+ * outside the string table. Returns 0 for a name that was read.
+ */
+int ctf_ext_name_is_missing(const char* name);
 
 /** @family declaration: C declarations and archive-wide lookup
  *

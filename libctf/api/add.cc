@@ -1,9 +1,9 @@
 // Creating and changing dicts.
 #include "api/guard.h"
-#include "build/copy.h"
-#include "build/members.h"
-#include "build/snapshot.h"
-#include "build/types.h"
+#include "edit/copy.h"
+#include "edit/members.h"
+#include "edit/snapshot.h"
+#include "edit/types.h"
 
 using namespace ctf;
 using namespace ctf::api;

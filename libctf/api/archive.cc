@@ -3,6 +3,8 @@
 #include "api/iterator.h"
 #include "container/section.h"
 
+#include <ctf-ext.h>
+
 using namespace ctf;
 using namespace ctf::api;
 
@@ -37,6 +39,10 @@ CTF_API void ctf_close(ctf_archive_t* handle) { ctf_arc_close(handle); }
 
 CTF_API size_t ctf_archive_count(const ctf_archive_t* handle) {
   return handle ? unwrap(handle)->size() : 0;
+}
+
+CTF_API int ctf_ext_arc_file_model(const ctf_archive_t* handle) {
+  return handle ? unwrap(handle)->file_model() : 0;
 }
 
 CTF_API void ctf_arc_flush_caches(ctf_archive_t* handle) {

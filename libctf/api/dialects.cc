@@ -71,6 +71,33 @@ CTF_API int ctf_ext_byte_order(ctf_dict_t* handle) {
   });
 }
 
+CTF_API int ctf_ext_format(ctf_dict_t* handle) {
+  return on_dict<int>(handle, [](const Dict& dict) {
+    return !dict.dialect->is_sun()    ? CTF_EXT_FORMAT_GNU_V3
+           : dict.dialect == &sun::v2 ? CTF_EXT_FORMAT_SUN_V2
+                                      : CTF_EXT_FORMAT_FREEBSD_V3;
+  });
+}
+
+CTF_API const ctf_ext_format_info_t* ctf_ext_format_info(int format) {
+  static constexpr ctf_ext_format_info_t all[] = {
+      {"gnu", CTF_EXT_DIALECT_GNU, "gnu", "GNU", ".ctf", 1, false},
+      {"sun", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true},
+      {"freebsd", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true}};
+  return static_cast<size_t>(format) < std::size(all) ? &all[format] : nullptr;
+}
+
+CTF_API int ctf_ext_is_compressed(ctf_dict_t* handle) {
+  return on_dict<int>(handle,
+                      [](const Dict& dict) { return (dict.header.flags & CTF_F_COMPRESS) != 0; });
+}
+
+CTF_API int ctf_ext_model_is_known(ctf_dict_t* handle) {
+  return on_dict<int>(handle, [](const Dict& dict) {
+    return dict.symbols.exists() || (dict.provenance.elf_model != 0 && !settings().gnu_compatible);
+  });
+}
+
 CTF_API const char* ctf_ext_parent_label(ctf_dict_t* handle) {
   return on_dict<const char*>(handle, [](const Dict& dict) {
     return dict.header.parent_label != 0 ? dict.strings[dict.header.parent_label] : nullptr;

@@ -17,6 +17,12 @@ CTF_API int ctf_type_kind(ctf_dict_t* handle, ctf_id_t id) {
   });
 }
 
+CTF_API int ctf_ext_type_kind_unsliced(ctf_dict_t* handle, ctf_id_t id) {
+  return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
+    return static_cast<int>(CTF_TRY(dict.find(id)).kind());
+  });
+}
+
 CTF_API int ctf_type_kind_forwarded(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
     const Type type = CTF_TRY(dict.find(id));
@@ -50,6 +56,14 @@ CTF_API ssize_t ctf_type_align(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<ssize_t>(handle, [&](const Dict& dict) -> Result<ssize_t> {
     const Type type = CTF_TRY(resolve(dict, id));
     return narrowed<ssize_t>(CTF_TRY(alignment_of(dict, type)));
+  });
+}
+
+CTF_API int ctf_ext_type_extent(ctf_dict_t* handle, ctf_id_t id, ctf_ext_extent_t* extent) {
+  return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
+    const Type type = CTF_TRY(resolve(dict, id));
+    give(extent, CTF_TRY(extent_of(dict, type)));
+    return 0;
   });
 }
 
@@ -105,6 +119,8 @@ CTF_API const char* ctf_type_name_raw(ctf_dict_t* handle, ctf_id_t id) {
     return type.owner->strings.find(type.record().name());
   });
 }
+
+CTF_API int ctf_ext_name_is_missing(const char* name) { return name == missing_name; }
 
 CTF_API char* ctf_type_aname_raw(ctf_dict_t* handle, ctf_id_t id) {
   const char* name = ctf_type_name_raw(handle, id);

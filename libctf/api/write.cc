@@ -4,6 +4,7 @@
 #include "write/output.h"
 #include "write/serialize.h"
 
+#include <ctf-ext.h>
 #include <unistd.h>
 
 using namespace ctf;
@@ -72,7 +73,7 @@ CTF_API int ctf_arc_write(const char* path, ctf_dict_t** dicts, size_t count, co
   if (!path)
     return EINVAL;
   return write_archive(dicts, count, names, threshold,
-                       [&](Bytes bytes) { replace_file(path, bytes, "ctf_arc_write()"); });
+                       [&](Bytes bytes) { rewrite_file(path, bytes, "ctf_arc_write()"); });
 }
 
 CTF_API int ctf_arc_write_fd(int fd, ctf_dict_t** dicts, size_t count, const char** names,
@@ -82,5 +83,16 @@ CTF_API int ctf_arc_write_fd(int fd, ctf_dict_t** dicts, size_t count, const cha
       fail(errno, "ctf_arc_write(): cannot extend file while writing");
     if (const int error = write_fully(fd, bytes))
       fail(error, "ctf_arc_write(): cannot write CTF file to archive");
+  });
+}
+
+CTF_API int ctf_ext_replace_file(const char* path, const void* data, size_t size, int like) {
+  if (!path || (!data && size > 0))
+    return EINVAL;
+  Done done;
+  return attempt(done, open_messages(), [&]() -> Status {
+    if (const int error = replace_file(path, bytes_at(data, size), like))
+      return Error{error};
+    return Done{};
   });
 }

@@ -20,6 +20,7 @@ public:
   bool has_symbols() const { return sections_.symbols.has_value(); }
 
   bool names_its_symbols() const { return has_symbols() || origin_->names_its_symbols; }
+  int file_model() const { return origin_->file_model; }
   /// How much of the data the dict or archive takes up.
   size_t stored_length() const;
 

@@ -100,6 +100,7 @@ std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given,
     return nullptr;
   const auto origin = std::make_shared<Origin>();
   origin->provenance = provenance_of(elf);
+  origin->file_model = origin->provenance.elf_model;
   origin->names_its_symbols = true;
   const ctf_sect_t data = given ? *given : load_data(elf, name, *origin);
 

@@ -39,6 +39,8 @@ public:
 
   /// An uncompressed dict or archive.
   Buffer finish();
+  /// That of the first input.
+  int data_model() const { return output_->data_model(); }
   /// After finish: what all the inputs had in common.
   const Provenance& provenance() const { return output_->provenance; }
 

@@ -153,6 +153,7 @@ std::unique_ptr<Archive> open_static_library(const Source& source, const char* p
   const auto origin = std::make_shared<Origin>();
   const Bytes bytes = origin->keep(reader.merger.finish());
   origin->provenance = reader.merger.provenance();
+  origin->file_model = reader.merger.data_model();
   origin->names_its_symbols = true;
   return open_raw(bytes, origin);
 }

@@ -13,7 +13,7 @@
 // The result is GNU's, ID for ID, and depends on neither hashes nor threads.
 #include "link/deduplicate.h"
 
-#include "build/editor.h"
+#include "edit/editor.h"
 #include "link/emit.h"
 
 namespace ctf {

@@ -25,6 +25,8 @@ struct Provenance {
 /// What the dicts of one file share. Each holds a reference, so handles can close in any order.
 struct Origin {
   Provenance provenance;
+  /// The data model of the ELF file or static library, or 0 for any other file.
+  int file_model = 0;
   /// Symbols can be sought by name even if there is no symbol table.
   bool names_its_symbols = false;
   /// The archive handle, until it is closed.

@@ -29,6 +29,9 @@ private:
   size_t size_ = 0;
 };
 
+/// GNU's stand-in for a name that a bad reference hides. Its address tells it from a real one.
+inline constexpr char missing_name[] = "(?)";
+
 /// Turns a dict's string references into text, which stays in place as long as the dict lives.
 class Strings {
 public:
@@ -67,7 +70,7 @@ public:
   /// As find, with GNU's placeholder for a bad reference.
   const char* operator[](StringRef ref) const {
     const char* text = find(ref);
-    return text ? text : "(?)";
+    return text ? text : missing_name;
   }
 };
 

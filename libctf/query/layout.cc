@@ -219,6 +219,17 @@ Result<uint64_t> alignment_of(const Dict& dict, Type type) {
   return Aligner(dict, settings().gnu_compatible ? Rule::gnu : Rule::compiler).align(type);
 }
 
+Result<ctf_ext_extent_t> extent_of(const Dict& dict, Type type) {
+  const uint64_t size = CTF_TRY(size_of(dict, type));
+  if (type.kind() == Kind::slice || type.record().is_bit_field()) {
+    const ctf_encoding_t encoding = CTF_TRY(encoding_of(dict, type));
+    return ctf_ext_extent_t{encoding.cte_offset, encoding.cte_bits, true, false};
+  }
+  if (size > UINT64_MAX / 8)
+    return Error{EOVERFLOW};
+  return ctf_ext_extent_t{0, size * 8, false, type.kind() == Kind::enumeration};
+}
+
 Result<uint64_t> gnu_alignment_of(const Dict& dict, Type type) {
   return Aligner(dict, Rule::gnu).align(type);
 }

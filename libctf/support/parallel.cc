@@ -1,11 +1,12 @@
 #include "support/parallel.h"
 
+#include "support/signals.h"
+
 #include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <exception>
@@ -47,15 +48,11 @@ void* work(void* argument) {
 /// Returns how many workers there are, the caller included.
 size_t start_threads(std::vector<Worker>& workers) {
   // The program's signal handlers do not expect to run on threads of ours.
-  sigset_t all;
-  sigset_t old;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &old);
+  const BlockedSignals inherited;
   size_t started = 1;
   while (started < workers.size() &&
          pthread_create(&workers[started].thread, nullptr, work, &workers[started]) == 0)
     ++started;
-  pthread_sigmask(SIG_SETMASK, &old, nullptr);
   return started;
 }
 

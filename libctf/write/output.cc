@@ -3,6 +3,7 @@
 #include "support/descriptor.h"
 #include "support/hash.h"
 #include "support/result.h"
+#include "support/signals.h"
 #include "support/text.h"
 
 #include <fcntl.h>
@@ -34,16 +35,20 @@ std::string end_of_links(std::string path) {
 }
 
 /// A link in /proc can lead to a file that has no name any more.
-bool is_name_of(const std::string& path, const struct stat& file) {
+bool can_be_renamed_over(const std::string& path, const struct stat& file) {
   struct stat named {};
-  return lstat(path.c_str(), &named) == 0 && named.st_dev == file.st_dev &&
+  return S_ISREG(file.st_mode) && lstat(path.c_str(), &named) == 0 && named.st_dev == file.st_dev &&
          named.st_ino == file.st_ino;
 }
+
+enum class Flush : bool { later, now };
 
 /// A new file beside the target, which is removed unless it takes the target's place.
 class Sibling {
 public:
-  explicit Sibling(const char* target) : target_(target), file_(create()) {}
+  /// It takes the owner and mode of `like`, which may be null.
+  Sibling(const char* target, const struct stat* like)
+      : target_(target), like_(like), file_(create()) {}
   Sibling(const Sibling&) = delete;
   ~Sibling() {
     if (exists_)
@@ -52,14 +57,13 @@ public:
 
   bool exists() const { return exists_; }
 
-  int replace_target(Bytes bytes, const struct stat* old) {
-    if (old) {
-      // Only root may give a file away, and for others the new owner is no harm.
-      [[maybe_unused]] const int ignored = fchown(file_.get(), old->st_uid, old->st_gid);
-      fchmod(file_.get(), old->st_mode & 0777);
-    }
+  int replace_target(Bytes bytes, Flush flush) {
     if (const int error = write_fully(file_.get(), bytes))
       return error;
+    if (like_)
+      take_owner_and_mode();
+    if (flush == Flush::now && fsync(file_.get()) != 0 && errno != EINVAL)
+      return errno;
     if (const int error = close_checked(file_))
       return error;
     if (rename(path_.data(), target_) != 0)
@@ -69,6 +73,13 @@ public:
   }
 
 private:
+  /// Only root may give a file away, and a copy with another owner must not run with its rights.
+  /// File systems without modes refuse both calls, which is no harm.
+  void take_owner_and_mode() {
+    const bool has_owner = fchown(file_.get(), like_->st_uid, like_->st_gid) == 0;
+    fchmod(file_.get(), like_->st_mode & (has_owner ? 07777 : 01777));
+  }
+
   int create() {
     static constinit std::atomic<uint32_t> attempts = 0;
     const std::string_view target = target_;
@@ -76,14 +87,17 @@ private:
       path_.truncate(0);
       path_ << target.substr(0, target.rfind('/') + 1) << ".ctf-"
             << Hex{hash_integer(uint64_t{++attempts} << 32 | getpid())} << '\0';
-      const int fd = open(path_.data(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      const int fd =
+          open(path_.data(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, like_ ? 0600 : 0666);
       exists_ = fd >= 0;
       if (exists_ || (errno != EEXIST && errno != EINTR))
         return fd;
     }
   }
 
+  const BlockedSignals until_it_is_gone_;
   const char* target_;
+  const struct stat* like_;
   Text path_;
   bool exists_ = false;
   Descriptor file_;
@@ -118,23 +132,39 @@ int write_fully(int fd, Bytes bytes) {
   return 0;
 }
 
-void replace_file(const char* path, Bytes bytes, const char* caller) {
+int replace_file(const char* path, Bytes bytes, int like) {
+  struct stat status {};
+  const bool exists = stat(path, &status) == 0;
+  if (!exists && errno != ENOENT)
+    return errno;
+  const std::string target = end_of_links(path);
+  if (exists && !can_be_renamed_over(target, status)) {
+    Descriptor old(open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY));
+    return old ? overwrite(old, status, bytes) : errno;
+  }
+  if (like != -1 && fstat(like, &status) != 0)
+    return errno;
+  Sibling sibling(target.c_str(), exists || like != -1 ? &status : nullptr);
+  return sibling.exists() ? sibling.replace_target(bytes, Flush::now) : errno;
+}
+
+void rewrite_file(const char* path, Bytes bytes, const char* caller) {
   // Opening the old file also checks that the caller may write to it.
   Descriptor old(open(path, O_WRONLY | O_CLOEXEC));
   struct stat status {};
   if (old ? fstat(old.get(), &status) != 0 : errno != ENOENT)
     fail(errno, "%s: cannot create %s", caller, path);
 
-  // A symbolic link stays, and its target is replaced.
   const std::string target = end_of_links(path);
   int error = 0;
-  if (old && !(S_ISREG(status.st_mode) && is_name_of(target, status))) {
+  if (old && !can_be_renamed_over(target, status)) {
     error = overwrite(old, status, bytes);
   } else {
-    Sibling sibling(target.c_str());
+    status.st_mode &= S_IFMT | 0777;
+    Sibling sibling(target.c_str(), old ? &status : nullptr);
     if (!sibling.exists() && !(old && (errno == EACCES || errno == EPERM)))
       fail(errno, "%s: cannot create %s", caller, path);
-    error = sibling.exists() ? sibling.replace_target(bytes, old ? &status : nullptr)
+    error = sibling.exists() ? sibling.replace_target(bytes, Flush::later)
                              : overwrite(old, status, bytes);
   }
   if (error != 0)

@@ -8,7 +8,12 @@ namespace ctf {
 /// Retries short and interrupted writes. Returns 0 or an errno value.
 [[nodiscard]] int write_fully(int fd, Bytes bytes);
 
-/// Gives the file these contents or, on failure, leaves it as it was. `caller` starts messages.
-void replace_file(const char* path, Bytes bytes, const char* caller);
+/// Gives the file these contents or, on failure, leaves it as it was. It takes the owner and mode
+/// of the descriptor `like`, unless that is -1. Returns 0 or an errno value.
+[[nodiscard]] int replace_file(const char* path, Bytes bytes, int like);
+
+/// As replace_file, for calls that GNU has write in place: they need the right to write to the file
+/// and not to its directory, and do not wait for the disk. `caller` starts messages.
+void rewrite_file(const char* path, Bytes bytes, const char* caller);
 
 } // namespace ctf

@@ -1,4 +1,4 @@
-#include "build/conflict.h"
+#include "edit/conflict.h"
 
 #include "query/members.h"
 

@@ -1,7 +1,7 @@
 // Adding types, with GNU's checks in GNU's order. `flag` is CTF_ADD_ROOT or CTF_ADD_NONROOT.
 #pragma once
 
-#include "build/editor.h"
+#include "edit/editor.h"
 
 namespace ctf {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "build/editor.h"
+#include "edit/editor.h"
 
 namespace ctf {
 

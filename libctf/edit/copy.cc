@@ -1,11 +1,11 @@
 // A depth-first copy with GNU's numbering: a struct gets its ID before its members' types, and
 // anything else after what it refers to. Only a struct can therefore close a cycle. The stack is
 // explicit, since a kernel's structs refer to each other thousands deep.
-#include "build/copy.h"
+#include "edit/copy.h"
 
-#include "build/conflict.h"
-#include "build/members.h"
-#include "build/types.h"
+#include "edit/conflict.h"
+#include "edit/members.h"
+#include "edit/types.h"
 #include "query/layout.h"
 #include "query/lookup.h"
 #include "query/types.h"

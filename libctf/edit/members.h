@@ -1,7 +1,7 @@
 // Adding members and enumerators. Through a child, these can change a type of its parent.
 #pragma once
 
-#include "build/editor.h"
+#include "edit/editor.h"
 
 namespace ctf {
 

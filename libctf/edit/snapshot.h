@@ -1,7 +1,7 @@
 // The points that a caller can return a dict to.
 #pragma once
 
-#include "build/editor.h"
+#include "edit/editor.h"
 
 namespace ctf {
 

@@ -1,4 +1,4 @@
-#include "build/editor.h"
+#include "edit/editor.h"
 
 namespace ctf {
 namespace {

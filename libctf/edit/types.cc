@@ -1,4 +1,4 @@
-#include "build/types.h"
+#include "edit/types.h"
 
 #include "query/lookup.h"
 #include "query/types.h"

@@ -1,8 +1,8 @@
 // Automatic layout is GNU's, which callers depend on: it adds no tail padding and starts every
 // member, bit-fields too, on a new byte.
-#include "build/members.h"
+#include "edit/members.h"
 
-#include "build/types.h"
+#include "edit/types.h"
 #include "query/layout.h"
 #include "query/lookup.h"
 #include "query/members.h"

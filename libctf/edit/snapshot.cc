@@ -1,4 +1,4 @@
-#include "build/snapshot.h"
+#include "edit/snapshot.h"
 
 namespace ctf {
 namespace {
