@@ -1,6 +1,6 @@
 // Archives and their members.
-#include "format/archive.h"
 #include "api/iterator.h"
+#include "container/archive_layout.h"
 #include "container/section.h"
 
 #include <ctf-ext.h>
@@ -14,7 +14,7 @@ ctf_dict_t* open_member(const ctf_archive_t* handle, const SymbolSections* secti
                         const char* name, int* error) {
   return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) -> Result<ctf_dict_t*> {
     const std::optional<size_t> index =
-        archive.index_of(name ? name : archive_format::default_member);
+        archive.index_of(name ? name : archive_layout::default_member);
     if (!index)
       return Error{ECTF_ARNNAME};
     return hand_over(archive.open(*index, sections));
@@ -81,18 +81,23 @@ CTF_API ctf_dict_t* ctf_arc_open_by_name_sections(const ctf_archive_t* handle,
 CTF_API ctf_dict_t* ctf_archive_next(const ctf_archive_t* handle, ctf_next_t** iterator,
                                      const char** name, int skip_parent, int* error) {
   return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) {
-    return iterate(iterator, Iteration::archive_members, handle,
-                   [&](ctf_next& state) -> Result<ctf_dict_t*> {
-                     while (state.position < archive.size()) {
-                       const size_t index = state.position++;
-                       const char* member = archive.name_at(index);
-                       if (skip_parent && std::strcmp(member, archive_format::default_member) == 0)
-                         continue;
-                       give(name, member);
-                       return hand_over(DictRef(&archive.shared(index)));
-                     }
-                     return Error{ECTF_NEXT_END};
-                   });
+    const auto open = [&](size_t index) {
+      const char* member = archive.name_at(index);
+      if (skip_parent && std::strcmp(member, archive_layout::default_member) == 0)
+        return DictRef();
+      give(name, member);
+      return DictRef(&archive.shared(index));
+    };
+    const auto step = [&](ctf_next& state) -> Result<ctf_dict_t*> {
+      while (state.position < archive.size()) {
+        DictRef dict = passing_damage(state.position, open);
+        ++state.position;
+        if (dict)
+          return hand_over(std::move(dict));
+      }
+      return Error{ECTF_NEXT_END};
+    };
+    return iterate(iterator, Iteration::archive_members, handle, step);
   });
 }
 

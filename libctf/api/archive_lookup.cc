@@ -24,7 +24,7 @@ Result<ctf_dict_t*> find_symbol(const Archive& archive, const Symbol& symbol, ct
     const Result<TypeId> found = type_of_symbol(dict, symbol);
     if (found.failed_with(ECTF_NOTYPEDAT))
       continue;
-    give(type, CTF_TRY(found));
+    give(type, CTF_TRY(found).value);
     return hand_over(DictRef(&dict));
   }
   return Error{ECTF_NOTYPEDAT};
@@ -37,13 +37,11 @@ Result<ctf_id_t> search_archive(const Archive& archive, Iteration iteration, ctf
                                 ctf_dict_t** owner, Find find) {
   return iterate(handle, iteration, &archive, [&](ctf_next& state) -> Result<ctf_id_t> {
     for (; state.member < archive.size(); ++state.member, state.position = 0) {
-      // Counted as done meanwhile, so that a member that fails to open is passed over next time.
-      Dict& dict = archive.shared(state.member++);
-      --state.member;
+      Dict& dict = *passing_damage(state.member, [&](size_t at) { return &archive.shared(at); });
       if (const TypeId id = find(dict, state.position)) {
         if (owner)
           *owner = hand_over(DictRef(&dict));
-        return ctf_id_t{id};
+        return ctf_id_t{id.value};
       }
     }
     return Error{ECTF_NEXT_END};
@@ -63,23 +61,25 @@ public:
       word_ = word;
   }
 
-  /// The dict's next own match after `position`, which starts at 0 and is moved on; else 0.
+  /// The dict's next own match, or 0. `position` starts at 0, and counts the types passed.
   TypeId next(const Dict& dict, size_t& position) const {
-    constexpr size_t spelled_out = SIZE_MAX;
-    if (position == spelled_out || position > dict.records.size())
-      return 0;
-    const uint32_t first = word_ ? dict.indexes.catalog().first_named(*word_) : 0;
-    if (first == 0) {
+    constexpr size_t finished = SIZE_MAX;
+    if (position > dict.types().size())
+      return {};
+    TypeId id = word_ ? dict.indexes().catalog().first_named(*word_) : TypeId();
+    if (!id) {
       // One word can still be a spelling of another name, as "unsigned" is.
-      position = spelled_out;
-      const TypeId id = space_ && word_ ? 0 : lookup_by_name(dict, text_).value_or(0);
-      return dict.owns(id) ? id : 0;
+      id = space_ && word_ ? TypeId() : lookup_by_name(dict, text_).value_or(TypeId());
+      position = finished;
+      return dict.owns(id) ? id : TypeId();
     }
-    const Catalog& catalog = dict.indexes.catalog();
-    while ((position = position == 0 ? first : catalog.next_named(position)) != 0)
-      if (!space_ || dict.records[position - 1].name_space() == *space_)
-        return dict.id_at(position - 1);
-    return 0;
+    const Catalog& catalog = dict.indexes().catalog();
+    if (position != 0)
+      id = catalog.next_named(TypeIndex(position - 1));
+    while (id && space_ && dict.own(id).record().name_space() != *space_)
+      id = catalog.next_named(dict.own(id).index);
+    position = id ? dict.own(id).index.value + 1 : finished;
+    return id;
   }
 
 private:
@@ -109,10 +109,12 @@ CTF_API ctf_id_t ctf_arc_lookup_enumerator_next(ctf_archive_t* handle, const cha
                                                 ctf_dict_t** owner, int* error) {
   return on_archive<ctf_id_t>(handle, error, [&](const Archive& archive) {
     const auto find = [&](const Dict& dict, size_t& position) -> TypeId {
-      const std::optional<EnumeratorMatch> match = next_enumerator(dict, name, position);
+      TypeIndex from(position);
+      const std::optional<EnumeratorMatch> match = next_enumerator(dict, name, from);
+      position = from.value;
       if (match)
         give(value, match->value);
-      return match ? match->type : 0;
+      return match ? match->type : TypeId();
     };
     return name ? search_archive(archive, Iteration::archive_enumerators, iterator, owner, find)
                 : Error{EINVAL};

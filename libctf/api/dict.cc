@@ -1,6 +1,7 @@
 // A dict's lifetime and properties.
 #include "api/guard.h"
 #include "container/section.h"
+#include "formats/table.h"
 
 using namespace ctf;
 using namespace ctf::api;
@@ -9,9 +10,9 @@ namespace {
 
 constexpr ctf_sect_t no_section{"", nullptr, 0, 0};
 
-int set_name(ctf_dict_t* handle, const char* Dict::*field, const char* name) {
+int set_name(ctf_dict_t* handle, void (Dict::*set)(const char*), const char* name) {
   return on_dict<int>(handle, [&](Dict& dict) {
-    dict.*field = name ? dict.arena.keep(name) : nullptr;
+    (dict.*set)(name);
     return 0;
   });
 }
@@ -42,19 +43,23 @@ CTF_API void ctf_dict_close(ctf_dict_t* handle) { DictRef::adopt(unwrap(handle))
 CTF_API void ctf_file_close(ctf_dict_t* handle) { ctf_dict_close(handle); }
 
 CTF_API ctf_archive_t* ctf_get_arc(const ctf_dict_t* handle) {
-  return handle && unwrap(handle)->origin ? unwrap(handle)->origin->archive.load() : nullptr;
+  const Origin* origin = handle ? unwrap(handle)->stored_form().origin.get() : nullptr;
+  return origin ? origin->archive.load() : nullptr;
 }
 
 CTF_API ctf_sect_t ctf_getdatasect(const ctf_dict_t* handle) {
-  return handle ? unwrap(handle)->data_source : no_section;
+  if (!handle)
+    return no_section;
+  const ctf_sect_t& data = unwrap(handle)->stored_form().data;
+  return data.cts_data ? data : section_of_created_dict();
 }
 
 CTF_API ctf_sect_t ctf_getsymsect(const ctf_dict_t* handle) {
-  return handle ? unwrap(handle)->symbol_source : no_section;
+  return handle ? unwrap(handle)->stored_form().symbols : no_section;
 }
 
 CTF_API ctf_sect_t ctf_getstrsect(const ctf_dict_t* handle) {
-  return handle ? unwrap(handle)->string_source : no_section;
+  return handle ? unwrap(handle)->stored_form().strings : no_section;
 }
 
 CTF_API void ctf_symsect_endianness(ctf_dict_t* handle, int little_endian) {
@@ -63,19 +68,19 @@ CTF_API void ctf_symsect_endianness(ctf_dict_t* handle, int little_endian) {
 }
 
 CTF_API const char* ctf_cuname(ctf_dict_t* handle) {
-  return handle ? unwrap(handle)->cu_name : nullptr;
+  return handle ? unwrap(handle)->cu_name() : nullptr;
 }
 
 CTF_API int ctf_cuname_set(ctf_dict_t* handle, const char* name) {
-  return set_name(handle, &Dict::cu_name, name);
+  return set_name(handle, &Dict::set_cu_name, name);
 }
 
 CTF_API const char* ctf_parent_name(ctf_dict_t* handle) {
-  return handle ? unwrap(handle)->parent_name : nullptr;
+  return handle ? unwrap(handle)->parent_name() : nullptr;
 }
 
 CTF_API int ctf_parent_name_set(ctf_dict_t* handle, const char* name) {
-  return set_name(handle, &Dict::parent_name, name);
+  return set_name(handle, &Dict::set_parent_name, name);
 }
 
 CTF_API ctf_dict_t* ctf_parent_dict(ctf_dict_t* handle) {
@@ -89,7 +94,7 @@ CTF_API int ctf_import(ctf_dict_t* handle, ctf_dict_t* parent) {
 }
 
 CTF_API int ctf_type_isparent(ctf_dict_t* handle, ctf_id_t id) {
-  return handle ? unwrap(handle)->is_parent_id(id) : id <= CTF_MAX_PTYPE;
+  return (handle ? unwrap(handle)->ids() : wide_ids).in_parent_range(id_from_caller(id));
 }
 
 CTF_API int ctf_type_ischild(ctf_dict_t* handle, ctf_id_t id) {
@@ -108,10 +113,10 @@ CTF_API int ctf_setmodel(ctf_dict_t* handle, int model) {
 }
 
 CTF_API void* ctf_getspecific(ctf_dict_t* handle) {
-  return handle ? unwrap(handle)->user_data : nullptr;
+  return handle ? unwrap(handle)->attached().user_data : nullptr;
 }
 
 CTF_API void ctf_setspecific(ctf_dict_t* handle, void* data) {
   if (handle)
-    unwrap(handle)->user_data = data;
+    unwrap(handle)->attached().user_data = data;
 }

@@ -24,7 +24,7 @@ CTF_API char* ctf_dump(ctf_dict_t* handle, ctf_dump_state_t** state, ctf_sect_na
     if (!*state)
       *state = new ctf_dump_state(dict, section);
     char* next = (*state)->next(decorate, argument);
-    dict.last_error.set(0);
+    dict.last_error().set(0);
     return next;
   });
   if (!item && state)

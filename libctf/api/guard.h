@@ -41,7 +41,7 @@ template <class T> Result<T> narrowed(uint64_t value) {
   return static_cast<T>(value);
 }
 
-inline Result<ctf_id_t> widened(Result<TypeId> id) { return ctf_id_t{CTF_TRY(id)}; }
+inline Result<ctf_id_t> widened(Result<TypeId> id) { return ctf_id_t{CTF_TRY(id).value}; }
 
 inline Result<int> zero_if(Status status) { return status ? Result<int>(0) : status.error(); }
 
@@ -87,8 +87,8 @@ template <class R, class Body>
 [[gnu::always_inline]] inline R on_dict(ctf_dict_t* handle, Body body) {
   R out = failure_value<R>();
   if (Dict* dict = unwrap(handle)) [[likely]]
-    if (const int code = attempt(out, dict->messages, [&] { return body(*dict); }))
-      dict->last_error.set(code);
+    if (const int code = attempt(out, dict->messages(), [&] { return body(*dict); }))
+      dict->last_error().set(code);
   return out;
 }
 

@@ -26,7 +26,7 @@ enum class Iteration : uint8_t {
 /// Positions and IDs only, so that an iterator can be copied, and outlive what it iterates.
 struct ctf_next {
   ctf::api::Iteration iteration = ctf::api::Iteration::none;
-  ctf::TypeId type = 0;
+  ctf::TypeId type;
   const void* owner = nullptr;
   size_t position = 0;
   size_t member = 0;
@@ -58,6 +58,17 @@ template <class Start, class Step>
   if (result.failed_with(ECTF_NEXT_END))
     delete std::exchange(*handle, nullptr);
   return result;
+}
+
+/// Runs `open` on the archive member at `position`. A damaged one is passed over, so that the next
+/// step does not fail in the same way. Lack of memory leaves the position as it is.
+template <class Open> decltype(auto) passing_damage(size_t& position, Open open) {
+  try {
+    return open(position);
+  } catch (const Failure&) {
+    ++position;
+    throw;
+  }
 }
 
 template <class Step>

@@ -32,7 +32,7 @@ CTF_API int ctf_label_info(ctf_dict_t* handle, const char* name, ctf_lblinfo_t* 
     for (size_t index = 0; index < count; ++index) {
       const Binding label = CTF_TRY(label_at(dict, index));
       if (std::strcmp(label.name, name) == 0) {
-        give(info, ctf_lblinfo_t{label.type});
+        give(info, ctf_lblinfo_t{label.type.value});
         return 0;
       }
     }
@@ -46,7 +46,7 @@ CTF_API int ctf_label_iter(ctf_dict_t* handle, ctf_label_f* visit, void* argumen
     return until_stopped([&] { return count; },
                          [&](size_t index) {
                            const Binding label = or_fail(label_at(dict, index));
-                           const ctf_lblinfo_t info{label.type};
+                           const ctf_lblinfo_t info{label.type.value};
                            return call_back(visit, label.name, &info, argument);
                          });
   });

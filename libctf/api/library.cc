@@ -5,28 +5,30 @@ using namespace ctf;
 using namespace ctf::api;
 
 CTF_API int ctf_errno(ctf_dict_t* handle) {
-  return handle ? unwrap(handle)->last_error.get() : EINVAL;
+  return handle ? unwrap(handle)->last_error().get() : EINVAL;
 }
 
 CTF_API const char* ctf_errmsg(int code) { return error_text(code); }
 
 CTF_API char* ctf_errwarning_next(ctf_dict_t* handle, ctf_next_t** iterator, int* is_warning,
                                   int* error) {
-  MessageQueue& queue = handle ? unwrap(handle)->messages : open_messages();
+  MessageQueue& queue = handle ? unwrap(handle)->messages() : open_messages();
   char* text = nullptr;
   const int code = attempt(text, queue, [&] {
-    return iterate(iterator, Iteration::messages, handle, [&](ctf_next&) -> Result<char*> {
+    const auto step = [&](ctf_next&) -> Result<char*> {
       std::optional<Message> message = queue.pop();
       if (!message)
         return Error{ECTF_NEXT_END};
       give(is_warning, message->is_warning);
       return message->text.release();
-    });
+    };
+    const Result<char*> next = iterate(iterator, Iteration::messages, handle, step);
+    return next.failed_with(ECTF_NEXT_END) && queue.take_loss() ? Error{ENOMEM} : next;
   });
   if (code != 0 && error)
     *error = code;
   else if (code != 0 && handle)
-    unwrap(handle)->last_error.set(code);
+    unwrap(handle)->last_error().set(code);
   return text;
 }
 

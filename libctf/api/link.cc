@@ -32,13 +32,13 @@ CTF_API int ctf_link_add_cu_mapping(ctf_dict_t* handle, const char* source, cons
 CTF_API void ctf_link_set_memb_name_changer(ctf_dict_t* handle,
                                             ctf_link_memb_name_changer_f* changer, void* argument) {
   if (Dict* dict = unwrap(handle))
-    dict->name_changer = {changer, argument};
+    dict->attached().name_changer = {changer, argument};
 }
 
 CTF_API int ctf_link_set_variable_filter(ctf_dict_t* handle, ctf_link_variable_filter_f* filter,
                                          void* argument) {
   return on_dict<int>(handle, [&](Dict& dict) {
-    dict.variable_filter = {filter, argument};
+    dict.attached().variable_filter = {filter, argument};
     return 0;
   });
 }
@@ -46,7 +46,7 @@ CTF_API int ctf_link_set_variable_filter(ctf_dict_t* handle, ctf_link_variable_f
 CTF_API int ctf_link(ctf_dict_t* handle, int flags) {
   return on_linker(handle, [&](Linker& linker) {
     linker.link(flags);
-    unwrap(handle)->last_error.set(0);
+    unwrap(handle)->last_error().set(0);
     return Done{};
   });
 }
@@ -56,10 +56,9 @@ CTF_API int ctf_link_add_strtab(ctf_dict_t* handle, ctf_link_strtab_string_f* ne
   return on_linker(handle, [&](Linker& linker) -> Status {
     if (!next_string)
       return Error{EINVAL};
+    linker.reported.add_strings(
+        [&](uint32_t& offset) { return call_back(next_string, &offset, argument); });
     linker.note_strings_reported();
-    uint32_t offset = 0;
-    while (const char* text = call_back(next_string, &offset, argument))
-      linker.reported.add_string(text, offset);
     return Done{};
   });
 }
@@ -82,5 +81,5 @@ CTF_API int ctf_link_shuffle_syms(ctf_dict_t* handle) {
 
 CTF_API unsigned char* ctf_link_write(ctf_dict_t* handle, size_t* size, size_t threshold) {
   return on_dict<unsigned char*>(
-      handle, [&](Dict& dict) { return hand_over(Linker::of(dict).write(threshold), size); });
+      handle, [&](Dict& dict) { return hand_over(write_link(dict, threshold), size); });
 }

@@ -12,8 +12,8 @@ Result<const char*> next_enumerator_of(const Dict& dict, TypeId id, size_t& posi
   if (type.kind() != Kind::enumeration || position >= type.record().vlen())
     return Error{ECTF_NEXT_END};
   const Enumerator enumerator = type.record().enumerator(position++);
-  give(value, enumerator.cte_value);
-  return type.owner->strings[enumerator.cte_name];
+  give(value, enumerator.value);
+  return type.owner->strings()[enumerator.name];
 }
 
 Result<int> ended(Error error) { return error.code == ECTF_NEXT_END ? Result<int>(0) : error; }
@@ -22,7 +22,7 @@ Result<int> ended(Error error) { return error.code == ECTF_NEXT_END ? Result<int
 
 CTF_API int ctf_member_count(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(resolve(dict, id));
+    const Type type = CTF_TRY(resolve(dict, id_from_caller(id)));
     if (!is_tagged(type.kind()))
       return Error{ECTF_NOTSUE};
     return static_cast<int>(type.record().vlen());
@@ -34,8 +34,9 @@ CTF_API int ctf_member_info(ctf_dict_t* handle, ctf_id_t id, const char* name,
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
     if (!name)
       return Error{EINVAL};
-    const Member member = CTF_TRY(find_member(dict, id, name));
-    give(info, ctf_membinfo_t{member.type, CTF_TRY(narrowed<unsigned long>(member.bit_offset))});
+    const Member member = CTF_TRY(find_member(dict, id_from_caller(id), name));
+    give(info,
+         ctf_membinfo_t{member.type.value, CTF_TRY(narrowed<unsigned long>(member.bit_offset))});
     return 0;
   });
 }
@@ -44,13 +45,13 @@ CTF_API ssize_t ctf_member_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** it
                                 const char** name, ctf_id_t* type, int flags) {
   return on_dict<ssize_t>(handle, [&](const Dict& dict) {
     const auto start = [&](ctf_next& state) -> Status {
-      state.members.start(CTF_TRY(resolve_container(dict, id)));
+      state.members.start(CTF_TRY(resolve_container(dict, id_from_caller(id))));
       return Done{};
     };
     const auto step = [&](ctf_next& state) -> Result<ssize_t> {
       const NamedMember member = CTF_TRY(state.members.next(dict, flags & CTF_MN_RECURSE));
       give(name, member.name);
-      give(type, member.type);
+      give(type, member.type.value);
       return narrowed<ssize_t>(member.bit_offset);
     };
     return iterate(iterator, Iteration::members, handle, start, step);
@@ -60,13 +61,13 @@ CTF_API ssize_t ctf_member_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** it
 CTF_API int ctf_member_iter(ctf_dict_t* handle, ctf_id_t id, ctf_member_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
     MemberCursor cursor;
-    cursor.start(CTF_TRY(resolve_container(dict, id)));
+    cursor.start(CTF_TRY(resolve_container(dict, id_from_caller(id))));
     for (;;) {
       const Result<NamedMember> member = cursor.next(dict, false);
       if (!member)
         return ended(member.error());
       const unsigned long offset = CTF_TRY(narrowed<unsigned long>(member->bit_offset));
-      if (const int stop = call_back(visit, member->name, member->type, offset, argument))
+      if (const int stop = call_back(visit, member->name, member->type.value, offset, argument))
         return stop;
     }
   });
@@ -74,36 +75,34 @@ CTF_API int ctf_member_iter(ctf_dict_t* handle, ctf_id_t id, ctf_member_f* visit
 
 CTF_API int ctf_type_visit(ctf_dict_t* handle, ctf_id_t id, ctf_visit_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    if (id > UINT32_MAX)
-      return Error{ECTF_BADID};
     MemberWalk walk(dict, [&](const NamedMember& member, unsigned depth) {
-      return call_back(visit, member.name, member.type,
+      return call_back(visit, member.name, member.type.value,
                        or_fail(narrowed<unsigned long>(member.bit_offset)), depth, argument);
     });
-    return walk.walk({"", static_cast<TypeId>(id), 0});
+    return walk.walk({"", id_from_caller(id), 0});
   });
 }
 
 CTF_API const char* ctf_enum_name(ctf_dict_t* handle, ctf_id_t id, int value) {
   return on_dict<const char*>(handle, [&](const Dict& dict) -> Result<const char*> {
-    const Type type = CTF_TRY(resolve_enum(dict, id));
+    const Type type = CTF_TRY(resolve_enum(dict, id_from_caller(id)));
     const Record record = type.record();
     for (uint32_t at = 0; at < record.vlen(); ++at)
-      if (record.enumerator(at).cte_value == value)
-        return type.owner->strings[record.enumerator(at).cte_name];
+      if (record.enumerator(at).value == value)
+        return type.owner->strings()[record.enumerator(at).name];
     return Error{ECTF_NOENUMNAM};
   });
 }
 
 CTF_API int ctf_enum_value(ctf_dict_t* handle, ctf_id_t id, const char* name, int* value) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(resolve_enum(dict, id));
+    const Type type = CTF_TRY(resolve_enum(dict, id_from_caller(id)));
     if (!name)
       return Error{EINVAL};
     const std::optional<uint32_t> position = position_of(type, name);
     if (!position)
       return Error{ECTF_NOENUMNAM};
-    give(value, type.record().enumerator(*position).cte_value);
+    give(value, type.record().enumerator(*position).value);
     return 0;
   });
 }
@@ -112,7 +111,7 @@ CTF_API const char* ctf_enum_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** 
                                   int* value) {
   return on_dict<const char*>(handle, [&](const Dict& dict) {
     const auto start = [&](ctf_next& state) -> Status {
-      state.type = CTF_TRY(resolve_enum(dict, id)).id();
+      state.type = CTF_TRY(resolve_enum(dict, id_from_caller(id))).id();
       return Done{};
     };
     return iterate(iterator, Iteration::enumerators, handle, start, [&](ctf_next& state) {
@@ -123,7 +122,7 @@ CTF_API const char* ctf_enum_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** 
 
 CTF_API int ctf_enum_iter(ctf_dict_t* handle, ctf_id_t id, ctf_enum_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const TypeId type = CTF_TRY(resolve_enum(dict, id)).id();
+    const TypeId type = CTF_TRY(resolve_enum(dict, id_from_caller(id))).id();
     for (size_t position = 0;;) {
       int value = 0;
       const Result<const char*> name = next_enumerator_of(dict, type, position, &value);

@@ -15,7 +15,7 @@ ctf_id_t function_of_symbol(ctf_dict_t* handle, unsigned long symbol_index) {
     const Result<Type> type = dict.find(id);
     if (!type || type->kind() != Kind::function)
       return Error{ECTF_NOTFUNC};
-    return id;
+    return id.value;
   });
 }
 
@@ -24,7 +24,7 @@ Result<ctf_id_t> next_binding(const Bindings& bindings, ctf_next& state, const c
     return Error{ECTF_NEXT_END};
   const Binding binding = bindings[state.position++];
   give(name, binding.name);
-  return binding.type;
+  return binding.type.value;
 }
 
 } // namespace
@@ -61,7 +61,7 @@ CTF_API ctf_id_t ctf_symbol_next(ctf_dict_t* handle, ctf_next_t** iterator, cons
                                  int functions) {
   return on_dict<ctf_id_t>(handle, [&](const Dict& dict) {
     return iterate(iterator, Iteration::symbols, handle, [&](ctf_next& state) {
-      return next_binding(functions ? dict.functions : dict.objects, state, name);
+      return next_binding(functions ? dict.functions() : dict.objects(), state, name);
     });
   });
 }
@@ -71,7 +71,7 @@ CTF_API ctf_id_t ctf_variable_next(ctf_dict_t* handle, ctf_next_t** iterator, co
     if (dict.lacks_parent())
       return Error{ECTF_NOPARENT};
     return iterate(iterator, Iteration::variables, handle,
-                   [&](ctf_next& state) { return next_binding(dict.variables, state, name); });
+                   [&](ctf_next& state) { return next_binding(dict.variables(), state, name); });
   });
 }
 
@@ -79,10 +79,10 @@ CTF_API int ctf_variable_iter(ctf_dict_t* handle, ctf_variable_f* visit, void* a
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
     if (dict.lacks_parent())
       return Error{ECTF_NOPARENT};
-    return until_stopped([&] { return dict.variables.size(); },
+    return until_stopped([&] { return dict.variables().size(); },
                          [&](size_t index) {
-                           const Binding variable = dict.variables[index];
-                           return call_back(visit, variable.name, variable.type, argument);
+                           const Binding variable = dict.variables()[index];
+                           return call_back(visit, variable.name, variable.type.value, argument);
                          });
   });
 }

@@ -12,20 +12,20 @@ using namespace ctf::api;
 
 CTF_API int ctf_type_kind(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(dict.find(id));
+    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
     return static_cast<int>(CTF_TRY(apparent_kind(type)));
   });
 }
 
 CTF_API int ctf_ext_type_kind_unsliced(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    return static_cast<int>(CTF_TRY(dict.find(id)).kind());
+    return static_cast<int>(CTF_TRY(dict.find(id_from_caller(id))).kind());
   });
 }
 
 CTF_API int ctf_type_kind_forwarded(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(dict.find(id));
+    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
     if (type.kind() == Kind::forward)
       return static_cast<int>(type.record().forwarded_kind());
     return static_cast<int>(CTF_TRY(apparent_kind(type)));
@@ -34,34 +34,34 @@ CTF_API int ctf_type_kind_forwarded(ctf_dict_t* handle, ctf_id_t id) {
 
 CTF_API ctf_id_t ctf_type_resolve(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<ctf_id_t>(handle, [&](const Dict& dict) -> Result<ctf_id_t> {
-    return CTF_TRY(resolve(dict, id)).id();
+    return CTF_TRY(resolve(dict, id_from_caller(id))).id().value;
   });
 }
 
 CTF_API ctf_id_t ctf_type_reference(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<ctf_id_t>(handle, [&](const Dict& dict) -> Result<ctf_id_t> {
-    const Type type = CTF_TRY(dict.find(id));
+    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
     return widened(reference_of(type));
   });
 }
 
 CTF_API ssize_t ctf_type_size(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<ssize_t>(handle, [&](const Dict& dict) -> Result<ssize_t> {
-    const Type type = CTF_TRY(resolve(dict, id));
+    const Type type = CTF_TRY(resolve(dict, id_from_caller(id)));
     return narrowed<ssize_t>(CTF_TRY(size_of(dict, type)));
   });
 }
 
 CTF_API ssize_t ctf_type_align(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<ssize_t>(handle, [&](const Dict& dict) -> Result<ssize_t> {
-    const Type type = CTF_TRY(resolve(dict, id));
+    const Type type = CTF_TRY(resolve(dict, id_from_caller(id)));
     return narrowed<ssize_t>(CTF_TRY(alignment_of(dict, type)));
   });
 }
 
 CTF_API int ctf_ext_type_extent(ctf_dict_t* handle, ctf_id_t id, ctf_ext_extent_t* extent) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(resolve(dict, id));
+    const Type type = CTF_TRY(resolve(dict, id_from_caller(id)));
     give(extent, CTF_TRY(extent_of(dict, type)));
     return 0;
   });
@@ -69,7 +69,7 @@ CTF_API int ctf_ext_type_extent(ctf_dict_t* handle, ctf_id_t id, ctf_ext_extent_
 
 CTF_API int ctf_type_encoding(ctf_dict_t* handle, ctf_id_t id, ctf_encoding_t* encoding) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(dict.find(id));
+    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
     give(encoding, CTF_TRY(encoding_of(dict, type)));
     return 0;
   });
@@ -77,18 +77,18 @@ CTF_API int ctf_type_encoding(ctf_dict_t* handle, ctf_id_t id, ctf_encoding_t* e
 
 CTF_API int ctf_array_info(ctf_dict_t* handle, ctf_id_t id, ctf_arinfo_t* info) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(dict.find(id));
+    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
     if (type.kind() != Kind::array)
       return Error{ECTF_NOTARRAY};
     const Array array = type.record().array();
-    give(info, ctf_arinfo_t{array.cta_contents, array.cta_index, array.cta_nelems});
+    give(info, ctf_arinfo_t{array.element.value, array.index.value, array.count});
     return 0;
   });
 }
 
 CTF_API int ctf_func_type_info(ctf_dict_t* handle, ctf_id_t id, ctf_funcinfo_t* info) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    give(info, function_info(CTF_TRY(resolve_function(dict, id))));
+    give(info, function_info(CTF_TRY(resolve_function(dict, id_from_caller(id)))));
     return 0;
   });
 }
@@ -96,27 +96,37 @@ CTF_API int ctf_func_type_info(ctf_dict_t* handle, ctf_id_t id, ctf_funcinfo_t* 
 CTF_API int ctf_func_type_args(ctf_dict_t* handle, ctf_id_t id, uint32_t room,
                                ctf_id_t* arguments) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type function = CTF_TRY(resolve_function(dict, id));
+    const Type function = CTF_TRY(resolve_function(dict, id_from_caller(id)));
     const uint32_t count = arguments ? std::min(room, function_info(function).ctc_argc) : 0;
     for (uint32_t at = 0; at < count; ++at)
-      arguments[at] = function.record().argument(at);
+      arguments[at] = function.record().argument(at).value;
     return 0;
   });
 }
 
 CTF_API int ctf_type_cmp(ctf_dict_t* left, ctf_id_t left_id, ctf_dict_t* right, ctf_id_t right_id) {
-  return left && right ? compare_types(*unwrap(left), left_id, *unwrap(right), right_id) : -1;
+  if (!left || !right)
+    return -1;
+  const int order = compare_types(*unwrap(left), id_from_caller(left_id), *unwrap(right),
+                                  id_from_caller(right_id));
+  // IDs too wide for any dict are still told apart.
+  return order != 0 ? order : (left_id > right_id) - (left_id < right_id);
 }
 
 CTF_API int ctf_type_compat(ctf_dict_t* left, ctf_id_t left_id, ctf_dict_t* right,
                             ctf_id_t right_id) {
-  return left && right && compatible(*unwrap(left), left_id, *unwrap(right), right_id);
+  if (id_from_caller(left_id) == impossible_id)
+    return ctf_type_cmp(left, left_id, right, right_id) == 0;
+  return right && on_dict<int>(left, [&](const Dict& dict) {
+                    return compatible(dict, id_from_caller(left_id), *unwrap(right),
+                                      id_from_caller(right_id));
+                  }) == 1;
 }
 
 CTF_API const char* ctf_type_name_raw(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<const char*>(handle, [&](const Dict& dict) -> Result<const char*> {
-    const Type type = CTF_TRY(dict.find(id));
-    return type.owner->strings.find(type.record().name());
+    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
+    return type.owner->strings().find(type.record().name());
   });
 }
 
@@ -130,7 +140,7 @@ CTF_API char* ctf_type_aname_raw(ctf_dict_t* handle, ctf_id_t id) {
 CTF_API char* ctf_type_aname(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<char*>(handle, [&](const Dict& dict) -> Result<char*> {
     Text name;
-    CTF_TRY(append_type_name(dict, id, name));
+    CTF_TRY(append_type_name(dict, id_from_caller(id), name));
     return malloc_copy(name.view());
   });
 }
@@ -138,11 +148,11 @@ CTF_API char* ctf_type_aname(ctf_dict_t* handle, ctf_id_t id) {
 CTF_API ssize_t ctf_type_lname(ctf_dict_t* handle, ctf_id_t id, char* buffer, size_t room) {
   return on_dict<ssize_t>(handle, [&](const Dict& dict) -> Result<ssize_t> {
     Text name;
-    CTF_TRY(append_type_name(dict, id, name));
+    CTF_TRY(append_type_name(dict, id_from_caller(id), name));
     if (buffer && room > 0)
       buffer[name.view().copy(buffer, room - 1)] = '\0';
     if (name.size() >= room)
-      dict.last_error.set(ECTF_NAMELEN);
+      dict.last_error().set(ECTF_NAMELEN);
     return static_cast<ssize_t>(name.size());
   });
 }
@@ -155,7 +165,7 @@ CTF_API char* ctf_type_name(ctf_dict_t* handle, ctf_id_t id, char* buffer, size_
 CTF_API char* ctf_ext_type_declaration(ctf_dict_t* handle, ctf_id_t id, const char* name) {
   return on_dict<char*>(handle, [&](const Dict& dict) -> Result<char*> {
     Text text;
-    CTF_TRY(append_declaration(dict, id, name ? name : "", text));
+    CTF_TRY(append_declaration(dict, id_from_caller(id), name ? name : "", text));
     return malloc_copy(text.view());
   });
 }
@@ -164,13 +174,13 @@ CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* i
                                int want_hidden) {
   return on_dict<ctf_id_t>(handle, [&](const Dict& dict) {
     return iterate(iterator, Iteration::types, handle, [&](ctf_next& state) -> Result<ctf_id_t> {
-      while (state.position < dict.records.size()) {
-        const Type type = dict.at(state.position++);
-        if (constexpr size_t lookahead = 4; state.position + lookahead < dict.records.size())
-          dict.strings.prefetch(dict.records[state.position + lookahead].name());
+      while (state.position < dict.types().size()) {
+        const Type type = dict.at(TypeIndex(state.position++));
+        if (constexpr size_t lookahead = 4; state.position + lookahead < dict.types().size())
+          dict.strings().prefetch(dict.types()[TypeIndex(state.position + lookahead)].name());
         if (want_hidden ? type.is_listed() : type.record().is_root()) {
           give(is_root, type.record().is_root());
-          return ctf_id_t{type.id()};
+          return ctf_id_t{type.id().value};
         }
       }
       return Error{ECTF_NEXT_END};
@@ -180,10 +190,10 @@ CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* i
 
 CTF_API int ctf_type_iter_all(ctf_dict_t* handle, ctf_type_all_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) {
-    return until_stopped([&] { return dict.records.size(); },
+    return until_stopped([&] { return dict.types().size(); },
                          [&](size_t index) {
-                           const Type type = dict.at(index);
-                           return type.is_listed() ? call_back(visit, type.id(),
+                           const Type type = dict.at(TypeIndex(index));
+                           return type.is_listed() ? call_back(visit, type.id().value,
                                                                type.record().is_root(), argument)
                                                    : 0;
                          });
@@ -192,11 +202,12 @@ CTF_API int ctf_type_iter_all(ctf_dict_t* handle, ctf_type_all_f* visit, void* a
 
 CTF_API int ctf_type_iter(ctf_dict_t* handle, ctf_type_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) {
-    return until_stopped([&] { return dict.records.size(); },
+    return until_stopped([&] { return dict.types().size(); },
                          [&](size_t index) {
-                           const Type type = dict.at(index);
-                           return type.record().is_root() ? call_back(visit, type.id(), argument)
-                                                          : 0;
+                           const Type type = dict.at(TypeIndex(index));
+                           return type.record().is_root()
+                                      ? call_back(visit, type.id().value, argument)
+                                      : 0;
                          });
   });
 }

@@ -1,8 +1,8 @@
 // Writing dicts and archives.
 #include "api/guard.h"
-#include "write/archive.h"
+#include "container/assemble_archive.h"
+#include "formats/table.h"
 #include "write/output.h"
-#include "write/serialize.h"
 
 #include <ctf-ext.h>
 #include <unistd.h>
@@ -14,10 +14,18 @@ namespace {
 
 constexpr size_t never_compress = SIZE_MAX;
 
+Written write_dict(Dict& dict, size_t threshold) {
+  Written written(dict, *default_format().writer, WriteRequest::plain());
+  written.compress(threshold);
+  return written;
+}
+
 int write_to_descriptor(ctf_dict_t* handle, int fd, size_t threshold) {
   return on_dict<int>(handle, [&](Dict& dict) {
-    if (const int error = write_fully(fd, write_dict(dict, threshold).bytes()))
+    Written written = write_dict(dict, threshold);
+    if (const int error = write_fully(fd, written.bytes()))
       fail(error, "ctf_compress_write: error writing");
+    written.confirm();
     return 0;
   });
 }
@@ -30,11 +38,13 @@ int write_archive(ctf_dict_t** dicts, size_t count, const char** names, size_t t
     if (!dicts || !dicts[at] || !names || !names[at])
       return EINVAL;
   Done done;
-  return attempt(done, count > 0 ? unwrap(dicts[0])->messages : open_messages(), [&] {
-    std::vector<ArchiveMember> members;
+  return attempt(done, count > 0 ? unwrap(dicts[0])->messages() : open_messages(), [&] {
+    std::vector<NamedOutput> members;
     for (size_t at = 0; at < count; ++at)
       members.push_back({names[at], write_dict(*unwrap(dicts[at]), threshold)});
     deliver(assemble_archive(members, count > 0 ? unwrap(dicts[0])->data_model() : 0).bytes());
+    for (NamedOutput& member : members)
+      member.written.confirm();
     return Done{};
   });
 }
@@ -43,7 +53,7 @@ int write_archive(ctf_dict_t** dicts, size_t count, const char** names, size_t t
 
 CTF_API unsigned char* ctf_write_mem(ctf_dict_t* handle, size_t* size, size_t threshold) {
   return on_dict<unsigned char*>(
-      handle, [&](Dict& dict) { return hand_over(write_dict(dict, threshold), size); });
+      handle, [&](Dict& dict) { return hand_over(write_dict(dict, threshold).confirm(), size); });
 }
 
 CTF_API int ctf_write(ctf_dict_t* handle, int fd) {
@@ -56,9 +66,12 @@ CTF_API int ctf_compress_write(ctf_dict_t* handle, int fd) {
 
 CTF_API int ctf_gzwrite(ctf_dict_t* handle, gzFile file) {
   return on_dict<int>(handle, [&](Dict& dict) -> Result<int> {
-    const Buffer bytes = write_dict(dict, never_compress);
-    if (gzfwrite(bytes.data(), 1, bytes.size(), file) == bytes.size())
+    Written written = write_dict(dict, never_compress);
+    const Bytes bytes = written.bytes();
+    if (gzfwrite(bytes.data(), 1, bytes.size(), file) == bytes.size()) {
+      written.confirm();
       return 0;
+    }
     const int system_error = errno;
     int status = Z_OK;
     gzerror(file, &status);

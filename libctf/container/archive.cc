@@ -1,13 +1,13 @@
 #include "container/archive.h"
 
-#include "format/archive.h"
-#include "read/header.h"
+#include "container/archive_layout.h"
+#include "formats/table.h"
 #include "support/reader.h"
 
 namespace ctf {
 namespace {
 
-using namespace archive_format;
+using namespace archive_layout;
 
 /// A real archive takes sections without a name to be absent.
 SymbolSections without_nameless(SymbolSections sections) {
@@ -20,6 +20,11 @@ SymbolSections without_nameless(SymbolSections sections) {
 void own_name(std::optional<ctf_sect_t>& section, std::string& storage) {
   if (section)
     section->cts_name = storage.assign(section->cts_name).c_str();
+}
+
+bool names_parent(Bytes dict) {
+  const Format* format = recognise_format(dict);
+  return format && format->reader->names_parent(dict);
 }
 
 } // namespace
@@ -89,7 +94,7 @@ Bytes Archive::bytes_at(size_t index) const {
 
 size_t Archive::stored_length() const {
   if (is_bare())
-    return bare_->stored_length;
+    return bare_->stored_form().length;
   // Damage is left to be reported when the member is used.
   uint64_t last_name = 0;
   uint64_t last_dict = 0;
@@ -150,15 +155,15 @@ DictRef Archive::open_alone(size_t index, const SymbolSections& sections) const 
 }
 
 void Archive::import_parent(Dict& child) const {
-  // A Sun dict can be a child by its IDs alone, and name no parent.
+  // A dict can be a child by its IDs alone, and name no parent.
   const std::optional<size_t> index =
-      child.is_child() && child.parent_name ? index_of(child.parent_name) : std::nullopt;
+      child.parent_name() ? index_of(child.parent_name()) : std::nullopt;
   if (!index)
     return;
   // The header comes first, since a chain of named parents could be circular or of any length.
-  if (is_child_dict(bytes_at(*index)) || shared(*index).is_child())
+  if (names_parent(bytes_at(*index)) || shared(*index).is_child())
     fail(ECTF_CORRUPT, "archive member %s is named as a parent but is itself a child",
-         child.parent_name);
+         child.parent_name());
   Dict& parent = shared(*index);
   // Other symbols may have given the child another model, but it describes the same program.
   child.set_data_model(parent.data_model());
@@ -214,14 +219,12 @@ void Archive::set_symbol_order(endian order) {
       dict->set_symbol_order(order);
 }
 
-uint8_t leading_flags(Bytes data) {
-  if (has_magic(data) && data.size() >= header_size) {
-    const uint64_t first =
-        in_order(load<uint64_t>(&data[offsetof(ctf_archive, ctfa_ctfs)]), endian::little);
-    data = fits(first, length_size, data.size()) ? data.subspan(first + length_size) : Bytes();
-  }
-  const std::optional<Preamble> preamble = read_preamble(data);
-  return preamble ? preamble->flags : 0;
+Bytes first_dict_in(Bytes data) {
+  if (!has_magic(data) || data.size() < header_size)
+    return data;
+  const uint64_t first =
+      in_order(load<uint64_t>(&data[offsetof(ctf_archive, ctfa_ctfs)]), endian::little);
+  return fits(first, length_size, data.size()) ? data.subspan(first + length_size) : Bytes();
 }
 
 } // namespace ctf

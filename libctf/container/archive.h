@@ -1,7 +1,7 @@
 // What a ctf_archive_t is: a CTF archive, or a bare dict posing as an archive of one member.
 #pragma once
 
-#include "read/open.h"
+#include "container/open_dict.h"
 
 #include <string>
 
@@ -65,7 +65,7 @@ private:
   mutable std::recursive_mutex opening_;
 };
 
-/// The flags of a dict, or of the member stored first in an archive; 0 if there are none.
-uint8_t leading_flags(Bytes data);
+/// The bytes from the start of an archive's first stored member, or else all of them.
+Bytes first_dict_in(Bytes data);
 
 } // namespace ctf

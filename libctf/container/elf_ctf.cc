@@ -2,8 +2,7 @@
 
 #include "container/provenance.h"
 #include "container/section.h"
-#include "format/sun.h"
-#include "read/header.h"
+#include "formats/table.h"
 
 namespace ctf {
 namespace {
@@ -15,14 +14,25 @@ public:
       : elf_(elf), stripped_(stripped), origin_(origin) {}
 
   SymbolSections operator()(Bytes data) const {
-    if (is_sun_dict(data))
-      return load(elf_, sun_table());
-    if (!(leading_flags(data) & CTF_F_DYNSTR))
-      return load(elf_, elf_.of_type(SHT_SYMTAB));
+    const Bytes dict = first_dict_in(data);
+    const Format* format = recognise_format(dict);
+    switch (format ? format->reader->symbol_source(dict) : SymbolSource::full_table) {
+    case SymbolSource::dynamic_table:
+      return load_dynamic_table();
+    case SymbolSource::linked_table:
+      return load(elf_, table_linked_from(format->info.section_name));
+    case SymbolSource::full_table:
+      break;
+    }
+    return load(elf_, elf_.of_type(SHT_SYMTAB));
+  }
+
+private:
+  SymbolSections load_dynamic_table() const {
     const ElfFile& main = stripped_ ? *stripped_ : elf_;
     if (const ElfSection* dynamic = main.of_type(SHT_DYNSYM))
       return load(main, dynamic);
-    // ld sets the flag even with no dynamic symbols, and a debug file has lost them. Only in a
+    // ld asks for it even with no dynamic symbols, and a debug file has lost them. Only in a
     // static executable can the dict have been made for the one table that there is.
     SymbolSections sections = load(elf_, elf_.of_type(SHT_SYMTAB));
     const bool is_static = elf_.is_executable() && !elf_.is_emptied(".dynsym");
@@ -30,11 +40,9 @@ public:
     return sections;
   }
 
-private:
-  /// Sun producers link the section to its table, but strip and objcopy clear the link. There is
-  /// no guessing at .dynsym, whose order would give wrong types.
-  const ElfSection* sun_table() const {
-    const ElfSection* section = elf_.named(sun::section_name);
+  /// Without a link there is no guessing at .dynsym, whose order would give wrong types.
+  const ElfSection* table_linked_from(const char* name) const {
+    const ElfSection* section = elf_.named(name);
     const ElfSection* linked = section ? elf_.linked_from(*section) : nullptr;
     return linked && (linked->type == SHT_SYMTAB || linked->type == SHT_DYNSYM)
                ? linked
@@ -72,16 +80,18 @@ ctf_sect_t load_data(const ElfFile& elf, const char* name, Origin& origin) {
   return {name, bytes.data(), bytes.size(), 1};
 }
 
+/// That of the first format for which the file has a section, or null.
+const char* type_section_name(const ElfFile& elf) {
+  for (const Format& format : all_formats())
+    if (elf.named(format.info.section_name))
+      return format.info.section_name;
+  return nullptr;
+}
+
 bool uses_external_strings(const Dict& dict) {
-  StringRef all = dict.header.cu_name | dict.header.parent_name;
-  for (const Record record : dict.records)
-    record.for_each_name_field([&](size_t field) { all |= record.word(field); });
-  for (const Section section : {object_index_section, function_index_section, variable_section}) {
-    const Bytes names = dict.sections[section];
-    for (size_t at = 0; at + 4 <= names.size(); at += section == variable_section ? 8 : 4)
-      all |= load<StringRef>(&names[at]);
-  }
-  return all & Strings::external_bit;
+  bool found = false;
+  for_each_string_ref(dict, [&](StringRef ref) { found |= Strings::is_external(ref); });
+  return found;
 }
 
 [[noreturn]] void fail_for_lack_of_strings(const ElfFile& elf) {
@@ -95,8 +105,8 @@ bool uses_external_strings(const Dict& dict) {
 
 std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given,
                                   const ElfFile* stripped) {
-  const char* name = elf.named(".ctf") ? ".ctf" : sun::section_name;
-  if (!given && !elf.named(name))
+  const char* name = type_section_name(elf);
+  if (!given && !name)
     return nullptr;
   const auto origin = std::make_shared<Origin>();
   origin->provenance = provenance_of(elf);
@@ -110,7 +120,7 @@ std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given,
     archive = open_section(data, SymbolLoader(elf, stripped, *origin), origin);
     if (lacks_strings)
       for (const DictRef& dict : archive->all_members())
-        if (!dict->strings.external.exists() && uses_external_strings(*dict))
+        if (!dict->strings().external().exists() && uses_external_strings(*dict))
           fail(ECTF_STRTAB);
   } catch (const Failure& failure) {
     if (lacks_strings && failure.code == ECTF_STRTAB)
@@ -119,8 +129,8 @@ std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given,
   }
 
   // The symbols' byte order is certain here, so a mismatch can be reported at once.
-  if (archive->is_bare() && archive->shared(0).dialect->is_sun())
-    std::ignore = archive->shared(0).objects.size() + archive->shared(0).functions.size();
+  if (archive->is_bare() && archive->shared(0).traits().symbols.has_entry_for_each)
+    std::ignore = archive->shared(0).objects().size() + archive->shared(0).functions().size();
   return archive;
 }
 

@@ -1,12 +1,12 @@
 #include "container/file.h"
 
+#include "container/archive_layout.h"
 #include "container/debug_file.h"
 #include "container/elf_ctf.h"
 #include "container/file_source.h"
 #include "container/section.h"
 #include "container/static_library.h"
-#include "format/archive.h"
-#include "read/header.h"
+#include "formats/table.h"
 
 namespace ctf {
 namespace {
@@ -34,7 +34,7 @@ std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* t
   const Bytes magic(first.data(), source.read_some(0, first.data(), first.size()));
   if (magic.empty())
     fail(ECTF_FMT);
-  if (read_preamble(magic) || archive_format::has_magic(magic)) {
+  if (recognise_format(magic) || archive_layout::has_magic(magic)) {
     const auto origin = std::make_shared<Origin>();
     return open_raw(source.load_whole(*origin), origin);
   }

@@ -1,6 +1,19 @@
 #include "container/merge.h"
 
+#include "container/assemble_archive.h"
+#include "formats/table.h"
+
 namespace ctf {
+
+Buffer write_link(Dict& output, size_t threshold) {
+  std::vector<NamedOutput> dicts = Linker::of(output).write(*default_format().writer, threshold);
+  if (dicts.size() == 1)
+    return dicts[0].written.confirm();
+  Buffer archive = assemble_archive(dicts, output.data_model());
+  for (NamedOutput& dict : dicts)
+    dict.written.confirm();
+  return archive;
+}
 
 void Merger::add(const char* name, std::unique_ptr<Archive> archive) {
   if (archive->size() > 0 && std::exchange(is_empty_, false))
@@ -11,15 +24,14 @@ void Merger::add(const char* name, std::unique_ptr<Archive> archive) {
 }
 
 Buffer Merger::finish() {
-  Linker& linker = Linker::of(*output_);
   try {
-    linker.link(CTF_LINK_NO_FILTER_REPORTED_SYMS);
+    Linker::of(*output_).link(CTF_LINK_NO_FILTER_REPORTED_SYMS);
   } catch (const Failure&) {
-    output_->messages.move_to(open_messages());
+    output_->messages().move_to(open_messages());
     throw;
   }
-  Buffer bytes = linker.write(SIZE_MAX);
-  output_->messages.move_to(open_messages());
+  Buffer bytes = write_link(*output_, SIZE_MAX);
+  output_->messages().move_to(open_messages());
   return bytes;
 }
 

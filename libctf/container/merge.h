@@ -31,6 +31,9 @@ private:
   std::unique_ptr<Archive> owned_;
 };
 
+/// What ctf_link_write gives: a dict, or an archive if the link made children.
+Buffer write_link(Dict& output, size_t threshold);
+
 /// Links archives in memory, keeping all their variables and symbols.
 class Merger {
 public:
@@ -42,7 +45,7 @@ public:
   /// That of the first input.
   int data_model() const { return output_->data_model(); }
   /// After finish: what all the inputs had in common.
-  const Provenance& provenance() const { return output_->provenance; }
+  const Provenance& provenance() const { return output_->provenance(); }
 
 private:
   DictRef output_ = DictRef::create();

@@ -1,10 +1,10 @@
 #include "container/section.h"
 
+#include "container/archive_layout.h"
+#include "container/assemble_archive.h"
 #include "container/elf_compression.h"
 #include "container/merge.h"
-#include "format/archive.h"
-#include "read/header.h"
-#include "write/archive.h"
+#include "formats/table.h"
 
 namespace ctf {
 namespace {
@@ -29,21 +29,19 @@ void for_each_piece(const ctf_sect_t& data, const SymbolSections& sections,
   }
 }
 
-/// Linking would cost the first container its IDs and labels, which Sun's tools show.
-Buffer gather_sun_containers(const ctf_sect_t& data, const SymbolSections& sections,
-                             const Origin& origin) {
+/// Empty if no piece but the first has types.
+Buffer gather_pieces(const ctf_sect_t& data, const SymbolSections& sections, const Origin& origin) {
   Arena names;
   std::vector<ArchiveMember> members;
   for_each_piece(data, sections, origin.provenance,
                  [&](Bytes bytes, std::unique_ptr<Archive> piece) {
-                   if (!members.empty() && piece->is_bare() && piece->shared(0).records.empty())
+                   if (!members.empty() && piece->is_bare() && piece->shared(0).types().size() == 0)
                      return;
                    Text name;
-                   name << archive_format::default_member;
+                   name << archive_layout::default_member;
                    if (!members.empty())
                      name << '#' << Decimal{static_cast<int64_t>(members.size())};
-                   members.push_back({names.keep(name.view()), {}});
-                   members.back().bytes.append(bytes);
+                   members.push_back({names.keep(name.view()), bytes});
                  });
   return members.size() > 1 ? assemble_archive(members, 0) : Buffer();
 }
@@ -71,17 +69,18 @@ std::unique_ptr<Archive> open_section(ctf_sect_t data, const SymbolsFor& symbols
   if (following_container(bytes_of(data), first->stored_length()).empty())
     return first;
 
-  const bool is_sun = is_sun_dict(bytes_of(data));
-  Buffer whole = is_sun ? gather_sun_containers(data, sections, *origin)
-                        : link_pieces(data, sections, *origin);
+  const Format* format = recognise_format(bytes_of(data));
+  const bool stay_apart = format && format->reader->joining == Joining::as_members;
+  Buffer whole =
+      stay_apart ? gather_pieces(data, sections, *origin) : link_pieces(data, sections, *origin);
   if (whole.size() == 0)
     return first;
   first.reset();
   origin->names_its_symbols = true;
   const Bytes bytes = origin->keep(std::move(whole));
-  if (is_sun)
+  if (stay_apart)
     sections.fit = SymbolFit::joined;
-  return std::make_unique<Archive>(holding(data, bytes), is_sun ? sections : symbols_for(bytes),
+  return std::make_unique<Archive>(holding(data, bytes), stay_apart ? sections : symbols_for(bytes),
                                    origin);
 }
 
@@ -89,18 +88,18 @@ DictRef open_section_as_dict(const ctf_sect_t& data, const SymbolSections& secti
   const Bytes bytes = bytes_of(data);
   if (!is_compressed_elf_section(bytes)) {
     DictRef dict = open_dict(data, sections, nullptr);
-    if (following_container(bytes, dict->stored_length).empty())
+    if (following_container(bytes, dict->stored_form().length).empty())
       return dict;
   }
   const std::unique_ptr<Archive> archive = open_section(
       data, [&](Bytes) { return sections; }, std::make_shared<Origin>());
-  const std::optional<size_t> parent = archive->index_of(archive_format::default_member);
+  const std::optional<size_t> parent = archive->index_of(archive_layout::default_member);
   if (!parent)
     fail(ECTF_NOCTFBUF);
   DictRef dict = archive->open(*parent);
   if (archive->size() > 1)
-    dict->messages.warn("the section holds %zu more dicts, which ctf_arc_bufopen would give",
-                        archive->size() - 1);
+    dict->messages().warn("the section holds %zu more dicts, which ctf_arc_bufopen would give",
+                          archive->size() - 1);
   return dict;
 }
 

@@ -11,7 +11,7 @@ namespace ctf {
 using SymbolsFor = std::function<SymbolSections(Bytes)>;
 
 /// The section may be compressed the ELF way, or hold many dicts and archives end to end, as gold,
-/// lld and mold leave it. GNU's are then linked in memory, and Sun's become a member each.
+/// lld and mold leave it. The first one's format says how they are then put together.
 std::unique_ptr<Archive> open_section(ctf_sect_t data, const SymbolsFor& symbols_for,
                                       const std::shared_ptr<Origin>& origin);
 

@@ -1,4 +1,3 @@
-// Copying a dict's types into a new dict under other IDs.
 #pragma once
 
 #include "model/dict.h"
@@ -9,22 +8,34 @@ namespace ctf {
 
 using IdMap = std::function<TypeId(TypeId)>;
 
-struct Rewrite {
-  /// The indexes of the types to copy, in their new order.
-  std::vector<uint32_t> order;
-  IdMap new_id;
-  /// Slices become integers, and function types lose their names, as the Sun dialects need.
-  bool lowers_to_sun = false;
-  /// Types that a Sun dict finds by name become root types, as GNU's dialect needs.
-  bool raises_to_gnu = false;
+/// Makes a new dict of another's types, under other IDs. It borrows the source's strings, so string
+/// references stay as they are.
+class Rewriter {
+public:
+  Rewriter(const Dict& source, IdMap new_id) : source_(source), new_id_(std::move(new_id)) {}
+
+  const Dict& source() const { return source_; }
+
+  /// Each adds a type, and returns its record to be adjusted before the next is added.
+  /// A copy takes its facts along. One of the source's parent must lose its names.
+  std::byte* copy(Type type);
+  std::byte* add(const RecordHead& head, Bytes payload);
+  /// For the type that was added last.
+  void clear(Flag flag) { parts_.facts.set(last(), flag, false); }
+  TypeIndex last() const { return TypeIndex(starts_.size() - 1); }
+
+  /// The text is borrowed.
+  StringRef add_name(const char* text);
+
+  DictRef finish(IdSpace ids, const Traits& traits);
+
+private:
+  const Dict& source_;
+  IdMap new_id_;
+  DictParts parts_;
+  Buffer records_;
+  std::vector<size_t> starts_;
+  Table<const char*> names_;
 };
-
-/// The result is no child, whatever IDs it holds, and it borrows the source's names.
-DictRef rewrite(const Dict& source, const Rewrite& plan);
-
-/// An order for the types in which Sun readers, which find hidden types too, still give each
-/// name to its root type: they take the first integer or float, and the last of anything else.
-/// It only swaps types, so it is its own inverse.
-std::vector<uint32_t> order_for_sun(const Dict& dict);
 
 } // namespace ctf

@@ -7,6 +7,7 @@
 #include "convert/uniquify.h"
 
 #include "link/link.h"
+#include "model/name_rules.h"
 #include "support/limits.h"
 
 namespace ctf {
@@ -15,9 +16,9 @@ namespace {
 /// Types are nodes: the parent's first, then the dict's.
 class Matcher {
 public:
-  Matcher(Dict& dict, Dict& parent) : link_(options_, dict), first_own_(parent.records.size()) {
-    link_.inputs.push_back({{DictRef(&parent), "(the parent)", parent.cu_name}});
-    link_.inputs.push_back({{DictRef(&dict), "(the child)", dict.cu_name}});
+  Matcher(Dict& dict, Dict& parent) : link_(options_, dict), first_own_(parent.types().size()) {
+    link_.inputs.push_back({{DictRef(&parent), "(the parent)", parent.cu_name()}});
+    link_.inputs.push_back({{DictRef(&dict), "(the child)", dict.cu_name()}});
     classify(link_);
     for (const Input& input : link_.inputs)
       classes_.insert(classes_.end(), input.classes.begin(), input.classes.end());
@@ -25,7 +26,7 @@ public:
     find_edges();
   }
 
-  std::vector<TypeId> run() {
+  Matches run() {
     groups_ = classes_;
     size_t count = 0;
     for (unsigned round = 0; std::exchange(count, refine()) != count; ++round)
@@ -36,10 +37,10 @@ public:
     std::vector<TypeId> of_group(count + 1);
     for (uint32_t node = first_own_; node-- > 0;)
       if (const Type type = type_at(node); type.is_listed())
-        if (TypeId& id = of_group[groups_[node]]; id == 0 || type.record().is_root())
+        if (TypeId& id = of_group[groups_[node]]; !id || type.record().is_root())
           id = type.id();
 
-    std::vector<TypeId> matches;
+    Matches matches;
     for (uint32_t node = first_own_; node < classes_.size(); ++node) {
       const uint32_t meant = meaning_of(node);
       matches.push_back(meant < first_own_ ? type_at(meant).id() : of_group[groups_[meant]]);
@@ -54,8 +55,11 @@ public:
 private:
   const TypeClass& class_at(uint32_t node) const { return link_.classes[classes_[node]]; }
   Type type_at(uint32_t node) const {
-    return node < first_own_ ? link_.inputs[0].dict->at(node)
-                             : link_.inputs[1].dict->at(node - first_own_);
+    return node < first_own_ ? link_.inputs[0].dict->at(TypeIndex(node))
+                             : link_.inputs[1].dict->at(TypeIndex(node - first_own_));
+  }
+  uint32_t node_of(Type type) const {
+    return (type.owner == link_.inputs[0].dict.get() ? 0 : first_own_) + type.index.value;
   }
 
   void find_definitions() {
@@ -74,10 +78,10 @@ private:
   }
 
   template <class Visit> void for_each_cited(uint32_t node, Visit visit) const {
-    const Record record = type_at(node).record();
-    record.for_each_id_field([&](size_t field) {
-      if (const TypeId id = record.word(field))
-        visit(meaning_of((node < first_own_ ? 0 : first_own_) + id - 1));
+    const Type type = type_at(node);
+    type.record().for_each_id_field([&](size_t field) {
+      if (const TypeId id = type.record().id_in(field))
+        visit(meaning_of(node_of(type.owner->own(id))));
     });
   }
 
@@ -112,39 +116,41 @@ private:
   TypeId holder_of_name(Type type, size_t input) const {
     const Namespace space = type.record().name_space();
     if (space == Namespace::none || !*type.name() || type.record().is_bit_field())
-      return 0;
-    return link_.inputs[input].dict->indexes.names(space).find(type.name());
+      return {};
+    return link_.inputs[input].dict->indexes().names(space).find(type.name());
   }
 
   /// A type that its name finds is left to the parent only if the name finds it there too.
-  void keep_meanings_of_names(std::vector<TypeId>& matches) const {
+  void keep_meanings_of_names(Matches& matches) const {
     for (uint32_t node = first_own_; node < classes_.size(); ++node)
       if (const Type type = type_at(node);
           type.kind() != Kind::forward && holder_of_name(type, 1) == type.id()) {
         const TypeId theirs = holder_of_name(type, 0);
-        matches[type.index] = theirs != 0 && groups_[theirs - 1] == groups_[node] ? theirs : 0;
+        const bool is_same =
+            theirs && groups_[node_of(link_.inputs[0].dict->own(theirs))] == groups_[node];
+        matches[type.index] = is_same ? theirs : TypeId();
       }
   }
 
-  /// Sun readers find hidden types too, so one that stays needs the type that outranks it beside
+  /// Where hidden types are found too, one that stays needs the type that outranks it beside
   /// it. Returns whether any was added.
-  bool keep_shadowed_types(std::vector<TypeId>& matches) const {
+  bool keep_shadowed_types(Matches& matches) const {
     bool added = false;
     for (uint32_t node = first_own_; node < classes_.size(); ++node)
       if (const Type type = type_at(node);
-          matches[type.index] == 0 && (type.record().is_root() || type.owner->dialect->is_sun()))
+          !matches[type.index] && is_findable(type.owner->traits(), type.record()))
         if (const TypeId holder = holder_of_name(type, 1))
-          added |= std::exchange(matches[holder - 1], 0) != 0;
+          added |= std::exchange(matches[type.owner->own(holder).index], {}) != TypeId();
     return added;
   }
 
   /// The parent's pointer to an opaque struct would hide the definition that the child has.
-  void keep_paths_to_own_structs(std::vector<TypeId>& matches) const {
+  void keep_paths_to_own_structs(Matches& matches) const {
     for (const TypeId id : link_.inputs[1].discovered)
-      if (const uint32_t node = first_own_ + id - 1; !has_members(type_at(node).kind()))
-        for_each_cited(node, [&](uint32_t cited) {
-          if (cited >= first_own_ && matches[cited - first_own_] == 0)
-            matches[id - 1] = 0;
+      if (const Type type = link_.inputs[1].dict->own(id); !has_members(type.kind()))
+        for_each_cited(node_of(type), [&](uint32_t cited) {
+          if (cited >= first_own_ && !matches[type_at(cited).index])
+            matches[type.index] = {};
         });
   }
 
@@ -161,6 +167,6 @@ private:
 
 } // namespace
 
-std::vector<TypeId> match_against(Dict& dict, Dict& parent) { return Matcher(dict, parent).run(); }
+Matches match_against(Dict& dict, Dict& parent) { return Matcher(dict, parent).run(); }
 
 } // namespace ctf

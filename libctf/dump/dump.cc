@@ -1,30 +1,39 @@
 #include "dump/dump.h"
 
-#include "dump/header_text.h"
+#include "formats/table.h"
 #include "query/labels.h"
 #include "support/callback.h"
 
 namespace ctf {
 
+Dump::Dump(const Dict& dict, ctf_sect_names_t section)
+    : dict_(dict), section_(section), types_(dict) {
+  if (section == CTF_SECT_HEADER)
+    header_items_ = format_of(dict).reader->describe_header(dict);
+}
+
 const Bindings& Dump::bindings() const {
   if (section_ == CTF_SECT_VAR)
-    return dict_.variables;
-  return section_ == CTF_SECT_FUNC ? dict_.functions : dict_.objects;
+    return dict_.variables();
+  return section_ == CTF_SECT_FUNC ? dict_.functions() : dict_.objects();
 }
 
 size_t Dump::end() const {
   switch (section_) {
   case CTF_SECT_HEADER:
-    return header_item_count();
+    return header_items_.size();
   case CTF_SECT_LABEL:
     return label_count(dict_);
   case CTF_SECT_TYPE:
-    return dict_.records.size();
+    return dict_.types().size();
   case CTF_SECT_STR:
-    return dict_.strings.latest_table().size();
-  default:
-    return section_ == CTF_SECT_VAR && dict_.lacks_parent() ? 0 : bindings().size();
+    return dict_.strings().latest_table().size();
+  case CTF_SECT_VAR:
+  case CTF_SECT_OBJT:
+  case CTF_SECT_FUNC:
+    break;
   }
+  return section_ == CTF_SECT_VAR && dict_.lacks_parent() ? 0 : bindings().size();
 }
 
 bool Dump::append_binding(const Binding& binding) {
@@ -38,22 +47,28 @@ bool Dump::append_item(size_t& position) {
   const size_t at = position++;
   switch (section_) {
   case CTF_SECT_HEADER:
-    return append_header_item(dict_, at, item_);
+    item_ << header_items_[at];
+    return true;
   case CTF_SECT_LABEL: {
     const Result<Binding> label = label_at(dict_, at);
     return label && append_binding(*label);
   }
-  case CTF_SECT_TYPE:
-    return dict_.at(at).is_listed() && types_.append_item(dict_.at(at), item_);
+  case CTF_SECT_TYPE: {
+    const Type type = dict_.at(TypeIndex(at));
+    return type.is_listed() && types_.append_item(type, item_);
+  }
   case CTF_SECT_STR: {
-    const std::string_view text = dict_.strings.latest_table().find(at);
+    const std::string_view text = dict_.strings().latest_table().find(at);
     item_ << Hex{at} << ": " << text;
     position += text.size();
     return true;
   }
-  default:
-    return append_binding(bindings()[at]);
+  case CTF_SECT_VAR:
+  case CTF_SECT_OBJT:
+  case CTF_SECT_FUNC:
+    break;
   }
+  return append_binding(bindings()[at]);
 }
 
 char* Dump::decorated(ctf_dump_decorate_f* decorate, void* argument) {

@@ -2,12 +2,14 @@
 
 #include "dump/type_text.h"
 
+#include <string>
+
 namespace ctf {
 
 /// Yields the items of one section of a dump, each made when it is asked for.
 class Dump {
 public:
-  Dump(const Dict& dict, ctf_sect_names_t section) : dict_(dict), section_(section), types_(dict) {}
+  Dump(const Dict& dict, ctf_sect_names_t section);
 
   const Dict& dict() const { return dict_; }
   ctf_sect_names_t section() const { return section_; }
@@ -25,6 +27,7 @@ private:
   const Dict& dict_;
   ctf_sect_names_t section_;
   size_t position_ = 0;
+  std::vector<std::string> header_items_;
   TypeText types_;
   Text item_;
   Text decorated_;

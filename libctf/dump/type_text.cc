@@ -13,7 +13,7 @@ constexpr size_t indent_step = 4;
 
 std::optional<TypeId> next_in_chain(Type type) {
   if (type.kind() == Kind::array)
-    return type.record().array().cta_contents;
+    return type.record().array().element;
   const Result<TypeId> reference = reference_of(type);
   return reference ? std::optional(*reference) : std::nullopt;
 }
@@ -43,7 +43,7 @@ void TypeText::forget_if_stale() {
 bool TypeText::is_oversized(const Text& item) const {
   if (item.size() <= limits::dump_item_bytes) [[likely]]
     return false;
-  dict_.messages.warn("dump item is longer than the limit of %zu bytes", limits::dump_item_bytes);
+  dict_.messages().warn("dump item is longer than the limit of %zu bytes", limits::dump_item_bytes);
   return true;
 }
 
@@ -51,7 +51,7 @@ Result<TypeText::Entry> TypeText::describe(TypeId id) {
   const Type type = CTF_TRY(dict_.find(id));
   const Kind kind = CTF_TRY(apparent_kind(type));
   Entry entry{static_cast<uint32_t>(pool_.size()), 0, 0, 0};
-  pool_ << Hex{id} << ": (kind "sv << Decimal{static_cast<int>(kind)} << ") "sv;
+  pool_ << Hex{id.value} << ": (kind "sv << Decimal{static_cast<int>(kind)} << ") "sv;
   if (const Status named = append_type_name(dict_, id, pool_); !named) {
     pool_.truncate(entry.start);
     return named.error();
@@ -88,23 +88,23 @@ Result<TypeText::Entry> TypeText::entry_of(TypeId id) {
   if (entry)
     entries_[id] = *entry;
   else
-    dict_.messages.warn("cannot format name dumping type 0x%x", id);
+    dict_.messages().warn("cannot format name dumping type 0x%x", id.value);
   return entry;
 }
 
 bool TypeText::is_chain_too_long(TypeId id) {
   const auto step = [this](TypeId from) {
     const Result<Type> type = dict_.find(from);
-    return type ? next_in_chain(*type).value_or(0) : 0;
+    return type ? next_in_chain(*type).value_or(TypeId()) : TypeId();
   };
   unsigned links = 0;
   TypeId last = id;
-  for (; last != 0 && links < 2 * limits::depth && !long_chains_.find(last); ++links)
+  for (; last && links < 2 * limits::depth && !long_chains_.find(last); ++links)
     last = step(last);
-  if (last == 0 && links <= limits::depth)
+  if (!last && links <= limits::depth)
     return false;
   // Those at least a whole limit before the end of this walk are too long as well.
-  const bool ends_in_long = last != 0 && long_chains_.find(last);
+  const bool ends_in_long = last && long_chains_.find(last);
   for (; links > (ends_in_long ? 0 : limits::depth); --links, id = step(id))
     long_chains_[id] = true;
   return true;
@@ -114,7 +114,7 @@ bool TypeText::append_chain(TypeId id, bool braces, Text& out) {
   const size_t start = out.size();
   const bool is_too_long = is_chain_too_long(id);
   while (!is_too_long && !is_oversized(out)) {
-    if (id == 0) {
+    if (!id) {
       out << not_represented;
       return true;
     }
@@ -133,7 +133,7 @@ bool TypeText::append_chain(TypeId id, bool braces, Text& out) {
     out << " -> "sv;
     id = *next;
   }
-  dict_.messages.warn("cannot format name dumping type 0x%x", id);
+  dict_.messages().warn("cannot format name dumping type 0x%x", id.value);
   out.truncate(start);
   return false;
 }
@@ -141,7 +141,7 @@ bool TypeText::append_chain(TypeId id, bool braces, Text& out) {
 bool TypeText::append_member(const NamedMember& member, size_t indent, Text& out) {
   out.indent(indent);
   out << '[' << Hex{member.bit_offset} << "] "sv << member.name << ": "sv;
-  if (member.type == 0) {
+  if (!member.type) {
     out << not_represented;
   } else {
     const Result<Entry> entry = entry_of(member.type);
@@ -160,7 +160,7 @@ bool TypeText::append_member(const NamedMember& member, size_t indent, Text& out
 
 bool TypeText::append_members(Type type, size_t indent, Text& out) {
   MemberWalk walk(dict_, [&](const NamedMember& member, unsigned depth) -> int {
-    if (large_nests_.size() > 0 && member.type != 0 &&
+    if (large_nests_.size() > 0 && member.type &&
         large_nests_.find(resolved_id(dict_, member.type)))
       return 1;
     return depth > 0 && !append_member(member, indent + (depth - 1) * indent_step, out);
@@ -168,7 +168,7 @@ bool TypeText::append_members(Type type, size_t indent, Text& out) {
   if (walk.walk({"", type.id(), 0}).value_or(1) == 0)
     return true;
   large_nests_[type.id()] = true;
-  dict_.messages.warn("cannot visit members dumping type 0x%x", type.id());
+  dict_.messages().warn("cannot visit members dumping type 0x%x", type.id().value);
   return false;
 }
 
@@ -184,10 +184,9 @@ bool TypeText::append_enumerators(Type type, size_t indent, Text& out) {
       continue;
     }
     const Enumerator enumerator = values->record().enumerator(at);
-    out << values->owner->strings[enumerator.cte_name] << ": "sv << Decimal{enumerator.cte_value}
-        << '\n';
+    out << values->owner->strings()[enumerator.name] << ": "sv << Decimal{enumerator.value} << '\n';
     if (is_oversized(out)) {
-      dict_.messages.warn("cannot visit enumerations dumping type 0x%x", type.id());
+      dict_.messages().warn("cannot visit enumerations dumping type 0x%x", type.id().value);
       return false;
     }
   }
@@ -198,7 +197,7 @@ bool TypeText::append_item(Type type, Text& out) {
   if (!append_chain(type.id(), !type.record().is_root(), out))
     return false;
   out << '\n';
-  const size_t hex_digits = (std::bit_width(type.id()) + 3) / 4;
+  const size_t hex_digits = (std::bit_width(type.id().value) + 3) / 4;
   if (has_members(type.kind()))
     return append_members(type, indent_step + hex_digits, out);
   return apparent_kind(type).value_or(Kind::unknown) != Kind::enumeration ||

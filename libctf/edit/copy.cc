@@ -17,10 +17,10 @@ class Copier {
 public:
   Copier(Editor& editor, const Dict& source)
       : editor_(editor), target_(editor.dict()),
-        source_types_(source.records.size() +
-                      (source.parent() ? source.parent()->records.size() : 0)) {}
+        source_types_(source.types().size() +
+                      (source.parent() ? source.parent()->types().size() : 0)) {}
 
-  Result<TypeId> run(const Dict& source, ctf_id_t id) {
+  Result<TypeId> run(const Dict& source, TypeId id) {
     CTF_TRY(enter(source, id, 0, false, false));
     while (!frames_.empty()) {
       Frame& frame = frames_.back();
@@ -29,7 +29,7 @@ public:
         continue;
       }
       const bool is_container = has_members(frame.source.kind());
-      const TypeId cited = frame.source.record().word(fields_[frame.next_field++]);
+      const TypeId cited = frame.source.record().id_in(fields_[frame.next_field++]);
       CTF_TRY(enter(*frame.source.owner, cited, is_container ? 0 : frame.links + 1,
                     frame.is_lenient || is_container || frame.source.kind() == Kind::function,
                     is_container));
@@ -50,28 +50,30 @@ private:
     bool is_lenient; ///< Beneath a member or a signature, where CTF's gaps are copied too.
   };
 
-  static uint32_t flag_of(Type type) { return CTF_V2_INFO_ISROOT(type.info_for_gnu()); }
-  static uint64_t key_of(Type type) { return uint64_t{type.id()} + 1; }
+  static uint32_t flag_of(Type type) {
+    return type.acts_as_root() ? CTF_ADD_ROOT : CTF_ADD_NONROOT;
+  }
+  static uint64_t key_of(Type type) { return uint64_t{type.id().value} + 1; }
 
   TypeId earlier_copy(Type source) const {
     if (const TypeId own = editor_.copy_of(source))
       return own;
-    const Dict* parent = target_.parent();
-    return parent && parent->editor ? Editor::of(*parent).copy_of(source) : 0;
+    const Editor* of_parent = target_.parent() ? Editor::find(*target_.parent()) : nullptr;
+    return of_parent ? of_parent->copy_of(source) : TypeId();
   }
 
   TypeId reusable_copy(Type source, bool is_member) const {
     // As in GNU, only a member takes an earlier call's struct, union or enum without finding it by
     // name, so nameless ones are otherwise copied once for each call.
     if (!is_member && is_tagged(source.kind()) && !visited_.find(key_of(source)))
-      return 0;
+      return {};
     const TypeId earlier = earlier_copy(source);
     const Result<Type> copy = target_.find(earlier);
     if (!copy)
-      return 0;
+      return {};
     // Either side may be a forward that has been defined since.
     const bool is_defined_here = is_member && source.kind() == Kind::forward;
-    return copy->kind() == source.kind() || is_defined_here ? earlier : 0;
+    return copy->kind() == source.kind() || is_defined_here ? earlier : TypeId();
   }
 
   TypeId remember(Type source, TypeId copy) {
@@ -85,15 +87,14 @@ private:
   Result<TypeId> namesake_of(Type source) const {
     const Record record = source.record();
     // Like ctf_add_forward, a hidden forward too gives way to a visible name.
-    const bool is_hidden = !flag_of(source) && record.kind() != Kind::forward;
-    if (is_hidden || !*source.name() || record.name_space() == Namespace::none ||
-        record.kind() == Kind::function)
-      return TypeId{0};
+    const bool is_hidden = !source.acts_as_root() && record.kind() != Kind::forward;
+    if (is_hidden || !*source.name() || !row_of(record.kind()).layout.has_own_name)
+      return TypeId();
     const TypeId id = find_own_name(target_, record.name_space(), source.name());
-    if (id == 0 || record.kind() == Kind::forward)
+    if (!id || record.kind() == Kind::forward)
       return id;
     if (target_.own(id).kind() == Kind::forward)
-      return TypeId{0};
+      return TypeId();
     // A copy that was grown as GNU grows it must not conflict with its own source.
     if (settings().gnu_compatible && target_.own(id).record().size() > record.size() &&
         target_.own(id).record().vlen() == record.vlen() && id == editor_.copy_of(source))
@@ -104,9 +105,9 @@ private:
   }
 
   /// Either pushes the type's copy, or a frame that will.
-  Status enter(const Dict& scope, ctf_id_t id, size_t links, bool is_lenient, bool is_member) {
-    if (id == 0 && is_lenient) {
-      copies_.push_back(0);
+  Status enter(const Dict& scope, TypeId id, size_t links, bool is_lenient, bool is_member) {
+    if (!id && is_lenient) {
+      copies_.emplace_back();
       return Done{};
     }
     const Type source = CTF_TRY(scope.find(id));
@@ -120,12 +121,12 @@ private:
       return too_deep(target_, id);
 
     TypeId result = CTF_TRY(namesake_of(source));
-    if (result != 0 && source.kind() != Kind::typedef_) {
+    if (result && source.kind() != Kind::typedef_) {
       copies_.push_back(remember(source, result));
       return Done{};
     }
     if (has_members(source.kind()))
-      result = remember(source, CTF_TRY(add_record(editor_, flag_of(source), source.name(),
+      result = remember(source, CTF_TRY(add_record(target_, flag_of(source), source.name(),
                                                    source.kind(), source.record().size())));
     frames_.push_back(
         {source, result, fields_.size(), fields_.size(), copies_.size(), links, is_lenient});
@@ -139,7 +140,7 @@ private:
     TypeId result = frame.result;
     if (has_members(frame.source.kind()))
       fill_members(frame.source, target_.own(result), cited);
-    else if (result == 0)
+    else if (!result)
       result = frame.source.kind() == Kind::enumeration ? CTF_TRY(add_enum_like(frame.source))
                                                         : CTF_TRY(add_like(frame.source, cited));
     frames_.pop_back();
@@ -151,8 +152,8 @@ private:
 
   void fill_members(Type source, Type copy, std::span<const TypeId> types) {
     for (uint32_t at = 0; at < types.size(); ++at) {
-      Member member = source.record().member(at);
-      member.name = editor_.intern(source.owner->strings[member.name]);
+      Member member = source.member(at);
+      member.name = target_.intern(source.owner->strings()[member.name]);
       member.type = types[at];
       uint64_t size = copy.record().size();
       if (settings().gnu_compatible) {
@@ -160,7 +161,7 @@ private:
           member.bit_offset = 0;
         size = std::max(size, gnu_end_of(member));
       }
-      editor_.append_member(copy, member, size);
+      target_.append_member(copy, member, size);
     }
   }
 
@@ -173,14 +174,14 @@ private:
 
   Result<TypeId> add_enum_like(Type source) {
     const Record record = source.record();
-    const TypeId id = CTF_TRY(add_record(editor_, flag_of(source), source.name(), record.kind(),
+    const TypeId id = CTF_TRY(add_record(target_, flag_of(source), source.name(), record.kind(),
                                          settings().gnu_compatible ? 4 : record.size()));
     for (uint32_t at = 0, count = record.vlen(); at < count; ++at) {
       const Enumerator enumerator = record.enumerator(at);
-      const char* name = source.owner->strings[enumerator.cte_name];
+      const char* name = source.owner->strings()[enumerator.name];
       if (is_refused_enumerator(target_, target_.own(id), name))
         return Error{ECTF_DUPLICATE};
-      editor_.append_enumerator(target_.own(id), editor_.intern(name), enumerator.cte_value);
+      target_.append_enumerator(target_.own(id), {target_.intern(name), enumerator.value});
     }
     return id;
   }
@@ -198,18 +199,18 @@ private:
     if (kind == Kind::forward && record.name_space() == Namespace::ordinary)
       return Error{ECTF_NOTSUE};
     // A typedef of the target's may stand for something quite different from the source's.
-    if (kind == Kind::slice && cited[0] != 0 && !can_be_sliced(target_, cited[0]) &&
-        can_be_sliced(*source.owner, source.record().word(record.head_size())))
+    if (kind == Kind::slice && cited[0] && !can_be_sliced(target_, cited[0]) &&
+        can_be_sliced(*source.owner, source.record().slice().base))
       return Error{ECTF_NOTINTFP};
-    const bool has_name = kind != Kind::function && record.name_space() != Namespace::none;
-    return add_record(editor_, flag_of(source), has_name ? source.name() : nullptr, kind,
+    const bool has_name = row_of(kind).layout.has_own_name;
+    return add_record(target_, flag_of(source), has_name ? source.name() : nullptr, kind,
                       settings().gnu_compatible ? gnu_size_field(record) : record.size(),
-                      kind == Kind::function ? record.vlen() : 0,
+                      has_items(kind) ? record.vlen() : 0,
                       scratch_.bytes().subspan(record.head_size()));
   }
 
   Editor& editor_;
-  const Dict& target_;
+  Dict& target_;
   size_t source_types_;
   std::vector<Frame> frames_;
   std::vector<uint32_t> fields_;
@@ -221,7 +222,7 @@ private:
 
 } // namespace
 
-Result<TypeId> copy_type(Editor& editor, const Dict& source, ctf_id_t id) {
+Result<TypeId> copy_type(Editor& editor, const Dict& source, TypeId id) {
   return Copier(editor, source).run(source, id);
 }
 

@@ -1,34 +1,25 @@
-// Changes a dict's records, keeps its indexes in step, and can undo all that it did.
-//
-// Undoing serves both ctf_rollback and the promise that a failed call changes nothing. The
-// editor checks none of C's rules: that is left to those who call it.
+// What is kept with a dict that is being built: its snapshots, and the copies made into it.
 #pragma once
 
 #include "model/dict.h"
 
 namespace ctf {
 
-class Editor final : public Dict::Attachment {
+class Editor final : public Attachment {
 public:
-  /// A state that can be returned to: the lengths of everything that only grows.
-  struct Mark {
-    uint32_t types;
-    std::array<uint32_t, 3> bindings;
-    size_t names;
-    size_t pointers;
-    size_t copies;
-    size_t records;
-  };
-
-  static Editor& of(const Dict& dict) {
-    auto& owner = const_cast<Dict&>(dict);
-    if (!owner.editor) [[unlikely]]
-      owner.editor = std::make_unique<Editor>(owner);
-    return static_cast<Editor&>(*owner.editor);
+  static Editor& of(Dict& dict) {
+    std::unique_ptr<Attachment>& attached = dict.attached().editor;
+    if (!attached) [[unlikely]]
+      attached = std::make_unique<Editor>(dict);
+    return static_cast<Editor&>(*attached);
   }
-  explicit Editor(Dict& dict) : dict_(dict), settled_types_(dict.stored_types) {}
+  /// Null if the dict has never had one.
+  static const Editor* find(const Dict& dict) {
+    return static_cast<const Editor*>(dict.attached().editor.get());
+  }
+  explicit Editor(Dict& dict) : dict_(dict), update_{0, {dict.first_mark(), 0}} {}
 
-  Dict& dict() const { return dict_; }
+  Dict& dict() { return dict_; }
 
   /// Runs `change`, which returns a Result, and undoes it if it fails or throws.
   template <class Change> auto atomically(Change change) {
@@ -36,93 +27,59 @@ public:
       Editor* editor;
       Mark mark;
       ~Undo() {
-        if (editor)
-          editor->restore(mark);
+        if (editor) {
+          editor->forget_copies(mark);
+          editor->dict_.restore(mark.dict);
+        }
       }
-    } undo{this, mark()};
+    } undo{this, {dict_.mark(), copy_changes_.size()}};
     auto result = change();
-    if (result)
-      std::exchange(undo.editor, nullptr)->settle(undo.mark);
+    if (result) {
+      undo.editor = nullptr;
+      dict_.settle(undo.mark.dict);
+    }
     return result;
   }
-
-  /// A reference to a copy of `text`, the same for equal texts. 0 for null or "".
-  StringRef intern(const char* text);
-
-  Result<TypeId> append(const RecordHead& head, Bytes payload = {});
-  /// Gives an added type another record under the same name.
-  void replace(Type type, const RecordHead& head, Bytes payload = {});
-  void append_member(Type container, const Member& member, uint64_t new_size);
-  void append_enumerator(Type type, StringRef name, int32_t value);
-  void bind(BindingKind kind, const char* name, TypeId type);
 
   /// The copy that ctf_add_type made here of another dict's type, or 0.
   TypeId copy_of(Type source) const;
   void remember_copy(Type source, TypeId copy);
 
-  /// A mark that stays good while later changes are made.
-  Mark lasting_mark();
-  void restore(const Mark& mark) noexcept;
-
-  /// Forgets how to undo what has been done so far.
-  void seal() noexcept;
-
-  struct Snapshot {
-    unsigned long number;
-    Mark mark;
-  };
-  struct History {
-    std::vector<Snapshot> snapshots;
-    unsigned long last_number = 0;
-    /// Where ctf_discard returns to, and the snapshots that are no younger than it.
-    std::optional<Snapshot> update;
-  } history;
+  ctf_snapshot_id_t take_snapshot();
+  Status roll_back(ctf_snapshot_id_t id);
+  void mark_update();
+  /// Returns to the last update, or else to the dict as it was created or opened.
+  void discard() { return_to(update_); }
+  /// After Dict::extend: nothing before it can be returned to.
+  void forget_history() noexcept;
 
   bool refuses_duplicate_enumerators = false;
 
 private:
-  struct NameChange {
-    NameMap* map;
-    const char* name;
-    uint32_t old_value;
+  struct Mark {
+    Dict::Mark dict;
+    size_t copies;
   };
-  template <class Key> struct IdChange {
-    Key key;
+  struct Snapshot {
+    unsigned long number;
+    Mark mark;
+  };
+  struct CopyChange {
+    uint64_t key;
     TypeId old_value;
   };
-  /// Records only grow at their ends or move, so a place and a head bring one back.
-  struct RecordChange {
-    uint32_t index;
-    Record old_place;
-    RecordHead old_head;
-  };
-  /// Spare room after a record that had to move.
-  struct Room {
-    const std::byte* record;
-    size_t capacity;
-  };
 
-  Mark mark() const;
-  void settle(const Mark& since) noexcept;
-  void set_name(NameMap& map, const HashedName& name, uint32_t value);
-  Record store(const RecordHead& head, Bytes payload);
-  void note_change(Type type);
-  std::byte* grow(Type type, size_t more);
-  void widen(Type container, const RecordHead& head);
-  static uint64_t copy_key(Type source);
+  Mark lasting_mark() { return {dict_.lasting_mark(), copy_changes_.size()}; }
+  void forget_copies(const Mark& since) noexcept;
+  void return_to(const Snapshot& target) noexcept;
 
   Dict& dict_;
-  Arena records_;
-  NameMap interned_;
-  IntegerMap<uint32_t, Room> room_;
-  IntegerMap<uint64_t> copies_;
-
-  /// No lasting mark covers the types from here on, so their changes need not be kept.
-  uint32_t settled_types_;
-  std::vector<NameChange> name_changes_;
-  std::vector<IdChange<TypeId>> pointer_changes_;
-  std::vector<IdChange<uint64_t>> copy_changes_;
-  std::vector<RecordChange> record_changes_;
+  IntegerMap<uint64_t, TypeId> copies_;
+  std::vector<CopyChange> copy_changes_;
+  std::vector<Snapshot> snapshots_;
+  unsigned long last_number_ = 0;
+  /// Where discard returns to. Its number is that of the youngest snapshot that survives.
+  Snapshot update_;
 };
 
 } // namespace ctf

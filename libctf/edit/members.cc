@@ -2,6 +2,7 @@
 // member, bit-fields too, on a new byte.
 #include "edit/members.h"
 
+#include "edit/editor.h"
 #include "edit/types.h"
 #include "query/layout.h"
 #include "query/lookup.h"
@@ -17,9 +18,9 @@ bool has_item(Type type, StringRef name) {
   constexpr uint32_t worth_indexing = 32;
   const Record record = type.record();
   if (record.vlen() > worth_indexing)
-    return position_of(type, type.owner->strings[name]).has_value();
+    return position_of(type, type.owner->strings()[name]).has_value();
   for (uint32_t at = 0; at < record.vlen(); ++at)
-    if (MemberIndex::name_at(record, at) == name)
+    if (record.item_name(at) == name)
       return true;
   return false;
 }
@@ -31,7 +32,7 @@ struct Footprint {
   bool is_incomplete = false;
 };
 
-Result<Footprint> measure(const Dict& dict, ctf_id_t id, bool is_automatic) {
+Result<Footprint> measure(const Dict& dict, TypeId id, bool is_automatic) {
   const Type type = CTF_TRY(resolve(dict, id));
   const uint64_t size = CTF_TRY(size_of(dict, type));
   if (settings().gnu_compatible)
@@ -45,7 +46,7 @@ Result<Footprint> measure(const Dict& dict, ctf_id_t id, bool is_automatic) {
   return Footprint{size, std::max({alignment, of_first, uint64_t{1}})};
 }
 
-Result<Footprint> footprint_of(const Dict& dict, ctf_id_t id, bool is_automatic) {
+Result<Footprint> footprint_of(const Dict& dict, TypeId id, bool is_automatic) {
   const Result<Footprint> measured = measure(dict, id, is_automatic);
   if (measured.failed_with(ECTF_NONREPRESENTABLE) || measured.failed_with(ECTF_INCOMPLETE))
     return Footprint{.is_incomplete = measured.failed_with(ECTF_INCOMPLETE)};
@@ -65,7 +66,7 @@ Result<uint64_t> width_in_bits(const Dict& dict, Type type) {
 
 class Placement {
 public:
-  Placement(const Dict& dict, Type container, const char* name, ctf_id_t type)
+  Placement(const Dict& dict, Type container, const char* name, TypeId type)
       : dict_(dict), container_(container), name_(name), type_(type) {}
 
   uint64_t bit_offset = 0;
@@ -107,18 +108,18 @@ private:
     const Member last = container_.record().member(container_.record().vlen() - 1);
     const Type last_type = CTF_TRY(resolve_in(dict_, *container_.owner, last.type));
     if (footprint.is_incomplete) {
-      dict_.messages.warn("ctf_add_member_offset: cannot add member %s of incomplete type %lx to "
-                          "struct %x without specifying explicit offset\n",
-                          shown(name_), type_, container_.id());
+      dict_.messages().warn("ctf_add_member_offset: cannot add member %s of incomplete type %x to "
+                            "struct %x without specifying explicit offset\n",
+                            shown(name_), type_.value, container_.id().value);
       return Error{ECTF_INCOMPLETE};
     }
     const Result<uint64_t> width = width_in_bits(dict_, last_type);
     if (width.failed_with(ECTF_INCOMPLETE))
-      dict_.messages.warn("ctf_add_member_offset: cannot add member %s of type %lx to struct %x "
-                          "without specifying explicit offset after member %s of type %x, which "
-                          "is an incomplete type\n",
-                          shown(name_), type_, container_.id(),
-                          shown(container_.owner->strings[last.name]), last_type.id());
+      dict_.messages().warn("ctf_add_member_offset: cannot add member %s of type %x to struct %x "
+                            "without specifying explicit offset after member %s of type %x, which "
+                            "is an incomplete type\n",
+                            shown(name_), type_.value, container_.id().value,
+                            shown(container_.owner->strings()[last.name]), last_type.id().value);
     const uint64_t bits = width.failed_with(ECTF_NONREPRESENTABLE) ? 0 : CTF_TRY(width);
     const uint64_t offset =
         round_up(last.bit_offset / 8 + (last.bit_offset % 8 + bits + 7) / 8, footprint.alignment);
@@ -130,14 +131,14 @@ private:
   const Dict& dict_;
   Type container_;
   const char* name_;
-  ctf_id_t type_;
+  TypeId type_;
 };
 
 } // namespace
 
-Status add_member(const Dict& dict, ctf_id_t container_id, const char* name, ctf_id_t type,
+Status add_member(Dict& dict, TypeId container_id, const char* name, TypeId type,
                   std::optional<uint64_t> bit_offset) {
-  if (dict.is_child() && dict.is_parent_id(container_id) && !dict.is_parent_id(type))
+  if (dict.ids().is_inherited(container_id) && !dict.ids().in_parent_range(type))
     return Error{ECTF_BADID};
   const Type container = CTF_TRY(dict.find(container_id));
   if (container.is_stored())
@@ -146,38 +147,38 @@ Status add_member(const Dict& dict, ctf_id_t container_id, const char* name, ctf
     return Error{ECTF_NOTSOU};
   if (container.record().vlen() == CTF_MAX_VLEN)
     return Error{ECTF_DTFULL};
-  Editor& editor = Editor::of(*container.owner);
-  const StringRef name_ref = editor.intern(name);
-  if (name_ref != 0 && has_item(container, name_ref))
+  Dict& owner = dict.owner_of(container);
+  const StringRef name_ref = owner.intern(name);
+  if (name_ref && has_item(container, name_ref))
     return Error{ECTF_DUPLICATE};
 
   Placement placement(dict, container, name, type);
   CTF_TRY(placement.place(bit_offset));
-  return editor.atomically([&]() -> Status {
-    editor.append_member(container, {name_ref, static_cast<TypeId>(type), placement.bit_offset},
-                         placement.container_size);
+  return Editor::of(owner).atomically([&]() -> Status {
+    owner.append_member(container, {name_ref, type, placement.bit_offset},
+                        placement.container_size);
     return Done{};
   });
 }
 
-Status add_bit_field(Editor& editor, ctf_id_t container, const char* name, ctf_id_t base,
+Status add_bit_field(Dict& dict, TypeId container, const char* name, TypeId base,
                      std::optional<uint64_t> bit_offset, const ctf_encoding_t& encoding) {
-  const Kind kind = CTF_TRY(editor.dict().find(base)).kind();
+  const Kind kind = CTF_TRY(dict.find(base)).kind();
   if (!is_number(kind) && kind != Kind::enumeration)
     return Error{ECTF_NOTINTFP};
-  const TypeId slice = CTF_TRY(add_slice(editor, CTF_ADD_NONROOT, base, &encoding));
-  return add_member(editor.dict(), container, name, slice, bit_offset);
+  const TypeId slice = CTF_TRY(add_slice(dict, CTF_ADD_NONROOT, base, &encoding));
+  return add_member(dict, container, name, slice, bit_offset);
 }
 
-bool is_refused_enumerator(const Dict& dict, Type type, const char* name) {
-  if (!Editor::of(dict).refuses_duplicate_enumerators)
+bool is_refused_enumerator(Dict& dict, Type type, const char* name) {
+  if (const Editor* editor = Editor::find(dict); !editor || !editor->refuses_duplicate_enumerators)
     return false;
-  if (type.record().is_root() && find_own_name(*type.owner, Namespace::ordinary, name) != 0)
+  if (type.record().is_root() && find_own_name(*type.owner, Namespace::ordinary, name))
     return true;
-  return type.kind() == Kind::enumeration && has_item(type, Editor::of(*type.owner).intern(name));
+  return type.kind() == Kind::enumeration && has_item(type, dict.owner_of(type).intern(name));
 }
 
-Status add_enumerator(const Dict& dict, ctf_id_t id, const char* name, int32_t value) {
+Status add_enumerator(Dict& dict, TypeId id, const char* name, int32_t value) {
   if (!name)
     return Error{EINVAL};
   CTF_TRY(dict.find(id));
@@ -190,9 +191,9 @@ Status add_enumerator(const Dict& dict, ctf_id_t id, const char* name, int32_t v
     return Error{ECTF_NOTENUM};
   if (type.record().vlen() == CTF_MAX_VLEN)
     return Error{ECTF_DTFULL};
-  Editor& editor = Editor::of(*type.owner);
-  return editor.atomically([&]() -> Status {
-    editor.append_enumerator(type, editor.intern(name), value);
+  Dict& owner = dict.owner_of(type);
+  return Editor::of(owner).atomically([&]() -> Status {
+    owner.append_enumerator(type, {owner.intern(name), value});
     return Done{};
   });
 }

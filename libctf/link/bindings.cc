@@ -5,8 +5,6 @@
 namespace ctf {
 namespace {
 
-constexpr size_t place_of(BindingKind kind) { return static_cast<size_t>(kind); }
-
 class BindingPlacer {
 public:
   BindingPlacer(const Link& link, Plan& plan) : link_(link), plan_(plan) {}
@@ -39,7 +37,7 @@ public:
     for (uint32_t input = 0; input < link_.inputs.size(); ++input)
       for (const BindingKind kind : binding_kinds)
         for_each_binding(input, kind, [&](const InputBinding& binding) {
-          plan_.parent_bindings[place_of(kind)].push_back(
+          plan_.parent_bindings[kind].push_back(
               {binding.name.text.data(), link_.class_of({input, binding.type})});
         });
   }
@@ -53,11 +51,11 @@ private:
   void seed(BindingKind kind) {
     size_t symbols = 0;
     for (const Input& input : link_.inputs)
-      symbols += input.bindings[place_of(BindingKind::object)].size() +
-                 input.bindings[place_of(BindingKind::function)].size();
+      symbols +=
+          input.bindings[BindingKind::object].size() + input.bindings[BindingKind::function].size();
     in_parent_.reserve(symbols);
     for (const Binding& binding : link_.output.bindings(kind).read_all())
-      in_parent_[binding.name] = claim(binding.type, kind);
+      in_parent_[binding.name] = claim(binding.type.value, kind);
   }
 
   template <class Visit> void for_each_input(Visit visit) {
@@ -69,7 +67,7 @@ private:
 
   template <class Visit> void for_each_binding(uint32_t input, BindingKind kind, Visit visit) {
     constexpr size_t lookahead = 8;
-    const std::vector<InputBinding>& bindings = link_.inputs[input].bindings[place_of(kind)];
+    const std::vector<InputBinding>& bindings = link_.inputs[input].bindings[kind];
     for (size_t at = 0; at < bindings.size(); ++at) {
       if (at + lookahead < bindings.size())
         in_parent_.prefetch(bindings[at + lookahead].name);
@@ -80,21 +78,21 @@ private:
   /// True if the parent has the binding now.
   bool offer_to_parent(const HashedName& name, ClassId type, BindingKind kind) {
     const TypeId id = plan_.parent.id_of(type);
-    if (id == 0)
+    if (!id)
       return false;
     uint32_t& held = in_parent_[name];
     if (held == 0) {
-      plan_.parent_bindings[place_of(kind)].push_back({name.text.data(), type});
-      held = claim(id, kind);
+      plan_.parent_bindings[kind].push_back({name.text.data(), type});
+      held = claim(id.value, kind);
     }
-    return held == claim(id, kind);
+    return held == claim(id.value, kind);
   }
 
   bool offer_to_child(uint32_t input, const InputBinding& binding, ClassId type, BindingKind kind) {
     uint32_t& held = in_child_[binding.name];
     if (held == 0) {
       plan_.child_with({input, binding.type})
-          .bindings[place_of(kind)]
+          .bindings[kind]
           .push_back({binding.name.text.data(), type});
       held = claim(type, kind);
     }
@@ -114,7 +112,7 @@ private:
   void place_symbol(uint32_t input, const InputBinding& binding, BindingKind kind) {
     const ClassId type = link_.class_of({input, binding.type});
     if (!offer_to_parent(binding.name, type, kind) && !offer_to_child(input, binding, type, kind))
-      link_.output.messages.warn(
+      link_.output.messages().warn(
           "symbol %s in input file %s found conflicting even when trying in per-CU dict: skipped",
           binding.name.text.data(), link_.inputs[input].file);
   }

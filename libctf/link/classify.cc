@@ -31,21 +31,22 @@ public:
     number_ = number;
     input_ = &link_.inputs[number];
     const Dict& dict = *input_->dict;
-    own_.assign(dict.records.size(), Node{});
-    if (dict.parent() && inherited_.size() < dict.parent()->records.size())
-      inherited_.resize(dict.parent()->records.size());
-    input_->discovered.reserve(dict.records.size());
+    own_.assign(dict.types().size(), Node{});
+    if (dict.parent() && inherited_.size() < dict.parent()->types().size())
+      inherited_.resize(dict.parent()->types().size());
+    input_->discovered.reserve(dict.types().size());
     // A dict that was built rather than opened has spent the memory already.
-    name_budget_ = dict.strings.added.empty() ? NameBudget(dict.header.body_size()) : NameBudget();
-    warm(dict.sections[string_section]);
-    warm(dict.sections[type_section]);
+    const uint64_t file_size = dict.strings().added_count() == 0 ? dict.stored_form().body_size : 0;
+    name_budget_ = file_size != 0 ? NameBudget(file_size) : NameBudget();
+    warm(std::as_bytes(std::span(dict.strings().stored().view())));
+    warm(dict.types().stored_bytes());
 
-    for (uint32_t index = 0; index < own_.size(); ++index)
-      if (own_[index].type == 0)
-        classify(dict.at(index), own_[index], 0);
+    for (const Type type : dict.own_types())
+      if (own_[type.index].type == 0)
+        classify(type, own_[type.index], 0);
     count_occurrences();
     read_bindings();
-    for (const uint32_t index : inherited_seen_)
+    for (const TypeIndex index : inherited_seen_)
       inherited_[index] = {};
     inherited_seen_.clear();
   }
@@ -58,10 +59,10 @@ private:
   };
   static constexpr ClassId in_progress = UINT32_MAX;
 
-  [[noreturn, gnu::cold]] void reject(int code, const char* problem, TypeId id) const {
+  [[noreturn, gnu::cold]] void reject(int code, const char* problem, uint32_t number) const {
     const char* cu_name = input_->cu_name ? input_->cu_name : "(unnamed)";
-    fail(code, "%s (%u): %s %x in input file %s: %s", cu_name, number_, problem, id, input_->file,
-         error_text(code));
+    fail(code, "%s (%u): %s %x in input file %s: %s", cu_name, number_, problem, number,
+         input_->file, error_text(code));
   }
 
   /// Nothing else of `out_` may be in use, as this can move it.
@@ -70,11 +71,11 @@ private:
     const char* text = strings[ref];
     const size_t size = std::strlen(text) + 1;
     if (!name_budget_.spend(size)) [[unlikely]]
-      reject(ECTF_CORRUPT, "names add up to more than the limit at string", ref);
+      reject(ECTF_CORRUPT, "names add up to more than the limit at string", ref.value);
     std::byte* to = out_.extend(size + chunk);
     out_.truncate(out_.size() - chunk);
     // A copy of fixed length has no branch to mispredict.
-    if (size <= chunk && ref != 0 && uint64_t{ref} + chunk <= strings.stored.size()) [[likely]]
+    if (size <= chunk && ref && uint64_t{ref.value} + chunk <= strings.stored().size()) [[likely]]
       std::memcpy(to, text, chunk);
     else
       std::memcpy(to, text, size);
@@ -106,9 +107,9 @@ private:
   [[gnu::noinline]] ClassId tag_of(Type type) {
     const Record record = type.record();
     const size_t start = out_.size();
-    const uint32_t kind = CTF_K_STRUCT + static_cast<uint32_t>(record.name_space());
-    RecordHead{0, Kind::forward, false, 0, kind}.write(out_.extend(Record::short_head));
-    put_text(type.owner->strings, record.name());
+    const auto kind = static_cast<uint32_t>(kind_of_tag(record.name_space()));
+    RecordHead{{}, Kind::forward, false, 0, kind}.write(out_.extend(Record::short_head));
+    put_text(type.owner->strings(), record.name());
     return intern(start, [] { return 0; });
   }
 
@@ -120,13 +121,13 @@ private:
         return node.citation;
       }
     }
-    return id == 0 ? 0 : cite_slowly(scope, id, depth);
+    return id ? cite_slowly(scope, id, depth) : 0;
   }
 
   [[gnu::noinline]] uint32_t cite_slowly(const Dict& scope, TypeId id, unsigned depth) {
     const Result<Type> type = scope.find(id);
     if (!type)
-      reject(type.error().code, "lookup failure for type", id);
+      reject(type.error().code, "lookup failure for type", id.value);
     const bool is_own = type->owner == input_->dict.get();
     Node& node = (is_own ? own_ : inherited_)[type->index];
     ++node.times_cited;
@@ -135,14 +136,14 @@ private:
     if (!is_own)
       inherited_seen_.push_back(type->index);
 
-    if (is_cited_by_tag(type->record(), type->owner->strings)) {
+    if (is_cited_by_tag(type->record(), type->owner->strings())) {
       node.citation = Citation::by_tag(tag_of(*type)).word;
       if (!is_own)
         input_->parent_tags.push_back(Citation{node.citation}.target());
     } else if (node.type == in_progress) {
-      reject(ECTF_CORRUPT, "a cycle that no tag breaks runs through type", id);
+      reject(ECTF_CORRUPT, "a cycle that no tag breaks runs through type", id.value);
     } else if (depth == limits::link_nesting) {
-      reject(ECTF_CORRUPT, "references nest too deeply at type", id);
+      reject(ECTF_CORRUPT, "references nest too deeply at type", id.value);
     } else {
       classify(*type, node, depth + 1);
     }
@@ -157,7 +158,7 @@ private:
   }
 
   size_t put_head(Kind kind, uint32_t vlen, uint64_t size, size_t payload_size) {
-    const RecordHead head{0, kind, false, vlen, size};
+    const RecordHead head{{}, kind, false, vlen, size};
     head.write(out_.extend(head.length() + payload_size));
     return out_.size() - payload_size;
   }
@@ -172,84 +173,81 @@ private:
     for (uint32_t position = 0; position < count; ++position, at += stride) {
       const Member member = record.member(position);
       const uint32_t citation = cite(scope, member.type, depth);
-      write_member(out_.data() + at, {0, citation, member.bit_offset}, size);
+      write_member(out_.data() + at, {{}, TypeId(citation), member.bit_offset}, size);
     }
-    put_text(scope.strings, record.name());
+    put_text(scope.strings(), record.name());
     for (uint32_t position = 0; position < count; ++position)
-      put_text(scope.strings, record.member(position).name);
+      put_text(scope.strings(), record.member(position).name);
   }
 
-  void put_enum(Type type) {
-    const Record record = type.record();
-    const uint32_t count = record.vlen();
-    const size_t at = put_head(Kind::enumeration, count, record.size(), count * sizeof(Enumerator));
-    for (uint32_t position = 0; position < count; ++position)
-      store(out_.data() + at + position * sizeof(Enumerator),
-            Enumerator{0, record.enumerator(position).cte_value});
-    put_text(type.owner->strings, record.name());
-    for (uint32_t position = 0; position < count; ++position)
-      put_text(type.owner->strings, record.enumerator(position).cte_name);
+  /// Copies fields of a record to `at` in its key.
+  [[gnu::always_inline]] void put_fields(const Fields& fields, const std::byte*& from, size_t& at,
+                                         const Dict& scope, unsigned depth) {
+#pragma GCC unroll 3
+    for (const Field field : fields) {
+      if (field == Field::type)
+        put_citation(at, scope, load<TypeId>(from), depth);
+      else if (field == Field::name)
+        store(out_.data() + at, StringRef());
+      else
+        std::memcpy(out_.data() + at, from, bytes_in(field));
+      from += bytes_in(field);
+      at += bytes_in(field);
+    }
   }
 
-  void put_function(Type type, unsigned depth) {
-    const Record record = type.record();
-    const uint32_t count = record.vlen();
-    const uint32_t returned = cite(*type.owner, record.reference(), depth);
-    const size_t at = put_head(Kind::function, count, returned, round_up(count, 2) * 4);
-    if (count % 2 != 0)
-      store<uint32_t>(out_.data() + at + size_t{count} * 4, 0);
-    for (uint32_t position = 0; position < count; ++position)
-      put_citation(at + size_t{position} * 4, *type.owner, record.argument(position), depth);
+  [[gnu::always_inline]] uint64_t head_word(HeadWord meaning, Type type, unsigned depth) {
+    switch (meaning) {
+    case HeadWord::size:
+      return type.record().size();
+    case HeadWord::reference:
+      return cite(*type.owner, type.record().reference(), depth);
+    case HeadWord::tag:
+      return type.record().forwarded_kind();
+    case HeadWord::unused:
+      break;
+    }
+    return 0;
   }
 
-  [[gnu::always_inline]] void put_key(Type type, unsigned depth) {
+  template <Kind like> [[gnu::always_inline]] void put_key(Type type, unsigned depth) {
+    static constexpr RecordLayout layout = row_of(like).layout;
     const Record record = type.record();
     const Dict& scope = *type.owner;
-    const Kind kind = record.kind();
-    switch (kind) {
-    case Kind::structure:
-    case Kind::union_:
-      return put_container(type, depth);
-    case Kind::enumeration:
-      return put_enum(type);
-    case Kind::function:
-      put_function(type, depth);
-      break;
-    case Kind::array:
-    case Kind::slice: {
-      const size_t size = kind == Kind::array ? sizeof(Array) : sizeof(Slice);
-      const size_t at = put_head(kind, 0, kind == Kind::array ? 0 : record.size(), size);
-      std::memcpy(out_.data() + at, record.payload(), size);
-      put_citation(at, scope, load<TypeId>(record.payload()), depth);
-      if (kind == Kind::array)
-        put_citation(at + 4, scope, record.array().cta_index, depth);
-      break;
-    }
-    case Kind::integer:
-    case Kind::floating:
-      put_head(kind, 0, record.size(), 0);
-      out_.put(record.word(record.head_size()));
-      return put_text(scope.strings, record.name());
-    case Kind::forward:
-    case Kind::unknown:
-      put_head(kind, 0, kind == Kind::forward ? record.forwarded_kind() : 0, 0);
-      return put_text(scope.strings, record.name());
-    default:
-      put_head(kind, 0, cite(scope, record.reference(), depth), 0);
-      if (kind == Kind::typedef_)
-        return put_text(scope.strings, record.name());
-    }
-    out_.put('\0');
+    const uint32_t count = has_items(like) ? record.vlen() : 0;
+    const size_t padding = layout.pads_items && count % 2 != 0 ? layout.item.bytes() : 0;
+    size_t at = put_head(record.kind(), count, head_word(layout.head, type, depth),
+                         layout.fixed.bytes() + size_t{count} * layout.item.bytes() + padding);
+    const std::byte* from = record.payload();
+    put_fields(layout.fixed, from, at, scope, depth);
+    for (uint32_t position = 0; position < count; ++position)
+      put_fields(layout.item, from, at, scope, depth);
+    if (padding != 0)
+      std::memset(out_.data() + at, 0, layout.item.bytes());
+
+    if (layout.has_own_name)
+      put_text(scope.strings(), record.name());
+    else
+      out_.put('\0');
+    if constexpr (layout.item.count(Field::name) != 0)
+      for (uint32_t position = 0; position < count; ++position)
+        put_text(scope.strings(), record.item_name(position));
   }
 
   void classify(Type type, Node& node, unsigned depth) {
     node.type = in_progress;
     const size_t start = out_.size();
-    put_key(type, depth);
+    with_layout_of(
+        type.kind(), [&]<Kind like>() __attribute__((always_inline)) {
+          if constexpr (has_members(like))
+            put_container(type, depth);
+          else
+            put_key<like>(type, depth);
+        });
     node.type =
         intern(start, [&] { return is_tagged(type.kind()) && *type.name() ? tag_of(type) : 0; });
     // A tag is worked out only if something cites it.
-    if (!is_cited_by_tag(type.record(), type.owner->strings))
+    if (!is_cited_by_tag(type.record(), type.owner->strings()))
       node.citation = Citation::by_content(node.type).word;
     input_->discovered.push_back(type.id());
   }
@@ -271,28 +269,27 @@ private:
         tally.first = {number_, id};
       tally.weight += weight;
       const Record record = type.record();
-      tally.is_root |= type.owner->dialect->is_sun() ? CTF_V2_INFO_ISROOT(type.info_for_gnu())
-                                                     : record.is_root();
-      if (const bool has_name = record.name() != 0;
+      tally.is_root |= type.acts_as_root();
+      if (const bool has_name = record.name() != StringRef();
           ((record.kind() == Kind::function) & has_name) && *type.name())
         input_->function_names.push_back({type.name(), node.type, weight});
     }
   }
 
   void read_bindings() {
-    Dict& dict = *input_->dict;
+    const Dict& dict = *input_->dict;
     for (const BindingKind kind : binding_kinds) {
       if (kind == BindingKind::variable && link_.options.omit_variables)
         continue;
       const std::vector<Binding> all = dict.bindings(kind).read_all();
-      std::vector<InputBinding>& into = input_->bindings[static_cast<size_t>(kind)];
+      std::vector<InputBinding>& into = input_->bindings[kind];
       into.reserve(all.size());
       for (const Binding& binding : all) {
-        if (binding.type == 0)
+        if (!binding.type)
           continue;
         if (const Result<Type> type = dict.find(binding.type); !type)
           reject(type.error().code, "a variable or symbol refers to the missing type",
-                 binding.type);
+                 binding.type.value);
         into.push_back({binding.name, binding.type});
       }
     }
@@ -303,10 +300,10 @@ private:
   NameBudget name_budget_;
   uint32_t number_ = 0;
   Input* input_ = nullptr;
-  Table<Node> own_;
+  ByIndex<Table<Node>> own_;
   /// For the types of the input's parent. Only the entries that were used are cleared.
-  Table<Node> inherited_;
-  std::vector<uint32_t> inherited_seen_;
+  ByIndex<Table<Node>> inherited_;
+  std::vector<TypeIndex> inherited_seen_;
   Table<const ClassKey*> successors_{nullptr};
   ClassId previous_ = 0;
   /// A stack of the keys being built.
@@ -329,7 +326,8 @@ void derive_properties(Link& link) {
     const Record record = type.record();
     record.for_each_id_field(
         [&](size_t field) { type.cites_by_tag |= Citation{record.word(field)}.is_by_tag(); });
-    const ClassId aliased = is_alias(record.kind()) ? Citation{record.reference()}.target() : 0;
+    const ClassId aliased =
+        is_alias(record.kind()) ? Citation{record.reference().value}.target() : 0;
     type.is_representable = is_alias(record.kind())
                                 ? aliased != 0 && link.classes[aliased].is_representable
                                 : record.kind() != Kind::unknown;
@@ -341,13 +339,13 @@ void derive_properties(Link& link) {
 void classify(Link& link) {
   size_t types = 0;
   for (const Input& input : link.inputs)
-    types += input.dict->records.size();
+    types += input.dict->types().size();
   constexpr size_t types_worth_a_thread = 20000;
   link.workers = workers_for(types, types_worth_a_thread);
   link.class_storage = Buffer(types * sizeof(ClassId));
   auto* next = reinterpret_cast<ClassId*>(link.class_storage.data());
   for (Input& input : link.inputs) {
-    input.classes = {next, input.dict->records.size()};
+    input.classes = std::span{next, input.dict->types().size()};
     next += input.classes.size();
   }
 

@@ -48,8 +48,9 @@ private:
     const TypeClass& type = link_.classes[id];
     const Kind kind = type.record().kind();
     const char* name = type.key->name();
-    // Sun's bit-fields of every width bear one name, which none of them claims.
-    if (type.record().is_bit_field() && link_.inputs[type.first.input].dict->dialect->is_sun())
+    // Integer bit-fields of every width bear one name, which none of them claims.
+    if (type.record().is_bit_field() &&
+        link_.inputs[type.first.input].dict->traits().has_integer_bit_fields)
       return;
     if (kind == Kind::enumeration)
       type.for_each_enumerator([&](const char* enumerator) { enter(enumerator, id, type.weight); });

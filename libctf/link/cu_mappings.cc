@@ -1,6 +1,6 @@
 #include "link/cu_mappings.h"
 
-#include "link/slot_order.h"
+#include "link/gnu_table_order.h"
 
 namespace ctf {
 namespace {
@@ -29,7 +29,7 @@ LinkInput merge(Target& target, bool omit_variables, int data_model) {
 /// target to that table in turn, and then removes its source.
 std::vector<Target*> in_order_of_renaming(std::span<const InputGroup> groups,
                                           std::vector<Target*> targets) {
-  SlotOrder table;
+  GnuTableOrder table;
   for (const InputGroup& group : groups)
     table.insert(gnu_name_hash(group.name));
   for (const Target* target : targets) {
@@ -63,7 +63,7 @@ const char* CuMappings::translate(const char* name) const {
 }
 
 std::vector<const char*> CuMappings::targets() const {
-  return in_slot_order(targets_, std::identity());
+  return in_gnu_table_order(targets_, std::identity());
 }
 
 std::vector<LinkInput> CuMappings::apply(std::vector<InputGroup> groups, bool omit_variables,

@@ -19,7 +19,7 @@ public:
 
   /// The name itself if it is not mapped.
   const char* translate(const char* name) const;
-  /// In GNU's slot order.
+  /// In GNU's table order.
   std::vector<const char*> targets() const;
 
   /// The inputs of the final link.

@@ -37,7 +37,7 @@ void take_inputs(Link& link, std::vector<LinkInput> inputs) {
     if (parent->is_child())
       fail(ECTF_CORRUPT, "the parent of input file %s is itself a child", link.inputs[number].file);
     if (ordinals.find(key_of(parent)) == 0)
-      add({DictRef(parent), link.inputs[number].file, parent->cu_name});
+      add({DictRef(parent), link.inputs[number].file, parent->cu_name()});
     link.inputs[number].parent = ordinals.find(key_of(parent)) - 1;
   }
 }
@@ -45,11 +45,11 @@ void take_inputs(Link& link, std::vector<LinkInput> inputs) {
 /// Gives each child a name of its own, by the first free suffix of #0, #1 and so on.
 class ChildNames {
 public:
-  ChildNames() { suffixes_[".ctf"] = 1; }
+  ChildNames() { suffixes_[linked_parent_name] = 1; }
 
   bool is_taken(const char* name) const { return suffixes_.find(name) != 0; }
 
-  const char* claim(const char* wanted, Arena& storage) {
+  const char* claim(const char* wanted, Dict& owner) {
     Text name;
     name << wanted;
     const size_t length = name.size();
@@ -57,7 +57,7 @@ public:
       name.truncate(length);
       name << '#' << Decimal{suffixes_.existing(wanted)++ - 1};
     }
-    const char* kept = storage.keep(name.view());
+    const char* kept = owner.keep(name.view());
     suffixes_[kept] = 1;
     return kept;
   }
@@ -68,45 +68,55 @@ private:
 };
 
 /// What holds for an output only if it holds for every input.
-struct Heritage {
+struct CommonGround {
   Provenance provenance;
-  uint8_t flags = CTF_F_ARRNELEMS;
+  bool states_array_order = true;
 
-  explicit Heritage(const Link& link) : provenance(link.inputs[0].dict->provenance) {
+  explicit CommonGround(const Link& link) : provenance(link.inputs[0].dict->provenance()) {
     for (const Input& input : link.inputs) {
-      flags &= input.dict->header.flags;
-      if (input.dict->provenance != provenance)
+      states_array_order &= input.dict->traits().states_array_order;
+      if (input.dict->provenance() != provenance)
         provenance = {};
     }
   }
-  void pass_to(Dict& dict) const {
-    dict.provenance = provenance;
-    dict.header.flags |= flags;
+};
+
+class OutputFiller {
+public:
+  explicit OutputFiller(Link& link)
+      : common_(link), names_owner_(std::make_shared<Arena>(link.table.release())) {}
+
+  /// A failure changes nothing.
+  void fill(Dict& dict, Extension extension, const char* cu_name) const {
+    extension.names_owner = names_owner_;
+    extension.cu_name = cu_name;
+    extension.provenance = common_.provenance;
+    extension.states_array_order = common_.states_array_order;
+    dict.extend(std::move(extension));
   }
+
+private:
+  CommonGround common_;
+  std::shared_ptr<const void> names_owner_;
 };
 
 std::vector<LinkedChild> make_children(const Link& link, const Plan& plan, Outputs& outputs,
-                                       const std::shared_ptr<const void>& names_owner) {
-  const Heritage heritage(link);
+                                       const OutputFiller& filler) {
   ChildNames names;
   std::vector<LinkedChild> children;
-  const auto add = [&](const char* cu_name) -> Dict& {
-    DictRef dict = DictRef::create();
-    dict->become_child();
-    dict->parent_name = ".ctf";
-    dict->cu_name = dict->arena.keep(cu_name);
-    dict->set_data_model(link.output.data_model());
-    heritage.pass_to(*dict);
-    children.push_back({names.claim(cu_name, dict->arena), dict});
-    return *dict;
+  const auto add = [&](const char* cu_name, Extension extension) {
+    DictParts parts;
+    parts.ids = wide_ids.as_child();
+    parts.data_model = link.output.data_model();
+    const DictRef dict = DictRef::create(std::move(parts));
+    filler.fill(*dict, std::move(extension), cu_name);
+    children.push_back({names.claim(cu_name, *dict), dict});
   };
-  for (size_t at = 0; at < plan.children.size(); ++at) {
-    outputs.children[at].extension.names_owner = names_owner;
-    add(plan.children[at].cu_name).extend(std::move(outputs.children[at].extension));
-  }
+  for (size_t at = 0; at < plan.children.size(); ++at)
+    add(plan.children[at].cu_name, std::move(outputs.children[at].extension));
   for (const char* name : link.options.required_children)
     if (!names.is_taken(name))
-      add(name);
+      add(name, {});
   return children;
 }
 
@@ -116,8 +126,7 @@ std::vector<LinkedChild> deduplicate(std::vector<LinkInput> inputs, const LinkOp
                                      Dict& parent) {
   if (inputs.empty())
     return {};
-  if (parent.is_child() || parent.dialect->is_sun() ||
-      parent.dialect->parent_max != wide_parent_max)
+  if (parent.ids() != wide_ids || parent.traits().names_repeat)
     fail(EINVAL, "a link's output must be a parent dict of GNU's dialect with 32-bit IDs");
   Link link(options, parent);
   take_inputs(link, std::move(inputs));
@@ -132,18 +141,12 @@ std::vector<LinkedChild> deduplicate(std::vector<LinkInput> inputs, const LinkOp
   if (settings().gnu_compatible)
     apply_gnu_sizes(link, plan, outputs);
 
-  const auto keys = std::make_shared<Arena>(link.table.release());
-  std::vector<LinkedChild> children = make_children(link, plan, outputs, keys);
-  const char* sole_name = link.inputs.size() == 1 ? link.inputs[0].cu_name : nullptr;
-  const char* cu_name = sole_name ? parent.arena.keep(sole_name) : parent.cu_name;
-  outputs.parent.extension.names_owner = keys;
+  const OutputFiller filler(link);
+  std::vector<LinkedChild> children = make_children(link, plan, outputs, filler);
   Editor& editor = Editor::of(parent);
-  parent.extend(std::move(outputs.parent.extension));
-
-  // Nothing fails from here on.
-  parent.cu_name = cu_name;
-  Heritage(link).pass_to(parent);
-  editor.seal();
+  filler.fill(parent, std::move(outputs.parent.extension),
+              link.inputs.size() == 1 ? link.inputs[0].cu_name : nullptr);
+  editor.forget_history();
   return children;
 }
 

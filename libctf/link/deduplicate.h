@@ -8,6 +8,9 @@
 
 namespace ctf {
 
+/// Its name among the outputs.
+inline constexpr char linked_parent_name[] = ".ctf";
+
 struct LinkInput {
   DictRef dict;
   const char* file;    ///< For messages.

@@ -30,7 +30,7 @@ public:
 
     for (const Copy& copy : copies)
       emit_record(copy);
-    for (size_t kind = 0; kind < bindings.size(); ++kind) {
+    for (const BindingKind kind : binding_kinds) {
       out_.bindings[kind].reserve(bindings[kind].size());
       for (const PlannedBinding& binding : bindings[kind])
         emit_binding(binding, out_.bindings[kind]);
@@ -39,12 +39,12 @@ public:
 
 private:
   TypeId copy_of(ClassId type) const {
-    const TypeId own = child_ ? child_->id_of(type) : 0;
-    return own != 0 ? own : plan_.parent.id_of(type);
+    const TypeId own = child_ ? child_->id_of(type) : TypeId();
+    return own ? own : plan_.parent.id_of(type);
   }
 
   TypeId reference_to(ClassId id) const {
-    if (const TypeId own = child_ ? child_->id_of(id) : 0)
+    if (const TypeId own = child_ ? child_->id_of(id) : TypeId())
       return own;
     const TypeClass& type = link_.classes[id];
     return type.is_conflicted && type.is_cited_by_tag() ? plan_.parent.holder_of(type.tag())
@@ -60,7 +60,7 @@ private:
                                                              : 0;
     std::memcpy(to + head.length(), key.payload(), key.length() - key.head_size());
     for (uint32_t at = 0; at < at_zero; ++at)
-      write_member(to + head.length() + at * stride, {0, 0, 0}, head.size);
+      write_member(to + head.length() + at * stride, {}, head.size);
   }
 
   void emit_record(const Copy& copy) {
@@ -109,7 +109,7 @@ Outputs emit(const Link& link, const Plan& plan) {
   std::vector<std::unique_ptr<Numbering>> numberings(link.workers);
   parallel_for(plan.children.size() + 1, link.workers, [&](unsigned worker, size_t index) {
     if (index == 0)
-      return Emitter(link, plan, nullptr, link.output.strings.added.size(),
+      return Emitter(link, plan, nullptr, link.output.strings().added_count(),
                      outputs.parent.extension)
           .emit(plan.parent_bindings);
 
@@ -117,7 +117,7 @@ Outputs emit(const Link& link, const Plan& plan) {
     Output& output = outputs.children[index - 1];
     std::unique_ptr<Numbering>& numbering = numberings[worker];
     if (!numbering)
-      numbering = std::make_unique<Numbering>(link, wide_parent_max + 2);
+      numbering = std::make_unique<Numbering>(link, wide_ids.as_child());
     numbering->clear();
     output.ids.reserve(child.copies.size());
     for (const Copy& copy : child.copies)

@@ -14,7 +14,7 @@ public:
   void fill(const PlannedStruct& placed) {
     const bool in_parent = placed.child == PlannedStruct::in_parent;
     output_ = in_parent ? &outputs_.parent : &outputs_.children[placed.child];
-    Record& record = *find(in_parent ? placed.place : output_->ids[placed.place]);
+    Record& record = *find(in_parent ? placed.id_in_parent : output_->ids[placed.place_in_child]);
     int64_t size = static_cast<int64_t>(record.size());
     for (uint32_t at = 0; at < record.vlen(); ++at) {
       const Member member = record.member(at);
@@ -31,10 +31,11 @@ public:
 private:
   /// Null for type 0, and for those that the dict had before the link.
   Record* find(TypeId id) const {
-    if (id > wide_parent_max)
-      return &output_->extension.records[id - wide_parent_max - 2];
-    const size_t earlier = link_.output.records.size();
-    return id > earlier ? &outputs_.parent.extension.records[id - earlier - 1] : nullptr;
+    if (!wide_ids.in_parent_range(id))
+      return &output_->extension.records[wide_ids.as_child().index_of(id).value];
+    const size_t earlier = link_.output.types().size();
+    const size_t index = wide_ids.index_of(id).value;
+    return id && index >= earlier ? &outputs_.parent.extension.records[index - earlier] : nullptr;
   }
 
   /// Strips aliases and arrays, multiplying `count` by the bounds.
@@ -44,8 +45,8 @@ private:
       if (is_alias(record->kind())) {
         record = find(record->reference());
       } else if (record->kind() == Kind::array) {
-        count *= record->array().cta_nelems;
-        record = find(record->array().cta_contents);
+        count *= record->array().count;
+        record = find(record->array().element);
       } else {
         return record->kind() == Kind::forward || record->kind() == Kind::unknown ? nullptr
                                                                                   : record;

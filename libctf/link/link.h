@@ -30,14 +30,13 @@ struct FunctionName {
 struct Input : LinkInput {
   std::optional<uint32_t> parent{};
   /// The class of each of its own types.
-  std::span<ClassId> classes{};
+  ByIndex<std::span<ClassId>> classes{};
   /// Its occurrences by ascending ID, except that each follows what it cites by content.
   Table<TypeId> discovered{};
   /// The parent's tags that it cites.
   std::vector<ClassId> parent_tags{};
   std::vector<FunctionName> function_names{};
-  /// By BindingKind.
-  std::array<std::vector<InputBinding>, 3> bindings{};
+  ByBindingKind<std::vector<InputBinding>> bindings{};
 };
 
 /// What is counted over a class's occurrences.
@@ -53,7 +52,7 @@ struct TypeClass : Tally {
   bool is_conflicted = false;
   bool cites_by_tag = false;
   bool is_representable = true;
-  /// Where they can differ in effect, all its occurrences in GNU's slot order; else the first.
+  /// Where they can differ in effect, all its occurrences in GNU's table order; else the first.
   std::span<Occurrence> occurrences;
 
   Record record() const { return key->record(); }
@@ -102,7 +101,7 @@ struct Link {
     for (uint32_t at = 0; at < fields.size(); ++at) {
       const auto id = [&] {
         const Record source = inputs[occurrence.input].dict->find(occurrence.id)->record();
-        return source.word(source.id_fields()[at]);
+        return source.id_in(source.id_fields()[at]);
       };
       const Citation citation{key.word(fields[at])};
       visit(fields[at], id,

@@ -43,18 +43,18 @@ std::vector<InputGroup> Linker::open_files() {
     InputGroup& group = groups.emplace_back(InputGroup{name, {}});
     try {
       for (const DictRef& dict : file->open())
-        group.dicts.push_back({dict, name, dict->cu_name});
+        group.dicts.push_back({dict, name, dict->cu_name()});
     } catch (const Failure& failure) {
       if (!failure.message.empty())
-        output_.messages.error("%s", failure.message.c_str());
+        output_.messages().error("%s", failure.message.c_str());
       fail(failure.code, "opening CTF %s failed", name);
     }
     for (const LinkInput& input : group.dicts)
-      if (const Header& header = input.dict->header;
-          header.size_of(function_section) > 0 && input.dict->sections[function_section].empty())
-        output_.messages.warn("linker input %s has CTF func info but uses an old, unreleased func "
-                              "info format: this func info section will be dropped.",
-                              name);
+      if (input.dict->stored_form().has_unread_functions)
+        output_.messages().warn(
+            "linker input %s has CTF func info but uses an old, unreleased func "
+            "info format: this func info section will be dropped.",
+            name);
   }
   return groups;
 }
@@ -65,11 +65,11 @@ LinkOptions Linker::options_for(int flags) const {
   options.omit_variables = flags & CTF_LINK_OMIT_VARIABLES_SECTION;
   options.is_mapped = !mappings_.empty();
   options.spill_name = [this](const char* name) { return mappings_.translate(name); };
-  if (output_.variable_filter.function)
-    options.drops_variable = [filter = output_.variable_filter](Dict& input, const char* name,
-                                                                TypeId type) {
-      return call_back(filter.function, input.handle(), name, type, filter.argument) != 0;
-    };
+  if (output_.attached().variable_filter.function)
+    options.drops_variable =
+        [filter = output_.attached().variable_filter](Dict& input, const char* name, TypeId type) {
+          return call_back(filter.function, input.handle(), name, type.value, filter.argument) != 0;
+        };
   if (flags & CTF_LINK_EMPTY_CU_MAPPINGS)
     options.required_children = mappings_.targets();
   return options;
@@ -87,9 +87,9 @@ void Linker::link(int flags) {
           output_);
     } catch (const Failure& failure) {
       if (!failure.message.empty())
-        output_.messages.error("%s", failure.message.c_str());
+        output_.messages().error("%s", failure.message.c_str());
       fail(failure.code, "deduplication failed for %s",
-           output_.cu_name ? output_.cu_name : "(unnamed)");
+           output_.cu_name() ? output_.cu_name() : "(unnamed)");
     }
     has_linked_ = true;
     files_.clear();

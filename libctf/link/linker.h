@@ -18,12 +18,13 @@ public:
   virtual const void* identity() const = 0;
 };
 
-class Linker final : public Dict::Attachment {
+class Linker final : public Attachment {
 public:
   static Linker& of(Dict& dict) {
-    if (!dict.linker)
-      dict.linker = std::make_unique<Linker>(dict);
-    return static_cast<Linker&>(*dict.linker);
+    std::unique_ptr<Attachment>& attached = dict.attached().linker;
+    if (!attached)
+      attached = std::make_unique<Linker>(dict);
+    return static_cast<Linker&>(*attached);
   }
   explicit Linker(Dict& output) : output_(output) {}
 
@@ -31,8 +32,8 @@ public:
   Status add_file(const char* name, std::unique_ptr<LinkFile> file);
   Status add_mapping(const char* source, const char* target);
   void link(int flags);
-  /// A bare dict if there are no children, or else an archive.
-  Buffer write(size_t threshold);
+  /// The parent, then the children. Those of `threshold` bytes or more are compressed.
+  std::vector<NamedOutput> write(const FormatWriter& writer, size_t threshold);
 
   Reported reported;
   /// Children made later do not refer to the strings reported so far.
@@ -46,7 +47,7 @@ private:
 
   std::vector<InputGroup> open_files();
   LinkOptions options_for(int flags) const;
-  Buffer serialize_member(Dict& dict, bool shares_strings) const;
+  WriteRequest request_for(const Dict& dict, bool shares_strings) const;
   const char* changed_name(const char* name);
 
   Dict& output_;

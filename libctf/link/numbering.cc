@@ -2,36 +2,38 @@
 
 namespace ctf {
 
-Numbering::Numbering(const Link& link, TypeId first_id, const Dict* existing)
-    : link_(link), first_id_(first_id), existing_(existing), ids_(link.classes.size()),
+Numbering::Numbering(const Link& link, IdSpace ids, const Dict* existing)
+    : link_(link), space_(ids), existing_(existing),
+      existing_count_(existing ? existing->types().size() : 0), ids_(link.classes.size()),
       holders_(link.classes.size()) {}
 
 void Numbering::clear() {
   for (const ClassId id : touched_)
-    ids_[id] = holders_[id] = 0;
+    ids_[id] = holders_[id] = {};
   touched_.clear();
   copies_.clear();
   ordinary_names_ = {};
 }
 
 TypeId Numbering::append(const Copy& copy) {
-  if ((first_id_ & CTF_MAX_PTYPE) + copies_.size() >= CTF_MAX_PTYPE)
+  const size_t index = existing_count_ + copies_.size();
+  if (index >= space_.capacity())
     fail(ECTF_FULL);
   copies_.push_back(copy);
-  return first_id_ + copies_.size() - 1;
+  return space_.id_at(TypeIndex(index));
 }
 
 TypeId& Numbering::holder(ClassId tag) {
   touched_.push_back(tag);
-  if (const TypeClass& forward = link_.classes[tag]; existing_ && holders_[tag] == 0)
+  if (const TypeClass& forward = link_.classes[tag]; existing_count_ > 0 && !holders_[tag])
     holders_[tag] =
-        existing_->indexes.find_name(forward.record().name_space(), forward.key->name());
+        existing_->indexes().find_name(forward.record().name_space(), forward.key->name());
   return holders_[tag];
 }
 
 TypeId Numbering::require_tag(ClassId tag) {
-  TypeId& held = holders_[tag] != 0 ? holders_[tag] : holder(tag);
-  if (held == 0)
+  TypeId& held = holders_[tag] ? holders_[tag] : holder(tag);
+  if (!held)
     held = append({tag, {}, true});
   return held;
 }
@@ -40,17 +42,17 @@ bool Numbering::is_name_taken(const TypeClass& enumeration) const {
   bool taken = false;
   if (ordinary_names_.size() > 0)
     enumeration.for_each_enumerator(
-        [&](const char* name) { taken |= ordinary_names_.find(name) != 0; });
+        [&](const char* name) { taken |= ordinary_names_.find(name) != TypeId(); });
   return taken;
 }
 
 TypeId Numbering::add_tagged(Copy copy, ClassId tag) {
   TypeId& held = holder(tag);
-  if (kind_of(copy) == Kind::forward && held != 0)
+  if (kind_of(copy) == Kind::forward && held)
     return held;
-  const Copy* earlier = held != 0 ? copy_at(held) : nullptr;
+  Copy* earlier = held ? copy_at(held) : nullptr;
   if (copy.is_root && earlier && kind_of(*earlier) == Kind::forward) {
-    copies_[held - first_id_] = copy;
+    *earlier = copy;
     return held;
   }
   if (earlier && (link_.options.is_mapped || earlier->type != copy.type))
@@ -64,9 +66,9 @@ TypeId Numbering::add_tagged(Copy copy, ClassId tag) {
 TypeId Numbering::add_ordinary(Copy copy) {
   TypeId& held = ordinary_names_[link_.classes[copy.type].key->name()];
   const bool is_unknown = kind_of(copy) == Kind::unknown;
-  if (held != 0 && is_unknown && !link_.options.is_mapped && copy_at(held)->type == copy.type)
+  if (held && is_unknown && !link_.options.is_mapped && copy_at(held)->type == copy.type)
     return held;
-  if (held != 0 && (link_.options.is_mapped || is_unknown)) {
+  if (held && (link_.options.is_mapped || is_unknown)) {
     copy.is_root = false;
     return append(copy);
   }
@@ -81,7 +83,7 @@ TypeId Numbering::add(Copy copy) {
   if (can_clash && kind == Kind::enumeration && is_name_taken(type))
     copy.is_root = false;
 
-  TypeId id = 0;
+  TypeId id;
   if (const ClassId tag = type.tag())
     id = add_tagged(copy, tag);
   else if (can_clash && namespace_of(kind) == Namespace::ordinary && *type.key->name())

@@ -16,7 +16,7 @@ struct Copy {
 class Numbering {
 public:
   /// `existing` is a dict whose types these follow, or null.
-  Numbering(const Link& link, TypeId first_id, const Dict* existing = nullptr);
+  Numbering(const Link& link, IdSpace ids, const Dict* existing = nullptr);
 
   /// Starts on another dict, at a cost that depends only on the size of the last.
   void clear();
@@ -36,21 +36,24 @@ private:
   TypeId add_tagged(Copy copy, ClassId tag);
   TypeId add_ordinary(Copy copy);
   TypeId& holder(ClassId tag);
-  const Copy* copy_at(TypeId id) const {
-    return id < first_id_ ? nullptr : &copies_[id - first_id_];
+  /// Null for one of the existing dict's types.
+  Copy* copy_at(TypeId id) {
+    const uint32_t index = space_.index_of(id).value;
+    return index < existing_count_ ? nullptr : &copies_[index - existing_count_];
   }
   Kind kind_of(const Copy& copy) const { return link_.classes[copy.type].record().kind(); }
   bool is_name_taken(const TypeClass& enumeration) const;
 
   const Link& link_;
-  TypeId first_id_;
+  IdSpace space_;
   const Dict* existing_;
+  size_t existing_count_;
   std::vector<Copy> copies_;
   Table<TypeId> ids_;
   Table<TypeId> holders_;
   std::vector<ClassId> touched_;
   /// Only conflicted classes can clash, so only they are entered.
-  NameMap ordinary_names_;
+  NameMapTo<TypeId> ordinary_names_;
 };
 
 } // namespace ctf

@@ -1,8 +1,8 @@
-// GNU outputs a shared class from its first occurrence in slot order, and a conflicted class
+// GNU outputs a shared class from its first occurrence in table order, and a conflicted class
 // from each occurrence in that order. The choice shows only for copies, for structs, whose
 // members are filled in by their occurrence, and where a tag can lead to different types.
+#include "link/gnu_table_order.h"
 #include "link/link.h"
-#include "link/slot_order.h"
 #include "support/parallel.h"
 
 namespace ctf {
@@ -44,7 +44,7 @@ void gather(Link& link) {
 }
 
 struct alignas(64) Sorter {
-  SlotOrder order;
+  GnuTableOrder order;
   std::vector<uint32_t> hashes;
   std::vector<Occurrence> discovered;
 
@@ -53,7 +53,7 @@ struct alignas(64) Sorter {
     for (size_t at = 0; at < occurrences.size(); ++at) {
       const auto [input, id] = occurrences[at];
       // In this one use, GNU's first type of the first input has a hash of its own.
-      hashes[at] = input == 0 && id == 1 ? 0x0098b8f0 : gnu_occurrence_hash(input, id);
+      hashes[at] = input == 0 && id.value == 1 ? 0x0098b8f0 : gnu_occurrence_hash(input, id.value);
     }
     order.clear();
     for (const uint32_t hash : hashes)

@@ -2,7 +2,7 @@
 // and unions wait for nothing, so there are no cycles: their members are dealt with at the end.
 #include "link/plan.h"
 
-#include "link/slot_order.h"
+#include "link/gnu_table_order.h"
 #include "support/limits.h"
 
 namespace ctf {
@@ -17,9 +17,8 @@ uint64_t key_of(uint32_t input, ClassId type) { return uint64_t{input} << 32 | t
 } // namespace
 
 Plan::Plan(const Link& link)
-    : parent(link, link.output.records.size() + 1,
-             link.output.records.empty() ? nullptr : &link.output),
-      link_(link), child_of_input_(link.inputs.size(), no_child), started_(link.classes.size()) {}
+    : parent(link, link.output.ids(), &link.output), link_(link),
+      child_of_input_(link.inputs.size(), no_child), started_(link.classes.size()) {}
 
 void Plan::make_children() {
   std::vector<uint32_t> copies(link_.inputs.size());
@@ -56,15 +55,15 @@ void Plan::require_forwards(const Copy& copy) {
 
 void Plan::place_copy(const Copy& copy) {
   const TypeClass& type = link_.classes[copy.type];
-  PlannedStruct placed{copy, PlannedStruct::in_parent, 0};
+  PlannedStruct placed{copy, PlannedStruct::in_parent, {}, 0};
   if (goes_to_child(type)) {
     placed.child = child_of_input_[copy.source.input];
-    placed.place = children[placed.child].copies.size();
+    placed.place_in_child = children[placed.child].copies.size();
     children[placed.child].copies.push_back(copy);
     if (link_.inputs[copy.source.input].parent)
       held_[key_of(copy.source.input, copy.type)] = true;
   } else {
-    placed.place = parent.add(copy);
+    placed.id_in_parent = parent.add(copy);
   }
   if (has_members(type.record().kind()))
     structs.push_back(placed);
@@ -73,8 +72,8 @@ void Plan::place_copy(const Copy& copy) {
 void Plan::place_class(ClassId id, unsigned depth) {
   const TypeClass& type = link_.classes[id];
   if (depth > limits::link_nesting)
-    fail(ECTF_CORRUPT, "references nest too deeply at type %x in input file %s", type.first.id,
-         link_.inputs[type.first.input].file);
+    fail(ECTF_CORRUPT, "references nest too deeply at type %x in input file %s",
+         type.first.id.value, link_.inputs[type.first.input].file);
   started_[id] = true;
   const bool waits = !has_members(type.record().kind());
   for (const Occurrence& occurrence : type.occurrences) {
@@ -93,9 +92,9 @@ void Plan::place_class(ClassId id, unsigned depth) {
 
 /// The order decides the IDs of the forwards that members need.
 void Plan::order_structs() {
-  SlotOrder order;
+  GnuTableOrder order;
   for (const PlannedStruct& placed : structs)
-    order.insert(gnu_occurrence_hash(placed.copy.source.input, placed.copy.source.id));
+    order.insert(gnu_occurrence_hash(placed.copy.source.input, placed.copy.source.id.value));
   Table<PlannedStruct> ordered;
   ordered.reserve(structs.size());
   order.for_each([&](uint32_t key) { ordered.push_back(structs[key]); });
@@ -112,7 +111,7 @@ void Plan::place_types() {
   for (ClassId id = 1; id < link_.classes.size(); ++id)
     if (const TypeClass& type = link_.classes[id]; type.count > 0) {
       const uint64_t is_late = link_.inputs[type.first.input].dict->is_child();
-      turns.emplace_back(is_late << 63 | key_of(type.first.input, type.first.id), id);
+      turns.emplace_back(is_late << 63 | key_of(type.first.input, type.first.id.value), id);
     }
   std::ranges::sort(turns, {}, &std::pair<uint64_t, ClassId>::first);
   for (const auto& [turn, id] : turns)

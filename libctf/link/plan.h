@@ -9,8 +9,7 @@ struct PlannedBinding {
   const char* name;
   ClassId type;
 };
-/// By BindingKind.
-using PlannedBindings = std::array<std::vector<PlannedBinding>, 3>;
+using PlannedBindings = ByBindingKind<std::vector<PlannedBinding>>;
 
 /// A child's IDs affect no other dict, so they are left for the threads that emit the children.
 struct ChildPlan {
@@ -25,7 +24,8 @@ struct PlannedStruct {
 
   Copy copy;
   uint32_t child;
-  uint32_t place; ///< Its ID in the parent, or its position among the child's copies.
+  TypeId id_in_parent;
+  uint32_t place_in_child; ///< Among the child's copies.
 };
 
 class Plan {

@@ -6,19 +6,20 @@
 
 namespace ctf {
 
-void Reported::add_string(const char* text, uint32_t offset) {
-  if (!*text || offset > CTF_MAX_NAME)
-    return;
-  const char* kept = texts_.keep(text);
-  by_offset_[uint64_t{offset} + 1] = kept;
-  refs_[kept] = offset | Strings::external_bit;
+void Reported::add_offered(std::span<const OfferedString> strings) {
+  by_offset_.reserve(by_offset_.size() + strings.size());
+  refs_.reserve(refs_.size() + strings.size());
+  for (const OfferedString& string : strings) {
+    by_offset_[uint64_t{string.offset} + 1] = string.text;
+    refs_[string.text] = string.ref;
+  }
 }
 
 void Reported::add_symbol(const ctf_link_sym_t& symbol) {
   const bool by_offset = !symbol.st_name && symbol.st_nameidx_set;
   const char* name = by_offset ? nullptr : texts_.keep(symbol.st_name ? symbol.st_name : "");
   // BFD widens the reserved section numbers to 32 bits. GNU misses that, and gives the symbols
-  // that name versions a slot which no reader expects: later objects read back the wrong types.
+  // that name versions an entry which no reader expects: later objects read back the wrong types.
   constexpr uint32_t wide_absolute = 0xffff0000 | SHN_ABS;
   const bool is_absolute = symbol.st_shndx == wide_absolute && !settings().gnu_compatible;
   reported_.push_back({name, symbol.st_nameidx, symbol.st_symidx, symbol.st_type,
@@ -30,7 +31,8 @@ void Reported::settle_symbols() {
   for (Symbol symbol : reported_) {
     if (!symbol.name)
       symbol.name = by_offset_.find(uint64_t{symbol.name_offset & CTF_MAX_NAME} + 1);
-    if (symbol.name && ElfSymbol{symbol.name, symbol.type, symbol.section, symbol.value}.has_slot())
+    if (symbol.name &&
+        ElfSymbol{symbol.name, symbol.type, symbol.section, symbol.value}.is_counted())
       arrived.push_back(symbol);
   }
   std::vector<uint32_t> by_index(arrived.size());
@@ -55,8 +57,8 @@ void Reported::settle_symbols() {
   latest_ = std::move(latest);
 }
 
-SymbolSection Reported::filter_symbols(const Bindings& bindings, uint32_t type, NameMap& survivors,
-                                       MessageQueue& messages) const {
+SymbolEntries Reported::filter_symbols(const Bindings& bindings, uint32_t type,
+                                       NameMapTo<TypeId>& survivors, MessageQueue& messages) const {
   std::vector<Binding> kept;
   const Symbol* highest = nullptr;
   for (const Binding& binding : bindings.read_all()) {
@@ -70,7 +72,7 @@ SymbolSection Reported::filter_symbols(const Bindings& bindings, uint32_t type, 
                     "lookup tables are probably corrupted",
                     binding.name, symbol.index, type == STT_OBJECT ? "data object" : "function",
                     symbol.type);
-    } else if (TypeId& survivor = survivors[name]; survivor == 0) {
+    } else if (TypeId& survivor = survivors[name]; !survivor) {
       survivor = binding.type;
       kept.push_back(binding);
       highest = highest && highest > &symbol ? highest : &symbol;
@@ -79,27 +81,27 @@ SymbolSection Reported::filter_symbols(const Bindings& bindings, uint32_t type, 
 
   // An index costs a word an entry, and going without costs one for each symbol with no type.
   if (!highest || highest->rank + 1 - kept.size() >= 3 * kept.size())
-    return {sorted_by_name(kept), true};
-  SymbolSection slots{{}, false};
+    return {sorted_by_name(kept)};
+  SymbolEntries positional{{}, true};
   for (const Symbol& symbol : std::span(counted_.data(), highest + 1))
     if (symbol.type == type) {
       const bool is_kept = counted_[latest_.find(symbol.name) - 1].type == type;
-      slots.entries.push_back({symbol.name, is_kept ? survivors.find(symbol.name) : 0});
+      positional.entries.push_back({symbol.name, is_kept ? survivors.find(symbol.name) : TypeId()});
     }
-  return slots;
+  return positional;
 }
 
-Contents Reported::filter(const Dict& dict) const {
-  NameMap survivors;
-  Contents contents = bare_contents(dict);
-  contents.flags |= CTF_F_IDXSORTED;
-  contents.objects = filter_symbols(dict.objects, STT_OBJECT, survivors, dict.messages);
-  contents.functions = filter_symbols(dict.functions, STT_FUNC, survivors, dict.messages);
-  std::vector<Binding> variables = dict.variables.read_all();
+WrittenBindings Reported::filter(const Dict& dict) const {
+  NameMapTo<TypeId> survivors;
+  WrittenBindings kept;
+  kept.promise_order = true;
+  kept.objects = filter_symbols(dict.objects(), STT_OBJECT, survivors, dict.messages());
+  kept.functions = filter_symbols(dict.functions(), STT_FUNC, survivors, dict.messages());
+  std::vector<Binding> variables = dict.variables().read_all();
   std::erase_if(variables,
                 [&](Binding variable) { return survivors.find(variable.name) == variable.type; });
-  contents.variables = sorted_by_name(variables);
-  return contents;
+  kept.variables = sorted_by_name(variables);
+  return kept;
 }
 
 } // namespace ctf

@@ -4,69 +4,41 @@
 
 namespace ctf {
 
-Bytes Bindings::type_words() const {
-  return dict_.sections[kind_ == BindingKind::object ? object_section : function_section];
-}
-
-Bytes Bindings::name_words() const {
-  return dict_
-      .sections[kind_ == BindingKind::object ? object_index_section : function_index_section];
-}
-
-bool Bindings::is_indexed() const {
-  return kind_ == BindingKind::variable || !name_words().empty();
-}
-
 void Bindings::match_symbols(Decoded& into) const {
-  const SymbolTable& symbols = dict_.symbols;
-  if (!symbols.exists() || dict_.has_foreign_slots)
+  const SymbolTable& symbols = dict_.symbols();
+  const SymbolTraits& traits = dict_.traits().symbols;
+  const Column<TypeId>& types = stored_.types;
+  // Most children of an archive have no entries, and need not pay for reading the table.
+  if (types.empty() || !symbols.exists() || traits.meaning != SymbolTraits::Meaning::this_table)
     return;
+  symbols.check_long_names();
   const uint32_t wanted = kind_ == BindingKind::object ? STT_OBJECT : STT_FUNC;
-  const Bytes types = type_words();
-  const size_t slots = types.size() / 4;
-  // Most children of an archive have no slots, and need not pay for this.
-  if (slots > 0)
-    symbols.check_long_names();
-  size_t slot = 0;
-  for (size_t index = 0; index < symbols.size() && slot < slots; ++index) {
+  size_t used = 0;
+  for (size_t index = 0; index < symbols.size() && used < types.size(); ++index) {
     const ElfSymbol symbol = symbols[index];
-    const bool has_slot =
-        symbol.type == wanted &&
-        (dict_.is_from_openbsd ? symbol.has_slot_on_openbsd() : symbol.has_slot());
-    const TypeId type = has_slot ? load<TypeId>(&types[4 * slot++]) : 0;
+    const bool has_entry = symbol.type == wanted && symbol.is_counted(traits.counted);
+    const TypeId type = has_entry ? types[used++] : TypeId();
     into.by_symbol.push_back(type);
-    if (type != 0)
+    if (type)
       into.entries.push_back({symbol.name, type});
   }
 
-  // Slots left over show that the table was rewritten. One may be a function section's padding.
-  const bool is_padding =
-      wanted == STT_FUNC && slot + 1 == slots && load<TypeId>(&types[4 * slot]) == 0;
-  if (dict_.dialect->is_sun() && slot < slots && !is_padding) {
-    dict_.messages.warn("the %s section has %zu entries for %zu symbols, so those get no types",
-                        wanted == STT_FUNC ? "function info" : "data object", slots, slot);
+  // One entry left over may be a function section's padding.
+  const bool is_padding = wanted == STT_FUNC && used + 1 == types.size() && !types[used];
+  if (traits.has_entry_for_each && used < types.size() && !is_padding) {
+    dict_.messages().warn("the %s section has %zu entries for %zu symbols, so those get no types",
+                          wanted == STT_FUNC ? "function info" : "data object", types.size(), used);
     into = {};
   }
 }
 
 void Bindings::decode(Decoded& into) const {
-  if (kind_ == BindingKind::variable) {
-    const Bytes entries = dict_.sections[variable_section];
-    into.entries.reserve(entries.size() / sizeof(ctf_varent_t));
-    for (size_t at = 0; at + sizeof(ctf_varent_t) <= entries.size(); at += sizeof(ctf_varent_t)) {
-      const auto entry = load<ctf_varent_t>(&entries[at]);
-      into.entries.push_back({dict_.strings[entry.ctv_name], entry.ctv_type});
-    }
-  } else if (is_indexed()) {
-    const Bytes types = type_words();
-    const Bytes names = name_words();
-    into.entries.reserve(types.size() / 4);
-    for (size_t at = 0; at + 4 <= types.size(); at += 4)
-      if (const auto type = load<TypeId>(&types[at]))
-        into.entries.push_back({dict_.strings[load<StringRef>(&names[at])], type});
-  } else {
-    match_symbols(into);
-  }
+  if (is_positional())
+    return match_symbols(into);
+  into.entries.reserve(stored_.names.size());
+  for (size_t at = 0; at < stored_.names.size(); ++at)
+    if (const TypeId type = stored_.types[at]; type || kind_ == BindingKind::variable)
+      into.entries.push_back({dict_.strings()[stored_.names[at]], type});
 }
 
 std::vector<Binding> Bindings::read_all() const {
@@ -80,50 +52,48 @@ const Bindings::Decoded& Bindings::decoded() const {
   return decoded_.get([this](Decoded& into) { decode(into); });
 }
 
-NameMap& Bindings::names() const {
-  return names_.get([this](NameMap& map) {
+NameMapTo<TypeId>& Bindings::names() const {
+  return names_.get([this](NameMapTo<TypeId>& map) {
     map.reserve(size());
-    for (const std::vector<Binding>* entries : {&added_, &stored()})
+    for (const std::vector<Binding>* entries : {&added_, &decoded().entries})
       for (const Binding& binding : *entries)
-        if (TypeId& type = map[binding.name]; type == 0)
+        if (TypeId& type = map[binding.name]; !type)
           type = binding.type;
   });
 }
 
 void Bindings::add(Binding binding) {
   TypeId& type = names()[binding.name];
+  assert(!type);
   added_.push_back(binding);
   type = binding.type;
 }
 
-void Bindings::make_room(size_t more) {
-  if (!added_.empty())
-    added_.reserve(added_.size() + more);
-}
-
 void Bindings::add_all(std::vector<Binding> bindings) noexcept {
-  if (added_.empty())
-    added_ = std::move(bindings);
-  else
-    added_.insert(added_.end(), bindings.begin(), bindings.end());
+  append_all(added_, std::move(bindings));
   names_.reset();
 }
 
 void Bindings::truncate(size_t count) noexcept {
+  if (count < added_before_decoding_) {
+    added_before_decoding_ = count;
+    names_.reset();
+  }
   for (; added_.size() > count; added_.pop_back())
-    if (NameMap* map = names_.peek())
-      map->existing(added_.back().name) = 0;
+    if (NameMapTo<TypeId>* map = names_.peek())
+      map->existing(added_.back().name) = {};
 }
 
-TypeId Bindings::in_slot_of(size_t symbol_index) const {
+TypeId Bindings::find_by_position(size_t symbol_index) const {
   const std::vector<TypeId>& types = decoded().by_symbol;
-  return symbol_index < types.size() ? types[symbol_index] : 0;
+  return symbol_index < types.size() ? types[symbol_index] : TypeId();
 }
 
 void Bindings::forget_symbols() {
-  if (!is_indexed()) {
+  if (is_positional()) {
     decoded_.reset();
     names_.reset();
+    added_before_decoding_ = added_.size();
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/record.h"
+#include "model/type.h"
 #include "support/flat_table.h"
 
 #include <atomic>
@@ -8,33 +8,32 @@
 
 namespace ctf {
 
-class Dict;
-
 /// Lists of a dict's types, hidden ones too: those of each name, and those derived from each type.
 /// Few programs need them, so they catch up with added types when used, not as those are added.
 class Catalog {
 public:
-  /// Types are given as one more than their index; 0 ends a list. Lists ascend.
-  uint32_t first_named(const HashedName& name) const { return by_name_.find(name); }
-  uint32_t next_named(uint32_t ordinal) const { return named_[ordinal - 1].next; }
+  /// Lists ascend, and end in 0.
+  TypeId first_named(const HashedName& name) const { return by_name_.find(name); }
+  TypeId next_named(TypeIndex index) const { return named_[index].next; }
 
   /// Pointers to the type, qualifiers and arrays of it, and functions that return it.
-  uint32_t first_derived(TypeId id) const { return by_target_.find(id); }
-  uint32_t next_derived(uint32_t ordinal) const { return derived_[ordinal - 1].next; }
+  TypeId first_derived(TypeId id) const { return by_target_.find(id); }
+  TypeId next_derived(TypeIndex index) const { return derived_[index].next; }
 
   void catch_up(const Dict& dict);
 
 private:
   struct Link {
-    uint32_t next;
-    uint32_t last; ///< In the first of a list.
+    TypeId next;
+    TypeIndex last; ///< In the first of a list.
   };
-  static void append(Table<Link>& links, uint32_t& first, uint32_t ordinal);
+  using Links = ByIndex<Table<Link>>;
+  static void append(Links& links, TypeId& first, Type type);
 
-  NameMap by_name_;
-  IntegerMap<TypeId> by_target_;
-  Table<Link> named_;
-  Table<Link> derived_;
+  NameMapTo<TypeId> by_name_;
+  IntegerMap<TypeId, TypeId> by_target_;
+  Links named_;
+  Links derived_;
   std::atomic<size_t> covered_ = 0;
   std::mutex catching_up_;
 };

@@ -13,18 +13,34 @@ DictRef::~DictRef() {
     delete std::exchange(dict, dict->parent_.release());
 }
 
-DictRef DictRef::create() { return DictRef(new Dict); }
+DictRef DictRef::create(DictParts&& parts) { return DictRef(new Dict(std::move(parts))); }
 
-uint32_t Type::info_for_gnu() const {
+bool Type::holds_repeated_name() const {
   const Record own = record();
-  if (!owner->dialect->is_sun())
-    return own.info();
-  bool is_root = own.is_root();
-  if (own.name_space() != Namespace::none && *name())
-    is_root = (is_root || !own.is_bit_field()) &&
-              owner->indexes.names(own.name_space()).find(name()) == id();
-  const bool counts_items = is_tagged(own.kind()) || own.kind() == Kind::function;
-  return CTF_TYPE_INFO(static_cast<uint32_t>(own.kind()), is_root, counts_items ? own.vlen() : 0);
+  if (own.name_space() == Namespace::none || !*name())
+    return own.is_root();
+  return (own.is_root() || !own.is_bit_field()) &&
+         owner->indexes().names(own.name_space()).find(name()) == id();
+}
+
+uint32_t Type::upper_half_of(Type type, uint32_t item) {
+  const Detail* upper = type.owner->types().facts().find(type.index, Subject::upper_half, item);
+  return upper ? upper->value : 0;
+}
+
+Dict::Dict(DictParts&& parts)
+    : types_(parts.ids, std::move(parts.records), parts.record_bytes, std::move(parts.facts)),
+      strings_(std::move(parts.strings)), data_model_(parts.data_model),
+      provenance_(parts.provenance), traits_(parts.traits),
+      bindings_{{{{*this, BindingKind::object, parts.bindings[BindingKind::object]},
+                  {*this, BindingKind::function, parts.bindings[BindingKind::function]},
+                  {*this, BindingKind::variable, parts.bindings[BindingKind::variable]}}}},
+      labels_(parts.labels), symbols_(parts.symbols), form_(std::move(parts.form)),
+      cu_name_(form_.cu_name ? strings_[form_.cu_name] : nullptr),
+      parent_name_(form_.parent_name ? strings_[form_.parent_name] : nullptr),
+      storage_(std::move(parts.storage)), texts_(std::move(parts.texts)) {
+  assert(is_child() || !parent_name_);
+  assert(labels_.names.size() == labels_.types.size());
 }
 
 Status Dict::import(Dict* parent) {
@@ -34,53 +50,27 @@ Status Dict::import(Dict* parent) {
   if (parent) {
     if (parent->data_model_ != data_model_)
       return Error{ECTF_DMODEL};
-    if (dialect->is_sun() && parent->dialect->parent_max != dialect->parent_max) {
-      messages.error("the child and the parent have type IDs of different widths");
+    if (traits_.needs_parent_of_same_width && !ids().has_width_of(parent->ids())) {
+      messages_.error("the child and the parent have type IDs of different widths");
       return Error{EINVAL};
     }
     if (!is_child()) {
       // The IDs that the caller holds would come to mean the parent's types.
-      if (records.size() > stored_types)
+      if (types_.has_added())
         return Error{EINVAL};
-      indexes.forget_all();
-      become_child();
+      indexes_.forget_all();
+      types_.become_child();
     }
-    if (!parent_name)
-      parent_name = placeholder_parent_name;
+    if (!parent_name_)
+      parent_name_ = placeholder_parent_name;
   }
   layout_epoch_ = layout_epoch() + 1;
   parent_ = DictRef(parent);
   return Done{};
 }
 
-void Dict::extend(Extension extension) {
-  const auto make_room = [](auto& into, const auto& more) {
-    if (!into.empty())
-      into.reserve(into.size() + more.size());
-  };
-  const auto append = [](auto& into, auto& more) {
-    if (into.empty())
-      into = std::move(more);
-    else
-      std::ranges::move(more, std::back_inserter(into));
-  };
-  make_room(records, extension.records);
-  make_room(strings.added, extension.names);
-  make_room(storage, extension.storage);
-  for (size_t at = 0; at < binding_kinds.size(); ++at)
-    bindings(binding_kinds[at]).make_room(extension.bindings[at].size());
-
-  append(records, extension.records);
-  append(strings.added, extension.names);
-  append(storage, extension.storage);
-  for (size_t at = 0; at < binding_kinds.size(); ++at)
-    bindings(binding_kinds[at]).add_all(std::move(extension.bindings[at]));
-  names_owner_ = std::move(extension.names_owner);
-  stored_types = records.size();
-  indexes.forget_all();
-}
-
 void Dict::set_data_model(int model) {
+  assert(model == CTF_MODEL_ILP32 || model == CTF_MODEL_LP64);
   data_model_ = model;
   invalidate_layouts();
 }
@@ -93,10 +83,9 @@ uint32_t Dict::identity() const {
 }
 
 void Dict::set_symbol_order(endian order) {
-  if (std::exchange(symbols.order, order) != order) {
-    objects.forget_symbols();
-    functions.forget_symbols();
-  }
+  if (std::exchange(symbols_.order, order) != order)
+    for (Bindings& table : bindings_)
+      table.forget_symbols();
 }
 
 } // namespace ctf

@@ -1,46 +1,21 @@
-// A dict: a table of type records, their strings, and names bound to them.
+// A dict: a table of types, their strings, and names bound to them.
 //
-// Opening guarantees that every record lies within its section and has a valid kind, and that
-// root types have valid names. Type IDs and all other string references are checked when used.
+// Each job has a part of its own. A dict shows its parts as const, and every change goes through a
+// function here that keeps them in step. Type IDs and string references are checked when used.
 //
 // Any number of threads may call const members. Changes need exclusive access.
 #pragma once
 
-#include "format/gnu.h"
-#include "model/bindings.h"
 #include "model/indexes.h"
-#include "model/origin.h"
-#include "model/symbol_table.h"
+#include "model/parts.h"
+#include "model/type.h"
+#include "model/type_table.h"
 #include "support/last_error.h"
 #include "support/messages.h"
-#include "support/result.h"
 
 namespace ctf {
 
-class Dict;
-
 inline constexpr char placeholder_parent_name[] = "PARENT";
-
-/// A type that is known to exist. The IDs in its record mean what they do in `owner`.
-/// It is kept small enough that even a Result of one travels in registers.
-struct Type {
-  Type() = default;
-  Type(const Dict* owner, uint32_t index) : owner(owner), index(index) {}
-
-  const Dict* owner = nullptr;
-  uint32_t index = 0; ///< Its place in the owner's records.
-
-  Record record() const;
-  TypeId id() const;
-  Kind kind() const { return record().kind(); }
-  const char* name() const;
-  bool is_stored() const;
-  /// False for a type that was made for a function symbol, which iteration passes over.
-  bool is_listed() const;
-  /// The record's info word. In a Sun dict, a named type is root if its name finds it.
-  uint32_t info_for_gnu() const;
-  Result<Type> follow(TypeId reference) const;
-};
 
 /// One counted reference to a dict.
 class DictRef {
@@ -55,7 +30,7 @@ public:
   }
   ~DictRef();
 
-  static DictRef create();
+  static DictRef create(DictParts&& parts = {});
   /// Takes over a reference that release() gave up.
   static DictRef adopt(Dict* dict) {
     DictRef ref;
@@ -73,21 +48,19 @@ private:
   Dict* dict_ = nullptr;
 };
 
-/// Finished types and bindings, to be added to a dict at one stroke.
-struct Extension {
-  Table<Record> records;
-  /// What the records' added string references stand for.
-  Table<const char*> names;
-  /// By BindingKind.
-  std::array<std::vector<Binding>, 3> bindings;
-  /// These keep all the above in being.
-  std::vector<Buffer> storage;
-  std::shared_ptr<const void> names_owner;
-};
-
 template <class Function> struct Callback {
   Function* function = nullptr;
   void* argument = nullptr;
+};
+
+/// What callers and higher layers keep with a dict. The dict itself reads none of it.
+struct Attached {
+  void* user_data = nullptr;
+  std::unique_ptr<Attachment> editor;
+  std::unique_ptr<Attachment> linker;
+  /// Here rather than with the linker, since setting them has no way to fail.
+  Callback<ctf_link_variable_filter_f> variable_filter;
+  Callback<ctf_link_memb_name_changer_f> name_changer;
 };
 
 class Dict {
@@ -95,137 +68,182 @@ public:
   Dict(const Dict&) = delete;
   Dict& operator=(const Dict&) = delete;
 
-  /// State that a higher layer keeps with the dict.
-  struct Attachment {
-    virtual ~Attachment() = default;
-  };
-
-  Table<Record> records;
-  /// How many of the records came with the dict. These never change.
-  uint32_t stored_types = 0;
-  /// How many of those, at the end, were made for a Sun file's function symbols.
-  uint32_t signature_types = 0;
-  Strings strings;
-  Indexes indexes{*this};
-  Bindings objects{*this, BindingKind::object};
-  Bindings functions{*this, BindingKind::function};
-  Bindings variables{*this, BindingKind::variable};
-  SymbolTable symbols;
-
-  const Dialect* dialect = &gnu::v3;
-  /// OpenBSD's producer has its own units for sizes, and its own rule for symbols.
-  bool is_from_openbsd = false;
-  /// The unindexed symbol sections were not made for `symbols`.
-  bool has_foreign_slots = false;
-  /// How much of data_source the dict takes up.
-  size_t stored_length = 0;
-  /// The file's header, for dumps.
-  Header header;
-  /// The file's sections, in the layout of GNU v3 and the host's byte order.
-  std::array<Bytes, section_count> sections;
-  /// Sections that had to be inflated or converted.
-  std::vector<Buffer> storage;
-  Bytes hold(Buffer buffer) { return storage.emplace_back(std::move(buffer)).bytes(); }
-  /// What else must live as long as the dict.
-  Arena arena;
-  std::shared_ptr<Origin> origin;
-  Provenance provenance;
-  /// What the dict was opened from.
-  ctf_sect_t data_source{".ctf", &empty_header, sizeof empty_header, 1};
-  ctf_sect_t symbol_source{"", nullptr, 0, 0};
-  ctf_sect_t string_source{"", nullptr, 0, 0};
-
-  const char* cu_name = nullptr;
-  const char* parent_name = nullptr;
-  void* user_data = nullptr;
-  mutable LastError last_error;
-  mutable MessageQueue messages;
-  std::unique_ptr<Attachment> editor;
-  std::unique_ptr<Attachment> linker;
-  /// Here rather than with the linker, since setting them has no way to fail.
-  Callback<ctf_link_variable_filter_f> variable_filter;
-  Callback<ctf_link_memb_name_changer_f> name_changer;
-
-  /// All the dict's types then count as stored. A failure changes nothing.
-  void extend(Extension extension);
-
   ctf_dict_t* handle() { return reinterpret_cast<ctf_dict_t*>(this); }
 
-  Bindings& bindings(BindingKind kind) {
-    return kind == BindingKind::object     ? objects
-           : kind == BindingKind::function ? functions
-                                           : variables;
+  // The parts.
+
+  const TypeTable& types() const { return types_; }
+  const Strings& strings() const { return strings_; }
+  const Indexes& indexes() const { return indexes_; }
+  const Bindings& bindings(BindingKind kind) const { return bindings_[kind]; }
+  const Bindings& objects() const { return bindings(BindingKind::object); }
+  const Bindings& functions() const { return bindings(BindingKind::function); }
+  const Bindings& variables() const { return bindings(BindingKind::variable); }
+  const StoredBindings& labels() const { return labels_; }
+  const SymbolTable& symbols() const { return symbols_; }
+  const Traits& traits() const { return traits_; }
+  const Provenance& provenance() const { return provenance_; }
+  const StoredForm& stored_form() const { return form_; }
+  /// Queries report through these two, which are safe under threads.
+  LastError& last_error() const { return last_error_; }
+  MessageQueue& messages() const { return messages_; }
+  Attached& attached() { return attached_; }
+  const Attached& attached() const { return attached_; }
+
+  // Finding types.
+
+  IdSpace ids() const { return types_.ids(); }
+  bool owns(TypeId id) const { return ids().index_of(id).value < types_.size(); }
+  Type at(TypeIndex index) const {
+    assert(index.value < types_.size());
+    return {this, index};
+  }
+  Type own(TypeId id) const { return at(ids().index_of(id)); }
+  OwnTypes own_types() const { return {this, TypeIndex(types_.size())}; }
+
+  /// Looks in this dict or, for a parent's ID, in its parent.
+  Result<Type> find(TypeId id) const {
+    if (owns(id)) [[likely]]
+      return own(id);
+    if (!ids().is_inherited(id))
+      return Error{ECTF_BADID};
+    if (!parent_)
+      return Error{ECTF_NOPARENT};
+    if (const TypeIndex index = ids().as_parent().index_of(id);
+        index.value < parent_->types_.size())
+      return parent_->at(index);
+    return Error{ECTF_BADID};
   }
 
-  Dict* parent() const { return parent_.get(); }
-  bool is_child() const { return first_id_ != 1; }
+  // Parents and names.
+
+  const Dict* parent() const { return parent_.get(); }
+  Dict* parent() { return parent_.get(); }
+  bool is_child() const { return ids().is_child(); }
   bool lacks_parent() const { return is_child() && !parent_; }
-  void become_child() { first_id_ = dialect->parent_max + 2; }
+  /// The owner of a type that find gave, to be changed.
+  Dict& owner_of(Type type) {
+    assert(type.owner == this || type.owner == parent());
+    return type.owner == this ? *this : *parent_;
+  }
   /// Null detaches, though the dict stays a child.
   Status import(Dict* parent);
+
+  /// Each may be null.
+  const char* cu_name() const { return cu_name_; }
+  const char* parent_name() const { return parent_name_; }
+  void set_cu_name(const char* name) { cu_name_ = name ? keep(name) : nullptr; }
+  void set_parent_name(const char* name) { parent_name_ = name ? keep(name) : nullptr; }
+  /// A copy that lives as long as the dict.
+  const char* keep(std::string_view text) { return texts_.keep(text); }
+
+  // The target.
 
   int data_model() const { return data_model_; }
   void set_data_model(int model);
   uint32_t pointer_size() const { return data_model_ == CTF_MODEL_LP64 ? 8 : 4; }
+  void set_symbol_order(endian order);
+  /// Whether array types are known to nest inside out.
+  bool has_inverted_arrays() const {
+    return provenance_.inverted_arrays && !traits_.states_array_order;
+  }
+
+  // What those who remember things about the dict must watch.
+
   /// Changes whenever a remembered alignment may have become stale, as after a rollback or import.
   uint64_t layout_epoch() const { return layout_epoch_ + (parent_ ? parent_->layout_epoch_ : 0); }
-
-  void invalidate_layouts() { ++layout_epoch_; }
-
   /// A number for these types, never 0, that no other dict shares. A rollback, which frees IDs
   /// to mean other types, renews it.
   uint32_t identity() const;
-  void renew_identity() { identity_ = 0; }
 
-  void set_symbol_order(endian order);
+  // Changes, in changes.cc. They check none of C's rules. One that throws is undone by restore.
 
-  bool is_parent_id(ctf_id_t id) const { return id <= dialect->parent_max; }
-  bool owns(ctf_id_t id) const { return id - first_id_ < records.size(); }
-  TypeId id_at(uint32_t index) const { return first_id_ + index; }
-  Type at(uint32_t index) const { return {this, index}; }
-  /// The type of an ID that came from id_at.
-  Type own(TypeId id) const { return at(id - first_id_); }
-
-  /// Looks in this dict or, for a parent's ID, in its parent.
-  Result<Type> find(ctf_id_t id) const {
-    if (owns(id)) [[likely]]
-      return at(static_cast<uint32_t>(id - first_id_));
-    if (!is_child() || !is_parent_id(id))
-      return Error{ECTF_BADID};
-    if (!parent_)
-      return Error{ECTF_NOPARENT};
-    if (id - 1 < parent_->records.size())
-      return parent_->at(static_cast<uint32_t>(id - 1));
-    return Error{ECTF_BADID};
+  StringRef intern(const char* text) { return strings_.intern(text); }
+  Result<TypeId> append(const RecordHead& head, Bytes payload);
+  /// Gives an added type another record under the same name.
+  void replace(Type type, const RecordHead& head, Bytes payload);
+  void append_member(Type container, const Member& member, uint64_t new_size);
+  void append_enumerator(Type type, Enumerator enumerator);
+  void bind(BindingKind kind, const char* name, TypeId type);
+  /// All the dict's types then count as stored, and marks are void. A failure changes nothing.
+  void extend(Extension extension);
+  /// The next write starts from this string table, and dumps show it.
+  void remember_written_strings(Buffer table) noexcept {
+    strings_.set_latest_table(std::move(table));
   }
+
+  /// A state that can be returned to: the lengths of everything that only grows.
+  struct Mark {
+    TypeTable::Mark types;
+    Indexes::Mark indexes;
+    ByBindingKind<uint32_t> bindings;
+  };
+  /// Good until it is settled.
+  Mark mark() const;
+  void settle(const Mark& mark) noexcept { types_.settle(mark.types); }
+  /// Stays good while later changes are made.
+  Mark lasting_mark();
+  Mark first_mark() const { return {{types_.stored_count(), 0}, {}, {}}; }
+  void restore(const Mark& mark) noexcept;
+  /// As restore, for changes that the caller has seen.
+  void roll_back(const Mark& mark) noexcept;
 
 private:
   friend class DictRef;
-  static constexpr ctf_header_t empty_header = [] {
-    ctf_header_t header{};
-    header.cth_preamble = {CTF_MAGIC, CTF_VERSION, 0};
-    return header;
-  }();
 
-  Dict() = default;
+  explicit Dict(DictParts&& parts);
   ~Dict() = default;
 
-  std::shared_ptr<const void> names_owner_;
-  TypeId first_id_ = 1;
-  int data_model_ = CTF_MODEL_NATIVE;
-  uint64_t layout_epoch_ = 1;
-  mutable std::atomic<uint32_t> identity_ = 0;
+  void invalidate_layouts() { ++layout_epoch_; }
+
   DictRef parent_;
+  TypeTable types_;
+  Strings strings_;
+  uint64_t layout_epoch_ = 1;
+  int data_model_;
+  Provenance provenance_;
+  Traits traits_;
+  Indexes indexes_{*this};
+  ByBindingKind<Bindings> bindings_;
+  StoredBindings labels_;
+  SymbolTable symbols_;
+  StoredForm form_;
+  const char* cu_name_ = nullptr;
+  const char* parent_name_ = nullptr;
+
+  /// What the parts above point into.
+  std::vector<Buffer> storage_;
+  Arena texts_;
+  std::shared_ptr<const void> names_owner_;
+
+  mutable LastError last_error_;
+  mutable MessageQueue messages_;
+  mutable std::atomic<uint32_t> identity_ = 0;
   std::atomic<size_t> references_ = 0;
+  Attached attached_;
 };
 
-inline Record Type::record() const { return owner->records[index]; }
-inline TypeId Type::id() const { return owner->id_at(index); }
-inline const char* Type::name() const { return owner->strings[record().name()]; }
-inline bool Type::is_stored() const { return index < owner->stored_types; }
-inline bool Type::is_listed() const {
-  return owner->stored_types - index - 1 >= owner->signature_types;
+inline Record Type::record() const { return owner->types()[index]; }
+inline TypeId Type::id() const { return owner->ids().id_at(index); }
+inline const char* Type::name() const { return owner->strings()[record().name()]; }
+inline bool Type::is_stored() const { return index.value < owner->types().stored_count(); }
+inline bool Type::has(Flag flag) const { return owner->types().facts().has(index, flag); }
+inline bool Type::acts_as_root() const {
+  return owner->traits().names_repeat ? holds_repeated_name() : record().is_root();
 }
 inline Result<Type> Type::follow(TypeId reference) const { return owner->find(reference); }
+
+/// Calls `visit` with every string reference that the dict holds.
+template <class Visit> void for_each_string_ref(const Dict& dict, Visit visit) {
+  for (const Record record : dict.types().records())
+    record.for_each_name_field([&](size_t field) { visit(record.name_in(field)); });
+  for (const StoredBindings* table : {&dict.labels(), &dict.variables().stored(),
+                                      &dict.objects().stored(), &dict.functions().stored()})
+    for (size_t at = 0; at < table->names.size(); ++at)
+      visit(table->names[at]);
+  const StoredForm& form = dict.stored_form();
+  for (const StringRef ref : {form.cu_name, form.parent_name, form.parent_label})
+    visit(ref);
+}
 
 } // namespace ctf

@@ -1,80 +1,63 @@
 #include "model/indexes.h"
 
 #include "model/dict.h"
+#include "model/name_rules.h"
 
 namespace ctf {
 namespace {
 
-/// Whether a later type takes a name from its holder.
-bool takes_name(const Dialect& dialect, Record later, Record holder) {
-  if (later.kind() == Kind::forward)
-    return false;
-  if (!is_number(later.kind()) || !is_number(holder.kind()))
-    return true;
-  if (dialect.is_sun()) {
-    const auto rank = [](Record number) {
-      return number.encoding().cte_bits == 0 ? 0 : number.is_bit_field() ? 1 : 2;
-    };
-    return rank(later) > rank(holder);
-  }
-  // Old producers describe bit-fields as narrow integers under the name of the full type.
-  const ctf_encoding_t challenger = later.encoding();
-  const ctf_encoding_t held = holder.encoding();
-  if ((challenger.cte_offset == 0) != (held.cte_offset == 0))
-    return challenger.cte_offset == 0;
-  return challenger.cte_bits > held.cte_bits;
-}
-
 /// Calls `visit(type, name)` for the types of a name space that can be found, in order.
 template <class Visit> void for_each_named(const Dict& dict, Namespace space, Visit visit) {
-  uint32_t kinds = 1U << CTF_K_FORWARD;
-  for (unsigned kind = 0; kind <= CTF_K_SLICE; ++kind)
-    kinds |= uint32_t{namespace_of(static_cast<Kind>(kind)) == space} << kind;
-
-  const uint32_t hidden_too = dict.dialect->is_sun();
+  const KindSet kinds = KindSet::where(
+      [space](Kind kind) { return kind == Kind::forward || namespace_of(kind) == space; });
+  const Traits traits = dict.traits();
 
   // A batch is gathered without a branch, as kinds follow each other unpredictably, and its
   // names are fetched together.
-  const std::span<const Record> records = dict.records;
-  for (uint32_t index = 0; index < records.size();) {
+  const std::span<const Record> records = dict.types().records();
+  for (uint32_t next = 0; next < records.size();) {
     std::array<uint32_t, 32> batch;
     size_t count = 0;
-    for (; index < records.size() && count < batch.size(); ++index) {
-      const Record record = records[index];
-      batch[count] = index;
-      count += kinds >> static_cast<unsigned>(record.kind()) &
-               (uint32_t{record.is_root()} | hidden_too) & uint32_t{record.name() != 0};
+    for (; next < records.size() && count < batch.size(); ++next) {
+      const Record record = records[next];
+      batch[count] = next;
+      count += uint32_t{kinds.has(record.kind())} & uint32_t{is_findable(traits, record)} &
+               uint32_t{record.name() != StringRef()};
     }
     for (size_t at = 0; at < count; ++at)
-      dict.strings.prefetch(records[batch[at]].name());
+      dict.strings().prefetch(records[batch[at]].name());
     for (size_t at = 0; at < count; ++at)
-      if (const Type type = dict.at(batch[at]); type.record().name_space() == space && *type.name())
+      if (const Type type = dict.at(TypeIndex(batch[at]));
+          type.record().name_space() == space && *type.name())
         visit(type, type.name());
   }
 }
 
+bool wins_name(const Dict& dict, Record later, TypeId holder) {
+  return !holder || takes_name(dict.traits(), later, dict.own(holder).record());
+}
+
 void offer_name(TypeId& holder, Type type) {
-  if (holder == 0 ||
-      takes_name(*type.owner->dialect, type.record(), type.owner->own(holder).record()))
+  if (wins_name(*type.owner, type.record(), holder))
     holder = type.id();
 }
 
 } // namespace
 
-size_t Indexes::type_count() const { return dict_.records.size(); }
+size_t Indexes::type_count() const { return dict_.types().size(); }
 
-void Indexes::index_names(Namespace space, NameMap& map) const {
-  std::vector<uint32_t> named;
+void Indexes::index_names(Namespace space, TypesByName& map) const {
+  std::vector<TypeIndex> named;
   for_each_named(dict_, space, [&](Type type, const char*) { named.push_back(type.index); });
   map.reserve(named.size());
-  for (const uint32_t index : named)
+  for (const TypeIndex index : named)
     offer_name(map[dict_.at(index).name()], dict_.at(index));
 }
 
 TypeId Indexes::find_name_unindexed(Namespace space, const HashedName& name) const {
   if (name.text.empty() || has_scanned_.exchange(true))
     return names(space).find(name);
-  TypeId holder = 0;
+  TypeId holder;
   for_each_named(dict_, space, [&](Type type, const char* text) {
     if (*text == name.text[0] && text == name.text)
       offer_name(holder, type);
@@ -82,81 +65,118 @@ TypeId Indexes::find_name_unindexed(Namespace space, const HashedName& name) con
   return holder;
 }
 
-Indexes::Enumerators& Indexes::enumerators() const {
+Indexes::Enumerators& Indexes::built_enumerators() const {
   return enumerators_.get([this](Enumerators& into) {
-    for (uint32_t index = 0; index < dict_.records.size(); ++index) {
-      const Record record = dict_.records[index];
-      if (record.kind() != Kind::enumeration || !(record.is_root() || dict_.dialect->is_sun()))
+    for (const Type type : dict_.own_types()) {
+      const Record record = type.record();
+      if (record.kind() != Kind::enumeration || !is_findable(dict_.traits(), record))
         continue;
       for (uint32_t position = 0; position < record.vlen(); ++position) {
-        const HashedName name = dict_.strings[record.enumerator(position).cte_name];
-        if (TypeId& first = into.first_enum[name]; first == 0)
-          first = dict_.id_at(index);
-        else
-          into.repeated[name] = 1;
+        const HashedName name = dict_.strings()[record.enumerator(position).name];
+        TypeId& first = into.first_enum[name];
+        (first ? into.repeated[name] : first) = type.id();
       }
     }
   });
 }
 
-IntegerMap<TypeId>& Indexes::pointers() const {
-  return pointers_.get([this](IntegerMap<TypeId>& map) {
-    for (uint32_t index = 0; index < dict_.records.size(); ++index) {
-      const Record record = dict_.records[index];
-      if (record.kind() == Kind::pointer && record.reference() != 0)
-        map[record.reference()] = dict_.id_at(index);
-    }
+IntegerMap<TypeId, TypeId>& Indexes::built_pointers() const {
+  return pointers_.get([this](IntegerMap<TypeId, TypeId>& map) {
+    for (const Type type : dict_.own_types())
+      if (type.kind() == Kind::pointer && type.record().reference())
+        map[type.record().reference()] = type.id();
   });
 }
 
-void Indexes::MemberIndexes::set(uint32_t index, MemberIndex built) {
-  const std::atomic_ref page(pages[index / 256]);
+void Indexes::MemberIndexes::set(TypeIndex index, MemberIndex built) {
+  const std::atomic_ref page(pages[index.value / 256]);
   if (!page.load())
     page.store(new (blocks.allocate(sizeof(Page), alignof(Page))) Page());
-  (*page.load())[index % 256].store(built, std::memory_order_release);
+  (*page.load())[index.value % 256].store(built, std::memory_order_release);
 }
 
-MemberIndex Indexes::build_members(uint32_t index) const {
+MemberIndex Indexes::build_members(TypeIndex index) const {
   MemberIndexes& all =
       members_.get([this](MemberIndexes& fresh) { fresh.pages.resize(type_count() / 256 + 1); });
   const std::lock_guard lock(all.building);
   if (!all.find(index))
-    all.set(index, MemberIndex::build(dict_.records[index], dict_.strings, all.blocks));
+    all.set(index, MemberIndex::build(dict_.types()[index], dict_.strings(), all.blocks));
   return all.find(index);
 }
 
-void Indexes::make_room() {
+void Indexes::set_name(TypesByName& map, const HashedName& name, TypeId id) {
+  TypeId& held = map[name];
+  name_changes_.push_back({&map, name.text.data(), held});
+  held = id;
+}
+
+void Indexes::expect_type(TypeId id, Record record) {
   const size_t count = type_count() + 1;
   if (MemberIndexes* all = members_.peek(); all && all->pages.size() <= count / 256)
     all->pages.push_back(nullptr);
-  if (Table<AlignmentCell>* cells = alignments_.peek(); cells && cells->size() < count)
+  if (auto* cells = alignments_.peek(); cells && cells->size() < count)
     cells->resize(count);
+
+  if (record.name() && record.name_space() != Namespace::none &&
+      is_findable(dict_.traits(), record)) {
+    TypesByName& map = built_names(record.name_space());
+    const HashedName name = dict_.strings()[record.name()];
+    // As in GNU, a root type that is added always takes its name.
+    if (record.is_root() || wins_name(dict_, record, map.find(name)))
+      set_name(map, name, id);
+  }
+  if (record.kind() == Kind::pointer && record.reference()) {
+    TypeId& held = built_pointers()[record.reference()];
+    pointer_changes_.push_back({record.reference(), held});
+    held = id;
+  }
 }
 
-void Indexes::note_last_member(uint32_t index) noexcept {
+void Indexes::expect_enumerator(Type type, StringRef name) {
+  if (!is_findable(dict_.traits(), type.record()))
+    return;
+  Enumerators& known = built_enumerators();
+  const HashedName hashed = dict_.strings()[name];
+  const TypeId first = known.first_enum.find(hashed);
+  if (first)
+    set_name(known.repeated, hashed, type.id());
+  if (!first || type.id() < first)
+    set_name(known.first_enum, hashed, type.id());
+}
+
+void Indexes::restore(const Mark& mark) noexcept {
+  for (; name_changes_.size() > mark.names; name_changes_.pop_back())
+    name_changes_.back().map->existing(name_changes_.back().name) = name_changes_.back().old_value;
+  for (; pointer_changes_.size() > mark.pointers; pointer_changes_.pop_back())
+    pointers_.peek()->existing(pointer_changes_.back().target) = pointer_changes_.back().old_value;
+}
+
+void Indexes::note_last_item(TypeIndex index) noexcept {
   if (MemberIndexes* all = members_.peek())
     if (MemberIndex built = all->find(index))
-      if (!built.try_append(dict_.records[index], dict_.strings))
-        forget_members(index);
+      if (!built.try_append(dict_.types()[index], dict_.strings()))
+        forget_items(index);
 }
 
-void Indexes::forget_members(uint32_t index) noexcept {
+void Indexes::forget_items(TypeIndex index) noexcept {
   if (MemberIndexes* all = members_.peek(); all && all->find(index))
     all->set(index, MemberIndex());
 }
 
 void Indexes::forget_all() noexcept {
-  for (Lazy<NameMap>& names : names_)
+  for (Lazy<TypesByName>& names : names_)
     names.reset();
   enumerators_.reset();
   pointers_.reset();
   members_.reset();
   forget_references();
   alignments_.reset();
+  name_changes_.clear();
+  pointer_changes_.clear();
 }
 
-bool Indexes::is_depended_on(uint32_t index) const noexcept {
-  const Table<AlignmentCell>* cells = alignments_.peek();
+bool Indexes::is_depended_on(TypeIndex index) const noexcept {
+  const auto* cells = alignments_.peek();
   return cells && (*cells)[index].value >> alignment_bits == dict_.layout_epoch();
 }
 
@@ -165,7 +185,7 @@ std::optional<TypeId> Indexes::end_of_aliases(TypeId id) const {
   const std::lock_guard lock(ends.mutex);
   std::vector<TypeId> chain;
   std::optional<TypeId> end;
-  for (; chain.size() <= dict_.records.size(); id = dict_.own(id).record().reference()) {
+  for (; chain.size() <= type_count(); id = dict_.own(id).record().reference()) {
     if (!dict_.owns(id) || !is_alias(dict_.own(id).kind())) {
       end = id;
       break;

@@ -1,40 +1,42 @@
 // What is derived from a dict's records to answer queries quickly. Nothing is built until it
 // is asked for, so that opening a dict costs one pass over its records and no more.
+//
+// The maps of names, enumerators and pointers are too costly to rebuild after each rollback. So a
+// change first builds any that it affects, and then logs what it does to them.
 #pragma once
 
 #include "model/catalog.h"
 #include "model/member_index.h"
+#include "model/type.h"
 #include "support/flat_table.h"
 #include "support/lazy.h"
 
 namespace ctf {
 
-class Dict;
-
 class Indexes {
 public:
   explicit Indexes(const Dict& dict) : dict_(dict) {}
 
-  /// Root types by name. In the Sun dialects, hidden types too.
-  NameMap& names(Namespace space) const {
-    return names_[static_cast<size_t>(space)].get([&](NameMap& map) { index_names(space, map); });
-  }
+  using TypesByName = NameMapTo<TypeId>;
+
+  /// The type that each name finds.
+  const TypesByName& names(Namespace space) const { return built_names(space); }
 
   /// As names(space).find(name). The first question is answered by a scan, since many programs
   /// ask no second.
   TypeId find_name(Namespace space, const HashedName& name) const {
-    const NameMap* map = names_[static_cast<size_t>(space)].peek();
+    const TypesByName* map = names_[static_cast<size_t>(space)].peek();
     return map ? map->find(name) : find_name_unindexed(space, name);
   }
 
   struct Enumerators {
-    NameMap first_enum; ///< The first root enum with an enumerator of that name.
-    NameMap repeated;   ///< Nonzero for names that occur more than once in root enums.
+    TypesByName first_enum; ///< The first findable enum with an enumerator of that name.
+    TypesByName repeated;   ///< For names that such enums have more than once, one of them.
   };
-  Enumerators& enumerators() const;
+  const Enumerators& enumerators() const { return built_enumerators(); }
 
   /// This dict's highest-numbered pointer to each type, the parent's types included.
-  IntegerMap<TypeId>& pointers() const;
+  const IntegerMap<TypeId, TypeId>& pointers() const { return built_pointers(); }
 
   const Catalog& catalog() const {
     Catalog& lists = catalog_.get([](Catalog&) {});
@@ -42,7 +44,7 @@ public:
     return lists;
   }
 
-  MemberIndex members(uint32_t index) const {
+  MemberIndex members(TypeIndex index) const {
     if (MemberIndexes* all = members_.peek())
       if (const MemberIndex built = all->find(index)) [[likely]]
         return built;
@@ -56,17 +58,18 @@ public:
   /// A cell in which the alignment of a type is remembered, with the dict's layout epoch above
   /// its low bits; 0 until then.
   static constexpr unsigned alignment_bits = 16;
-  std::atomic_ref<uint64_t> alignment_cell(uint32_t index) const {
+  std::atomic_ref<uint64_t> alignment_cell(TypeIndex index) const {
     return std::atomic_ref(
         alignments_.get([this](auto& cells) { cells.resize(type_count()); })[index].value);
   }
 
-  // Whoever changes the records keeps the maps above in step, and calls these.
+  // The dict calls these as it changes.
 
-  /// Before a type is appended.
-  void make_room();
-  void note_last_member(uint32_t index) noexcept;
-  void forget_members(uint32_t index) noexcept;
+  /// Before a type is appended, and before an enumerator is.
+  void expect_type(TypeId id, Record record);
+  void expect_enumerator(Type type, StringRef name);
+  void note_last_item(TypeIndex index) noexcept;
+  void forget_items(TypeIndex index) noexcept;
   /// Types have gone, or refer to others than they did.
   void forget_references() noexcept {
     alias_ends_.reset();
@@ -74,9 +77,25 @@ public:
   }
   void forget_all() noexcept;
   /// Whether an alignment that is remembered may depend on that type.
-  bool is_depended_on(uint32_t index) const noexcept;
+  bool is_depended_on(TypeIndex index) const noexcept;
+
+  struct Mark {
+    size_t names;
+    size_t pointers;
+  };
+  Mark mark() const { return {name_changes_.size(), pointer_changes_.size()}; }
+  void restore(const Mark& mark) noexcept;
 
 private:
+  struct NameChange {
+    TypesByName* map;
+    const char* name;
+    TypeId old_value;
+  };
+  struct PointerChange {
+    TypeId target;
+    TypeId old_value;
+  };
   struct AlignmentCell {
     alignas(std::atomic_ref<uint64_t>::required_alignment) uint64_t value;
   };
@@ -87,31 +106,41 @@ private:
     Arena blocks;
     std::mutex building;
 
-    MemberIndex find(uint32_t index) {
-      const Page* page = std::atomic_ref(pages[index / 256]).load(std::memory_order_acquire);
-      return page ? (*page)[index % 256].load(std::memory_order_acquire) : MemberIndex();
+    MemberIndex find(TypeIndex index) {
+      const Page* page = std::atomic_ref(pages[index.value / 256]).load(std::memory_order_acquire);
+      return page ? (*page)[index.value % 256].load(std::memory_order_acquire) : MemberIndex();
     }
-    void set(uint32_t index, MemberIndex built);
+    void set(TypeIndex index, MemberIndex built);
   };
   struct AliasEnds {
     IntegerMap<TypeId, std::optional<std::optional<TypeId>>> known;
     std::mutex mutex;
   };
 
-  MemberIndex build_members(uint32_t index) const;
+  TypesByName& built_names(Namespace space) const {
+    assert(space != Namespace::none);
+    return names_[static_cast<size_t>(space)].get(
+        [&](TypesByName& map) { index_names(space, map); });
+  }
+  Enumerators& built_enumerators() const;
+  IntegerMap<TypeId, TypeId>& built_pointers() const;
+  void set_name(TypesByName& map, const HashedName& name, TypeId id);
+  MemberIndex build_members(TypeIndex index) const;
   TypeId find_name_unindexed(Namespace space, const HashedName& name) const;
-  void index_names(Namespace space, NameMap& map) const;
+  void index_names(Namespace space, TypesByName& map) const;
   size_t type_count() const;
 
   const Dict& dict_;
-  std::array<Lazy<NameMap>, namespace_count> names_;
+  std::array<Lazy<TypesByName>, namespace_count> names_;
   mutable std::atomic<bool> has_scanned_ = false;
   Lazy<Enumerators> enumerators_;
-  Lazy<IntegerMap<TypeId>> pointers_;
+  Lazy<IntegerMap<TypeId, TypeId>> pointers_;
   Lazy<MemberIndexes> members_;
   Lazy<AliasEnds> alias_ends_;
   Lazy<Catalog> catalog_;
-  Lazy<Table<AlignmentCell>> alignments_;
+  Lazy<ByIndex<Table<AlignmentCell>>> alignments_;
+  std::vector<NameChange> name_changes_;
+  std::vector<PointerChange> pointer_changes_;
 };
 
 } // namespace ctf

@@ -7,7 +7,7 @@ MemberIndex MemberIndex::build(Record record, const Strings& strings, Arena& are
   size_t unnamed = 0;
   // This pass also starts all the names on their way into the cache.
   for (uint32_t position = 0; position < count; ++position)
-    unnamed += *strings[name_at(record, position)] == '\0';
+    unnamed += *strings[record.item_name(position)] == '\0';
 
   const size_t capacity = std::bit_ceil(size_t{count} * 2);
   const size_t size = capacity * sizeof(Slot) + (1 + std::bit_ceil(unnamed)) * sizeof(uint32_t);
@@ -21,7 +21,7 @@ MemberIndex MemberIndex::build(Record record, const Strings& strings, Arena& are
 
 bool MemberIndex::try_append(Record record, const Strings& strings) {
   const uint32_t position = record.vlen() - 1;
-  const bool is_unnamed = !*strings[name_at(record, position)];
+  const bool is_unnamed = !*strings[record.item_name(position)];
   if (record.vlen() * 2 > capacity() || (is_unnamed && std::has_single_bit(*tail())))
     return false;
   add(record, strings, position);
@@ -29,12 +29,12 @@ bool MemberIndex::try_append(Record record, const Strings& strings) {
 }
 
 void MemberIndex::add(Record record, const Strings& strings, uint32_t position) {
-  const HashedName hashed = strings[name_at(record, position)];
+  const HashedName hashed = strings[record.item_name(position)];
   if (hashed.text.empty())
     tail()[++*tail()] = position;
   Slot& slot = probe(strings, hashed);
   if (!slot.used())
-    slot = {name_at(record, position), (hashed.hash & ~uint32_t{CTF_MAX_VLEN}) | (position + 1)};
+    slot = {record.item_name(position), (hashed.hash & ~uint32_t{CTF_MAX_VLEN}) | (position + 1)};
 }
 
 } // namespace ctf

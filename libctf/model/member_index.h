@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/record.h"
 #include "model/strings.h"
 #include "support/arena.h"
 #include "support/hash.h"
@@ -18,11 +19,6 @@ public:
   MemberIndex() = default;
   static MemberIndex build(Record record, const Strings& strings, Arena& arena);
   explicit operator bool() const { return word_ != 0; }
-
-  static StringRef name_at(Record record, uint32_t position) {
-    return record.kind() == Kind::enumeration ? record.enumerator(position).cte_name
-                                              : record.member(position).name;
-  }
 
   /// The position of the first item of that name.
   std::optional<uint32_t> find(const Strings& strings, const HashedName& name) const {

@@ -9,7 +9,7 @@
 
 namespace ctf {
 
-/// What the surrounding file says and CTF itself does not record.
+/// What the surrounding file says and a dict itself does not record.
 struct Provenance {
   /// The data model of the ELF class, or 0 if the class is unknown.
   int elf_model = 0;

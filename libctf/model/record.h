@@ -1,57 +1,17 @@
-// The one form in which a type is held, whether it was opened or added: a GNU v3 record in the
-// host's byte order, at any alignment. Native files are therefore used in place.
+// The form in which every type is held, whether it was opened or added: a head, then the fields
+// that kinds.h lists, in the host's byte order and at any alignment. It is the layout of <ctf.h>,
+// so a file that has that layout is used where it lies.
 #pragma once
 
+#include "model/ids.h"
+#include "model/kinds.h"
 #include "support/bytes.h"
 
 #include <ctf-api.h>
 
-#include <array>
+#include <string_view>
 
 namespace ctf {
-
-using TypeId = uint32_t;
-/// An offset into the dict's strings or, with the top bit set, into the ELF file's.
-using StringRef = uint32_t;
-
-enum class Kind : uint8_t {
-  unknown = CTF_K_UNKNOWN,
-  integer = CTF_K_INTEGER,
-  floating = CTF_K_FLOAT,
-  pointer = CTF_K_POINTER,
-  array = CTF_K_ARRAY,
-  function = CTF_K_FUNCTION,
-  structure = CTF_K_STRUCT,
-  union_ = CTF_K_UNION,
-  enumeration = CTF_K_ENUM,
-  forward = CTF_K_FORWARD,
-  typedef_ = CTF_K_TYPEDEF,
-  volatile_ = CTF_K_VOLATILE,
-  const_ = CTF_K_CONST,
-  restrict_ = CTF_K_RESTRICT,
-  slice = CTF_K_SLICE,
-};
-
-constexpr bool is_number(Kind kind) { return kind == Kind::integer || kind == Kind::floating; }
-constexpr bool has_members(Kind kind) { return kind == Kind::structure || kind == Kind::union_; }
-constexpr bool is_tagged(Kind kind) { return has_members(kind) || kind == Kind::enumeration; }
-constexpr bool is_qualifier(Kind kind) {
-  return kind >= Kind::volatile_ && kind <= Kind::restrict_;
-}
-/// A typedef or a qualifier: what resolving a type strips.
-constexpr bool is_alias(Kind kind) { return kind == Kind::typedef_ || is_qualifier(kind); }
-
-/// C keeps the three kinds of tag apart from each other here, and from all other names.
-enum class Namespace : uint8_t { structs, unions, enums, ordinary, none };
-inline constexpr size_t namespace_count = 4;
-
-constexpr Namespace namespace_of(Kind kind) {
-  if (is_tagged(kind))
-    return static_cast<Namespace>(static_cast<int>(kind) - CTF_K_STRUCT);
-  if (is_number(kind) || kind == Kind::typedef_ || kind == Kind::function || kind == Kind::unknown)
-    return Namespace::ordinary;
-  return Namespace::none;
-}
 
 struct Member {
   StringRef name;
@@ -59,9 +19,29 @@ struct Member {
   uint64_t bit_offset;
 };
 
-using Enumerator = ctf_enum_t;
-using Array = ctf_array_t;
-using Slice = ctf_slice_t;
+struct Enumerator {
+  StringRef name;
+  int32_t value;
+};
+
+struct Array {
+  TypeId element;
+  TypeId index;
+  uint32_t count;
+};
+
+struct Slice {
+  TypeId base;
+  uint16_t offset;
+  uint16_t bits;
+};
+
+static_assert(sizeof(Enumerator) == row_of(Kind::enumeration).layout.item.bytes());
+static_assert(sizeof(Array) == row_of(Kind::array).layout.fixed.bytes());
+static_assert(sizeof(Slice) == row_of(Kind::slice).layout.fixed.bytes());
+static_assert(sizeof(ctf_member_t) == row_of(Kind::structure).layout.item.bytes());
+
+constexpr std::string_view keyword_of(Kind kind) { return row_of(kind).keyword; }
 
 /// Where a record holds type IDs, in citation order: element then index, return type then
 /// arguments, members first to last.
@@ -79,6 +59,43 @@ struct IdFields {
   }
 };
 
+/// A kind's layout as the numbers that hot loops need. Kinds follow each other unpredictably, so
+/// those loops look these up rather than branch.
+struct RecordShape {
+  uint8_t bare_bytes; ///< In a record with a short head and no items.
+  uint8_t item_bytes;
+  uint8_t pads_items;
+  bool has_id_in_head;
+  uint8_t fixed_ids; ///< These lead the fixed fields.
+  bool has_id_in_item;
+  uint8_t id_in_item;
+  bool has_name_in_item; ///< It leads the item.
+
+  static constexpr RecordShape of(const RecordLayout& layout) {
+    const Fields& fixed = layout.fixed;
+    const Fields& item = layout.item;
+    const uint8_t fixed_ids = fixed.count(Field::type);
+    const bool is_describable =
+        std::count(fixed.begin(), fixed.begin() + fixed_ids, Field::type) == fixed_ids &&
+        fixed.count(Field::name) == 0 && item.count(Field::type) <= (fixed_ids == 0) &&
+        item.count(Field::name) <= (item.offset_of(Field::name) == 0) &&
+        (!layout.pads_items || item.bytes() == 4);
+    if (!is_describable)
+      std::abort(); // At compile time.
+    return {static_cast<uint8_t>(sizeof(ctf_stype_t) + fixed.bytes()),
+            item.bytes(),
+            layout.pads_items,
+            layout.head == HeadWord::reference,
+            fixed_ids,
+            item.count(Field::type) != 0,
+            item.offset_of(Field::type),
+            item.count(Field::name) != 0};
+  }
+};
+
+inline constexpr auto record_shapes =
+    for_all_kinds([](const KindRow& row) { return RecordShape::of(row.layout); });
+
 class Record {
 public:
   static constexpr size_t short_head = sizeof(ctf_stype_t);
@@ -86,30 +103,26 @@ public:
   static constexpr size_t name_field = 0;
   static constexpr size_t info_field = 4;
   static constexpr size_t size_field = IdFields::head_field;
-  /// Short and long members alike have their type here.
-  static constexpr uint32_t member_type_field = 8;
-
-  /// A spare bit of the info word, in which a Sun record notes what writing it back needs: that
-  /// a forward's tag was 0, that a signature was marked root, or that offsets were sign-extended.
-  static constexpr uint32_t note_bit = 1U << 24;
 
   Record() = default;
   explicit Record(const std::byte* data) : data_(data) {}
 
   const std::byte* data() const { return data_; }
-  StringRef name() const { return word(name_field); }
-  uint32_t info() const { return word(info_field); }
+  uint32_t word(size_t field) const { return load<uint32_t>(data_ + field); }
+  TypeId id_in(size_t field) const { return TypeId(word(field)); }
+  StringRef name_in(size_t field) const { return StringRef(word(field)); }
+
+  StringRef name() const { return name_in(name_field); }
   Kind kind() const { return static_cast<Kind>(info() >> 26); }
   bool is_root() const { return CTF_V2_INFO_ISROOT(info()); }
-  bool has_note() const { return info() & note_bit; }
-  /// The number of members, enumerators or arguments.
+  /// The number of members, enumerators or arguments. Other kinds may hold any value.
   uint32_t vlen() const { return info() & CTF_MAX_VLEN; }
 
   uint64_t size() const {
     return has_long_head() ? uint64_t{word(12)} << 32 | word(16) : word(size_field);
   }
   /// What a pointer or an alias refers to, or a function returns.
-  TypeId reference() const { return word(size_field); }
+  TypeId reference() const { return id_in(size_field); }
   /// What a forward stands for. Files may hold any value.
   uint32_t forwarded_kind() const { return word(size_field); }
 
@@ -121,27 +134,37 @@ public:
   }
 
   ctf_encoding_t encoding() const {
+    assert(is_number(kind()));
     const uint32_t data = word(head_size());
     return {CTF_INT_ENCODING(data), CTF_INT_OFFSET(data), CTF_INT_BITS(data)};
   }
-  /// An integer narrower than its size, which is how dialects without slices have a bit-field.
+  /// An integer narrower than its size, which is a bit-field made without a slice.
   bool is_bit_field() const { return kind() == Kind::integer && encoding().cte_bits < size() * 8; }
-  Array array() const { return load<Array>(payload()); }
-  Slice slice() const { return load<Slice>(payload()); }
-  TypeId argument(uint32_t at) const { return word(head_size() + size_t{at} * 4); }
+  Array array() const {
+    assert(kind() == Kind::array);
+    return load<Array>(payload());
+  }
+  Slice slice() const {
+    assert(kind() == Kind::slice);
+    return load<Slice>(payload());
+  }
+  TypeId argument(uint32_t at) const {
+    assert(kind() == Kind::function && at < vlen());
+    return id_in(head_size() + size_t{at} * sizeof(TypeId));
+  }
   /// A last argument of type 0 stands for "...".
-  bool is_variadic() const { return vlen() > 0 && argument(vlen() - 1) == 0; }
+  bool is_variadic() const { return vlen() > 0 && !argument(vlen() - 1); }
   Enumerator enumerator(uint32_t at) const {
+    assert(kind() == Kind::enumeration && at < vlen());
     return load<Enumerator>(payload() + at * sizeof(Enumerator));
   }
+  /// The offset is as much of it as the record holds; Type::member gives the whole.
   Member member(uint32_t at) const {
-    if (word(size_field) < CTF_LSTRUCT_THRESH) [[likely]] {
-      const auto member = load<ctf_member_t>(data_ + short_head + at * sizeof(ctf_member_t));
-      if (member.ctm_offset > INT32_MAX && has_note()) [[unlikely]]
-        return {member.ctm_name, member.ctm_type, member.ctm_offset | ~uint64_t{UINT32_MAX}};
-      return {member.ctm_name, member.ctm_type, member.ctm_offset};
-    }
-    return large_member(at);
+    assert(has_members(kind()) && at < vlen());
+    if (word(size_field) >= CTF_LSTRUCT_THRESH) [[unlikely]]
+      return large_member(at);
+    const auto member = load<ctf_member_t>(data_ + short_head + at * sizeof(ctf_member_t));
+    return {StringRef(member.ctm_name), TypeId(member.ctm_type), member.ctm_offset};
   }
 
   bool has_long_head() const { return word(size_field) == CTF_LSIZE_SENT; }
@@ -153,24 +176,20 @@ public:
 
   /// The record's length. Its head must be readable and its kind valid.
   size_t length() const {
-    if (word(size_field) >= CTF_LSTRUCT_THRESH && has_members(kind())) [[unlikely]]
+    if (has_large_members()) [[unlikely]]
       return head_size() + vlen() * member_size(size());
-    // A table rather than a switch: kinds follow each other unpredictably.
-    const Shape shape = shapes[info() >> 26 & 15];
+    const RecordShape& own = shape();
     // Opening waits for each length in turn, so the terms are independent of each other.
-    const size_t rest = shape.fixed + (vlen() & shape.pad) * sizeof(TypeId);
-    return vlen() * shape.item + (rest + (head_size() - short_head));
+    const size_t rest = own.bare_bytes + (vlen() & own.pads_items) * sizeof(TypeId);
+    return vlen() * own.item_bytes + (rest + (head_size() - short_head));
   }
 
   IdFields id_fields() const {
-    const Kind own = kind();
+    const RecordShape& own = shape();
     const auto head = static_cast<uint32_t>(head_size());
-    if (has_members(own))
-      return {false, head + member_type_field, static_cast<uint32_t>(member_size(size())), vlen()};
-    if (own == Kind::function)
-      return {true, head, 4, vlen()};
-    return {own == Kind::pointer || is_alias(own), head, 4,
-            own == Kind::array ? 2U : own == Kind::slice};
+    if (own.has_id_in_item)
+      return {own.has_id_in_head, head + own.id_in_item, item_size(), vlen()};
+    return {own.has_id_in_head, head, sizeof(TypeId), own.fixed_ids};
   }
 
   /// Calls `visit` with each offset of id_fields().
@@ -183,114 +202,45 @@ public:
   /// Calls `visit` with the offset of every string reference, the type's own name first.
   template <class Visit> void for_each_name_field(Visit visit) const {
     visit(name_field);
-    if (has_members(kind()))
-      for_each_item(member_size(size()), vlen(), visit);
-    else if (kind() == Kind::enumeration)
-      for_each_item(sizeof(Enumerator), vlen(), visit);
+    if (!shape().has_name_in_item)
+      return;
+    const size_t stride = item_size();
+    size_t offset = head_size();
+    for (uint32_t count = vlen(); count > 0; --count, offset += stride)
+      visit(offset);
   }
 
-  uint32_t word(size_t offset) const { return load<uint32_t>(data_ + offset); }
+  /// Of a member or an enumerator.
+  StringRef item_name(uint32_t at) const {
+    assert(shape().has_name_in_item && at < vlen());
+    return name_in(head_size() + size_t{at} * item_size());
+  }
 
 private:
-  struct Shape {
-    uint8_t fixed; ///< Bytes in a record with no items.
-    uint8_t item;  ///< Bytes in an item.
-    uint16_t pad;  ///< 1 if the item count is rounded up to even.
-  };
-  static constexpr std::array<Shape, 16> shapes = [] {
-    std::array<Shape, 16> all{};
-    all.fill({short_head, 0, 0});
-    all[CTF_K_INTEGER].fixed = all[CTF_K_FLOAT].fixed = short_head + 4;
-    all[CTF_K_ARRAY].fixed = short_head + sizeof(Array);
-    all[CTF_K_SLICE].fixed = short_head + sizeof(Slice);
-    all[CTF_K_FUNCTION] = {short_head, 4, 1};
-    all[CTF_K_STRUCT].item = all[CTF_K_UNION].item = sizeof(ctf_member_t);
-    all[CTF_K_ENUM].item = sizeof(Enumerator);
-    return all;
-  }();
-
-  template <class Visit> void for_each_item(size_t stride, uint32_t count, Visit& visit) const {
-    for (size_t offset = head_size(); count > 0; --count, offset += stride)
-      visit(offset);
+  uint32_t info() const { return word(info_field); }
+  const RecordShape& shape() const {
+    assert(info() >> 26 < kind_count);
+    return record_shapes[info() >> 26];
+  }
+  bool has_large_members() const {
+    return word(size_field) >= CTF_LSTRUCT_THRESH && has_members(kind());
+  }
+  uint32_t item_size() const {
+    if (has_large_members()) [[unlikely]]
+      return member_size(size());
+    return shape().item_bytes;
   }
 
   [[gnu::noinline]] Member large_member(uint32_t at) const {
     const std::byte* item = payload() + at * member_size(size());
     const auto member = load<ctf_member_t>(item);
-    if (size() < CTF_LSTRUCT_THRESH)
-      return {member.ctm_name, member.ctm_type, member.ctm_offset};
-    return {member.ctm_name, member.ctm_type,
-            uint64_t{member.ctm_offset} << 32 | load<uint32_t>(item + sizeof member)};
+    const uint64_t offset = size() < CTF_LSTRUCT_THRESH ? member.ctm_offset
+                                                        : uint64_t{member.ctm_offset} << 32 |
+                                                              load<uint32_t>(item + sizeof member);
+    return {StringRef(member.ctm_name), TypeId(member.ctm_type), offset};
   }
 
   const std::byte* data_;
 };
-
-/// The size that GNU gives an integer, float or slice of that width.
-constexpr uint32_t size_for_bits(uint32_t bits) {
-  return bits == 0 ? 0 : std::bit_ceil((bits + 7) / 8);
-}
-
-/// GNU recomputes the size field of a record that it copies, unless that has members.
-inline uint64_t gnu_size_field(Record record) {
-  if (is_number(record.kind()))
-    return size_for_bits(record.encoding().cte_bits);
-  if (record.kind() == Kind::slice)
-    return size_for_bits(record.slice().cts_bits);
-  if (record.kind() == Kind::enumeration)
-    return 4;
-  return record.kind() == Kind::array || record.kind() == Kind::unknown ? 0 : record.size();
-}
-
-/// What a record starts with. For kinds without a size, `size` holds the reference or the tag.
-struct RecordHead {
-  StringRef name;
-  Kind kind;
-  bool is_root;
-  uint32_t vlen;
-  uint64_t size;
-
-  static RecordHead of(Record record) {
-    return {record.name(), record.kind(), record.is_root(), record.vlen(), record.size()};
-  }
-  size_t length() const { return size > CTF_MAX_SIZE ? Record::long_head : Record::short_head; }
-
-  /// The length of a whole struct or union with this head.
-  size_t container_length() const { return length() + vlen * Record::member_size(size); }
-
-  /// Writes length() bytes.
-  void write(std::byte* to) const {
-    const bool is_long = size > CTF_MAX_SIZE;
-    store(to + Record::name_field, name);
-    store(to + Record::info_field,
-          static_cast<uint32_t>(kind) << 26 | uint32_t{is_root} << 25 | vlen);
-    store(to + Record::size_field, is_long ? CTF_LSIZE_SENT : static_cast<uint32_t>(size));
-    if (is_long) {
-      store(to + 12, static_cast<uint32_t>(size >> 32));
-      store(to + 16, static_cast<uint32_t>(size));
-    }
-  }
-};
-
-/// Writes Record::member_size(struct_size) bytes.
-inline void write_member(std::byte* to, const Member& member, uint64_t struct_size) {
-  const auto low = static_cast<uint32_t>(member.bit_offset);
-  const auto high = static_cast<uint32_t>(member.bit_offset >> 32);
-  const bool is_long = struct_size >= CTF_LSTRUCT_THRESH;
-  // Field by field: a whole struct would be built on the stack, and stall as it is read back.
-  store(to + offsetof(ctf_member_t, ctm_name), member.name);
-  store(to + offsetof(ctf_member_t, ctm_offset), is_long ? high : low);
-  store(to + offsetof(ctf_member_t, ctm_type), member.type);
-  if (is_long)
-    store(to + offsetof(ctf_lmember_t, ctlm_offsetlo), low);
-}
-
-/// Writes a struct or union under a new head, in whichever form its size calls for.
-inline void write_container(std::byte* to, const RecordHead& head, Record members) {
-  head.write(to);
-  for (uint32_t at = 0; at < head.vlen; ++at)
-    write_member(to + head.length() + at * Record::member_size(head.size), members.member(at),
-                 head.size);
-}
 
 } // namespace ctf

@@ -1,7 +1,8 @@
-// The ELF symbol table that gives a dict's unindexed symbol types their names.
+// The ELF symbol table that gives a dict's positional entries their names.
 #pragma once
 
 #include "model/strings.h"
+#include "model/traits.h"
 #include "support/name_budget.h"
 #include "support/result.h"
 
@@ -18,15 +19,16 @@ struct ElfSymbol {
   uint64_t value;
   bool is_local = false;
 
-  /// Whether producers give the symbol a slot in the data or the function section.
-  bool has_slot() const {
-    if ((type != STT_OBJECT && type != STT_FUNC) || section == SHN_UNDEF || !*name)
+  /// Whether the symbol has a positional entry.
+  bool is_counted(SymbolTraits::Counted rule = SymbolTraits::Counted::usual) const {
+    if ((type != STT_OBJECT && type != STT_FUNC) || section == SHN_UNDEF)
       return false;
-    if (type == STT_OBJECT && section == SHN_ABS && value == 0)
+    if (rule == SymbolTraits::Counted::all_defined)
+      return section != SHN_COMMON;
+    if (!*name || (type == STT_OBJECT && section == SHN_ABS && value == 0))
       return false;
     return std::strcmp(name, "_START_") != 0 && std::strcmp(name, "_END_") != 0;
   }
-  bool has_slot_on_openbsd() const { return section != SHN_UNDEF && section != SHN_COMMON; }
 };
 
 class SymbolTable {

@@ -24,15 +24,15 @@ struct Step {
   bool is_variadic = false;
 };
 
-class Speller {
+class TypeNameParser {
 public:
   /// With `is_lenient`, qualifiers may be missing, as they may for GNU's simpler names.
-  Speller(const Dict& dict, const char* text, bool is_lenient)
+  TypeNameParser(const Dict& dict, const char* text, bool is_lenient)
       : dict_(dict), tokens_(text), is_lenient_(is_lenient) {}
 
   TypeId run() {
     const Types types = read_type(0, false);
-    return types.empty() || !tokens_.peek().empty() ? 0 : types.front();
+    return types.empty() || !tokens_.peek().empty() ? TypeId() : types.front();
   }
   bool saw_qualifier() const { return saw_qualifier_; }
 
@@ -55,7 +55,7 @@ private:
     const Namespace space = namespace_of_keyword(tokens_.peek());
     if (space != Namespace::ordinary)
       tokens_.take();
-    const TypeId id = tokens_.at_word() ? find_name(dict_, space, tokens_.take()) : 0;
+    const TypeId id = tokens_.at_word() ? find_name(dict_, space, tokens_.take()) : TypeId();
     qualifiers |= read_qualifiers();
     return id;
   }
@@ -114,13 +114,13 @@ private:
     Qualifiers qualifiers = 0;
     const TypeId base = read_base(qualifiers);
     std::vector<Step> steps;
-    if (base == 0 || !read_declarator(steps, depth, is_parameter))
+    if (!base || !read_declarator(steps, depth, is_parameter))
       return {};
     if (is_parameter && !steps.empty() && steps.back().kind == Kind::array)
       steps.back() = {Kind::pointer};
     else if (is_parameter && !steps.empty() && steps.back().kind == Kind::function)
       steps.push_back({Kind::pointer});
-    if (has_inverted_arrays(dict_))
+    if (dict_.has_inverted_arrays())
       reverse_runs(steps, [](const Step& step) { return step.kind == Kind::array; });
 
     Types types{base};
@@ -135,12 +135,13 @@ private:
   }
 
   template <class Visit> void for_each_derived(TypeId id, Visit visit) const {
-    for (const Dict* scope : {&dict_, static_cast<const Dict*>(dict_.parent())}) {
-      if (!scope || (scope != &dict_ && !dict_.is_parent_id(id)))
+    for (const Dict* scope : {&dict_, dict_.parent()}) {
+      if (!scope || (scope != &dict_ && !dict_.ids().in_parent_range(id)))
         continue;
-      const Catalog& catalog = scope->indexes.catalog();
-      for (uint32_t at = catalog.first_derived(id); at != 0; at = catalog.next_derived(at))
-        visit(scope->at(at - 1));
+      const Catalog& catalog = scope->indexes().catalog();
+      for (TypeId next = catalog.first_derived(id); next;
+           next = catalog.next_derived(scope->own(next).index))
+        visit(scope->own(next));
     }
   }
 
@@ -169,7 +170,7 @@ private:
     if (record.kind() != step.kind)
       return false;
     if (step.kind != Kind::function)
-      return step.kind == Kind::pointer || record.array().cta_nelems == step.count;
+      return step.kind == Kind::pointer || record.array().count == step.count;
     // gcc records "()" as nothing but an ellipsis.
     const size_t count = step.parameters.size();
     if (record.vlen() - record.is_variadic() != count ||
@@ -201,18 +202,18 @@ private:
 /// An ID would then stand for two types, and following what derives from it might never end.
 bool shares_ids_with_parent(const Dict& dict) {
   const Dict* parent = dict.parent();
-  return parent && (parent->is_child() ||
-                    !dict.is_parent_id(parent->records.size() - parent->signature_types));
+  return parent && (parent->is_child() || parent->types().count_without_unlisted_tail() >
+                                              dict.ids().as_parent().capacity());
 }
 
 } // namespace
 
 TypeId lookup_c_type(const Dict& dict, const char* text) {
   if (shares_ids_with_parent(dict))
-    return 0;
-  Speller exact(dict, text, false);
+    return {};
+  TypeNameParser exact(dict, text, false);
   const TypeId id = exact.run();
-  return id != 0 || !exact.saw_qualifier() ? id : Speller(dict, text, true).run();
+  return id || !exact.saw_qualifier() ? id : TypeNameParser(dict, text, true).run();
 }
 
 } // namespace ctf

@@ -57,7 +57,7 @@ struct Spelling {
   }
 };
 
-/// As GCC, Clang and the Sun converters write them.
+/// As compilers and converters write them.
 constexpr Spelling spellings[] = {{"int"},
                                   {"signed int"},
                                   {"signed"},
@@ -118,7 +118,7 @@ TypeId NumberWords::find(const Dict& dict) const {
     if (spelling.essence == wanted && total_ <= longest)
       if (const TypeId id = find_name(dict, Namespace::ordinary, spelling.text))
         return id;
-  return 0;
+  return {};
 }
 
 } // namespace ctf

@@ -7,15 +7,15 @@
 namespace ctf {
 namespace {
 
-const Dict* owner_of(const Dict& dict, ctf_id_t id) {
-  return dict.parent() && dict.is_parent_id(id) ? dict.parent() : &dict;
+const Dict* owner_of(const Dict& dict, TypeId id) {
+  return dict.parent() && dict.ids().in_parent_range(id) ? dict.parent() : &dict;
 }
 
 class Comparison {
 public:
   Comparison(const Dict& left, const Dict& right) : left_(left), right_(right) {}
 
-  bool compatible(ctf_id_t left_id, ctf_id_t right_id, unsigned depth) {
+  bool compatible(TypeId left_id, TypeId right_id, unsigned depth) {
     if (compare_types(left_, left_id, right_, right_id) == 0)
       return true;
     if (depth == limits::nesting || budget_ == 0)
@@ -30,9 +30,8 @@ public:
     if (left->kind() == Kind::array && right->kind() == Kind::array) {
       const Array one = left->record().array();
       const Array other = right->record().array();
-      return one.cta_nelems == other.cta_nelems &&
-             compatible(one.cta_contents, other.cta_contents, depth + 1) &&
-             compatible(one.cta_index, other.cta_index, depth + 1);
+      return one.count == other.count && compatible(one.element, other.element, depth + 1) &&
+             compatible(one.index, other.index, depth + 1);
     }
     return leaves_match(*left, *right);
   }
@@ -67,7 +66,7 @@ private:
 
 } // namespace
 
-int compare_types(const Dict& left_dict, ctf_id_t left, const Dict& right_dict, ctf_id_t right) {
+int compare_types(const Dict& left_dict, TypeId left, const Dict& right_dict, TypeId right) {
   const Dict* left_owner = owner_of(left_dict, left);
   const Dict* right_owner = owner_of(right_dict, right);
   if (&left_dict != &right_dict && left_owner != right_owner)
@@ -75,7 +74,7 @@ int compare_types(const Dict& left_dict, ctf_id_t left, const Dict& right_dict, 
   return (left > right) - (left < right);
 }
 
-bool compatible(const Dict& left_dict, ctf_id_t left, const Dict& right_dict, ctf_id_t right) {
+bool compatible(const Dict& left_dict, TypeId left, const Dict& right_dict, TypeId right) {
   return Comparison(left_dict, right_dict).compatible(left, right, 0);
 }
 

@@ -9,15 +9,15 @@
 namespace ctf {
 namespace {
 
-constexpr std::string_view freebsd_mark = " bitfield";
+constexpr std::string_view bit_field_mark = " bitfield";
 
-class Declarer {
+class DeclarationPrinter {
 public:
-  Declarer(const Dict& dict, Text& out)
+  DeclarationPrinter(const Dict& dict, Text& out)
       : dict_(dict), out_(out), limit_(out.size() + limits::name_bytes) {}
 
   /// `may_be_open` allows the empty brackets of an array of no elements.
-  Status declare(const Dict& scope, ctf_id_t id, const char* name, bool may_be_open) {
+  Status declare(const Dict& scope, TypeId id, const char* name, bool may_be_open) {
     if (depth_ == limits::spelling_depth)
       return too_deep(dict_, id);
     if (out_.size() > limit_)
@@ -57,10 +57,10 @@ private:
   };
 
   /// An array's qualifiers pass to its elements, and a function has none.
-  Result<Shape> shape_of(const Dict& scope, ctf_id_t id) const {
+  Result<Shape> shape_of(const Dict& scope, TypeId id) const {
     Shape shape;
     const Dict* owner = &scope;
-    for (unsigned links = 0; id != 0 && !shape.base; ++links) {
+    for (unsigned links = 0; id && !shape.base; ++links) {
       if (links == limits::depth)
         return too_deep(dict_, id);
       const Type type = CTF_TRY(owner->find(id));
@@ -73,10 +73,10 @@ private:
         shape.steps.push_back({type, std::exchange(shape.qualifiers, 0)});
       } else if (type.kind() == Kind::array) {
         shape.steps.push_back({type, 0});
-        id = record.array().cta_contents;
+        id = record.array().element;
       } else if (type.kind() == Kind::slice) {
-        shape.width = shape.width.value_or(record.slice().cts_bits);
-        id = record.slice().cts_type;
+        shape.width = shape.width.value_or(record.slice().bits);
+        id = record.slice().base;
       } else if (type.kind() != Kind::typedef_ || *type.name()) {
         shape.base = type;
       }
@@ -99,7 +99,7 @@ private:
 
   static void restore_bounds(std::vector<Step>& steps) {
     reverse_runs(steps, [](const Step& step) {
-      return step.type.kind() == Kind::array && has_inverted_arrays(*step.type.owner);
+      return step.type.kind() == Kind::array && step.type.owner->has_inverted_arrays();
     });
   }
 
@@ -110,8 +110,8 @@ private:
   }
 
   void put_number(std::string_view name) {
-    // illumos and FreeBSD mark a bit-field in its name, and GCC uses a macro's name for _Complex.
-    name = name.substr(0, std::min(name.find(':'), name.rfind(freebsd_mark)));
+    // Some producers mark a bit-field in its name, and GCC uses a macro's name for _Complex.
+    name = name.substr(0, std::min(name.find(':'), name.rfind(bit_field_mark)));
     if (name.starts_with("complex "))
       out_ << "_C" << name.substr(1);
     else
@@ -128,7 +128,7 @@ private:
     if (kind == Kind::unknown)
       return Error{ECTF_NONREPRESENTABLE};
     if (space < Namespace::ordinary)
-      out_ << keyword_of(static_cast<Kind>(CTF_K_STRUCT + static_cast<int>(space)));
+      out_ << keyword_of(kind_of_tag(space));
     if (!*base->name())
       return is_tagged(kind) ? put_body(*base) : Error{ECTF_CORRUPT};
     if (is_number(kind))
@@ -141,13 +141,13 @@ private:
 
   [[gnu::noinline]] Status put_body(Type type) {
     const Record record = type.record();
-    const Strings& strings = type.owner->strings;
+    const Strings& strings = type.owner->strings();
     out_ << '{';
     for (uint32_t at = 0; at < record.vlen(); ++at) {
       if (type.kind() == Kind::enumeration) {
         const Enumerator enumerator = record.enumerator(at);
-        out_ << (at > 0 ? ", " : " ") << strings[enumerator.cte_name] << " = "
-             << Decimal{enumerator.cte_value};
+        out_ << (at > 0 ? ", " : " ") << strings[enumerator.name] << " = "
+             << Decimal{enumerator.value};
         if (out_.size() > limit_)
           return name_too_long(dict_);
         continue;
@@ -183,7 +183,7 @@ private:
       if (type.kind() == Kind::function) {
         CTF_TRY(put_parameters(type));
       } else if (type.kind() == Kind::array) {
-        const uint32_t count = type.record().array().cta_nelems;
+        const uint32_t count = type.record().array().count;
         out_ << '[';
         if (count != 0 || !(at == 0 ? may_be_open : shape.needs_parentheses(at)))
           out_ << Decimal{count};
@@ -213,8 +213,8 @@ private:
 
 } // namespace
 
-Status append_declaration(const Dict& dict, ctf_id_t id, const char* name, Text& out) {
-  return Declarer(dict, out).declare(dict, id, name, true);
+Status append_declaration(const Dict& dict, TypeId id, const char* name, Text& out) {
+  return DeclarationPrinter(dict, out).declare(dict, id, name, true);
 }
 
 } // namespace ctf

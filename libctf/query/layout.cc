@@ -29,7 +29,16 @@ constexpr uint64_t lowest_bit(uint64_t value) { return value & (~value + 1); }
     if (type.record().size() == 0 || settings().gnu_compatible)
       return uint64_t{4};
     break;
-  default:
+  case Kind::unknown:
+  case Kind::integer:
+  case Kind::array:
+  case Kind::structure:
+  case Kind::union_:
+  case Kind::typedef_:
+  case Kind::volatile_:
+  case Kind::const_:
+  case Kind::restrict_:
+  case Kind::slice:
     break;
   }
   if (type.record().size() > INT64_MAX)
@@ -45,8 +54,8 @@ constexpr uint64_t lowest_bit(uint64_t value) { return value & (~value + 1); }
     if (links == limits::depth)
       return too_deep(dict, outermost);
     const Array array = type.record().array();
-    overflow |= __builtin_mul_overflow(count, array.cta_nelems, &count);
-    type = CTF_TRY(resolve_in(dict, *type.owner, array.cta_contents));
+    overflow |= __builtin_mul_overflow(count, array.count, &count);
+    type = CTF_TRY(resolve_in(dict, *type.owner, array.element));
   }
   const uint64_t element = CTF_TRY(own_size(type));
   int64_t size = 0;
@@ -64,7 +73,7 @@ bool is_complex(Type type) {
 
 uint64_t abi_alignment(Type scalar, uint64_t size) {
   const uint64_t natural = lowest_bit(is_complex(scalar) ? size / 2 : size);
-  const Provenance& target = scalar.owner->provenance;
+  const Provenance& target = scalar.owner->provenance();
   if (natural >= 16)
     return target.align_of_16_bytes;
   return natural == 8 ? target.align_of_8_bytes : natural;
@@ -75,10 +84,10 @@ enum class Rule : uint8_t { compiler, gnu };
 /// A remembered alignment. Without these, nested structs would cost exponential time.
 /// A cell holds the epoch in which it was filled above a byte for each rule: the alignment plus
 /// 1, or 0 if it is not known. Bit-fields are never remembered.
-class Memo {
+class RememberedAlignment {
 public:
-  Memo(Type type, Rule rule)
-      : cell_(type.owner->indexes.alignment_cell(type.index)), shift_(rule == Rule::gnu ? 8 : 0) {
+  RememberedAlignment(Type type, Rule rule)
+      : cell_(type.owner->indexes().alignment_cell(type.index)), shift_(rule == Rule::gnu ? 8 : 0) {
     const uint64_t epoch = type.owner->layout_epoch();
     const uint64_t held = cell_.load(std::memory_order_relaxed);
     value_ = held >> Indexes::alignment_bits == epoch ? held : epoch << Indexes::alignment_bits;
@@ -101,9 +110,9 @@ private:
   uint64_t value_;
 };
 
-class Aligner {
+class AlignmentFinder {
 public:
-  Aligner(const Dict& dict, Rule rule) : dict_(dict), rule_(rule) {}
+  AlignmentFinder(const Dict& dict, Rule rule) : dict_(dict), rule_(rule) {}
 
   [[gnu::always_inline]] Result<uint64_t> align(Type type) {
     if (type.kind() == Kind::pointer || type.kind() == Kind::function)
@@ -116,7 +125,7 @@ public:
 
 private:
   [[gnu::noinline]] Result<uint64_t> align_aggregate(Type type) {
-    Memo memo(type, rule_);
+    RememberedAlignment memo(type, rule_);
     if (memo.is_known())
       return memo.alignment();
     const uint32_t members = type.kind() == Kind::array ? 0 : type.record().vlen();
@@ -132,7 +141,7 @@ private:
   }
 
   Result<uint64_t> like_element(Type array) {
-    return align(CTF_TRY(resolve_in(dict_, *array.owner, array.record().array().cta_contents)));
+    return align(CTF_TRY(resolve_in(dict_, *array.owner, array.record().array().element)));
   }
 
   /// Of several members that have no alignment, the last gives the error.
@@ -177,17 +186,17 @@ private:
   }
 
   [[gnu::always_inline]] Result<Demand> demand_of(const Dict& scope, Member member) {
-    if (member.type == 0)
+    if (!member.type)
       return Error{ECTF_NONREPRESENTABLE};
-    Memo memo(CTF_TRY(scope.find(member.type)), rule_);
+    RememberedAlignment memo(CTF_TRY(scope.find(member.type)), rule_);
     if (memo.is_known())
       return demand_at(member.bit_offset, memo.alignment());
 
     const Type type = CTF_TRY(resolve_in(dict_, scope, member.type));
     const Record record = type.record();
     if (record.kind() == Kind::slice)
-      return demand_of_bit_field(type, member.bit_offset + record.slice().cts_offset,
-                                 record.slice().cts_bits);
+      return demand_of_bit_field(type, member.bit_offset + record.slice().offset,
+                                 record.slice().bits);
     if (record.is_bit_field())
       return demand_of_bit_field(type, member.bit_offset, record.encoding().cte_bits);
     return demand_at(member.bit_offset, memo.remember(CTF_TRY(align(type))));
@@ -216,7 +225,7 @@ Result<uint64_t> size_of(const Dict& dict, Type type) {
 }
 
 Result<uint64_t> alignment_of(const Dict& dict, Type type) {
-  return Aligner(dict, settings().gnu_compatible ? Rule::gnu : Rule::compiler).align(type);
+  return AlignmentFinder(dict, settings().gnu_compatible ? Rule::gnu : Rule::compiler).align(type);
 }
 
 Result<ctf_ext_extent_t> extent_of(const Dict& dict, Type type) {
@@ -231,7 +240,7 @@ Result<ctf_ext_extent_t> extent_of(const Dict& dict, Type type) {
 }
 
 Result<uint64_t> gnu_alignment_of(const Dict& dict, Type type) {
-  return Aligner(dict, Rule::gnu).align(type);
+  return AlignmentFinder(dict, Rule::gnu).align(type);
 }
 
 } // namespace ctf

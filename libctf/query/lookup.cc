@@ -22,25 +22,25 @@ bool is_ignored(std::string_view word) { return qualifier_of(word) != 0 || is_st
 
 /// One dict's pointer to the type, or else to what that resolves to.
 TypeId pointer_in(const Dict& holder, const Dict& dict, TypeId target) {
-  if (target == 0)
-    return 0;
-  if (const TypeId pointer = holder.indexes.pointers().find(target))
+  if (!target)
+    return {};
+  if (const TypeId pointer = holder.indexes().pointers().find(target))
     return pointer;
   const Result<Type> resolved = resolve_unsliced(dict, dict, target);
-  return resolved ? holder.indexes.pointers().find(resolved->id()) : 0;
+  return resolved ? holder.indexes().pointers().find(resolved->id()) : TypeId();
 }
 
 /// The type named so far. A child's pointers are preferred, but its parent's are followed
 /// alongside, since the next star may exist only for them.
 struct Named {
-  TypeId type = 0;
-  TypeId through_parent = 0;
+  TypeId type;
+  TypeId through_parent;
 
   void add_star(const Dict& dict) {
     const TypeId own = pointer_in(dict, dict, type);
-    type = own != 0 ? own : pointer_in(dict, dict, through_parent);
-    through_parent = dict.parent() ? pointer_in(*dict.parent(), dict, through_parent) : 0;
-    if (type == 0)
+    type = own ? own : pointer_in(dict, dict, through_parent);
+    through_parent = dict.parent() ? pointer_in(*dict.parent(), dict, through_parent) : TypeId();
+    if (!type)
       type = through_parent;
   }
 };
@@ -53,7 +53,7 @@ TypeId read_name(const Dict& dict, std::string_view word, const char*& text) {
   const char* last = text;
   while (last > first && is_space(last[-1]))
     --last;
-  return first == last ? 0 : find_name(dict, space, std::string_view(first, last));
+  return first == last ? TypeId() : find_name(dict, space, std::string_view(first, last));
 }
 
 /// Takes a name and stars, and throws qualifiers away.
@@ -69,10 +69,10 @@ Result<TypeId> lookup_like_gnu(const Dict& dict, const char* text) {
     } else {
       named.type = named.through_parent = read_name(dict, word, text);
     }
-    if (named.type == 0)
+    if (!named.type)
       return Error{ECTF_NOTYPE};
   }
-  if (named.type == 0)
+  if (!named.type)
     return Error{ECTF_SYNTAX};
   return named.type;
 }
@@ -80,64 +80,70 @@ Result<TypeId> lookup_like_gnu(const Dict& dict, const char* text) {
 } // namespace
 
 TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name) {
-  const TypeId type = dict.indexes.find_name(space, name);
-  if (type != 0 || space != Namespace::ordinary)
+  const TypeId type = dict.indexes().find_name(space, name);
+  if (type || space != Namespace::ordinary)
     return type;
-  return dict.indexes.enumerators().first_enum.find(name);
+  return dict.indexes().enumerators().first_enum.find(name);
 }
 
 TypeId find_name(const Dict& dict, Namespace space, const HashedName& name) {
   const TypeId own = find_own_name(dict, space, name);
-  // A Sun child's bit-field bears the name of a full type that its parent may have.
-  const bool yields = own == 0 || (dict.dialect->is_sun() && dict.own(own).record().is_bit_field());
-  const TypeId inherited = yields && dict.parent() ? find_own_name(*dict.parent(), space, name) : 0;
-  return inherited != 0 ? inherited : own;
+  // A child's integer bit-field bears the name of a full type that its parent may have.
+  const bool yields =
+      !own || (dict.traits().has_integer_bit_fields && dict.own(own).record().is_bit_field());
+  const TypeId inherited =
+      yields && dict.parent() ? find_own_name(*dict.parent(), space, name) : TypeId();
+  return inherited ? inherited : own;
 }
 
 Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
   // Most lookups are of a plain struct, which needs no parsing. No tag holds a star.
   if (constexpr std::string_view keyword = "struct "; starts_with(text, keyword))
-    if (const TypeId type = dict.indexes.find_name(Namespace::structs, text + keyword.size()))
+    if (const TypeId type = dict.indexes().find_name(Namespace::structs, text + keyword.size()))
       return type;
 
   const Result<TypeId> simple = lookup_like_gnu(dict, text);
-  if (const TypeId spelled = simple.failed_with(ECTF_NOTYPE) ? lookup_c_type(dict, text) : 0)
-    return spelled;
+  if (simple.failed_with(ECTF_NOTYPE))
+    if (const TypeId spelled = lookup_c_type(dict, text))
+      return spelled;
   return simple;
 }
 
-Result<TypeId> pointer_to(const Dict& dict, ctf_id_t id) {
+Result<TypeId> pointer_to(const Dict& dict, TypeId id) {
   const Type type = CTF_TRY(dict.find(id));
-  if (const TypeId pointer = type.owner->indexes.pointers().find(type.id()))
+  if (const TypeId pointer = type.owner->indexes().pointers().find(type.id()))
     return pointer;
   if (const Result<Type> resolved = resolve(dict, id))
-    if (const TypeId pointer = resolved->owner->indexes.pointers().find(resolved->id()))
+    if (const TypeId pointer = resolved->owner->indexes().pointers().find(resolved->id()))
       return pointer;
   return Error{ECTF_NOTYPE};
 }
 
 Result<EnumeratorMatch> lookup_enumerator(const Dict& dict, const char* name) {
   const HashedName hashed = name;
-  for (const Dict* scope : {&dict, static_cast<const Dict*>(dict.parent())}) {
-    const TypeId id = scope ? scope->indexes.enumerators().first_enum.find(hashed) : 0;
-    if (id == 0)
+  for (const Dict* scope : {&dict, dict.parent()}) {
+    const TypeId id = scope ? scope->indexes().enumerators().first_enum.find(hashed) : TypeId();
+    if (!id)
       continue;
-    if (scope->indexes.enumerators().repeated.find(hashed) ||
-        scope->indexes.names(Namespace::ordinary).find(hashed))
+    if (scope->indexes().enumerators().repeated.find(hashed) ||
+        scope->indexes().names(Namespace::ordinary).find(hashed))
       return Error{ECTF_DUPLICATE};
     const Type type = scope->own(id);
-    return EnumeratorMatch{id, type.record().enumerator(*position_of(type, hashed)).cte_value};
+    return EnumeratorMatch{id, type.record().enumerator(*position_of(type, hashed)).value};
   }
   return Error{ECTF_NOENUMNAM};
 }
 
 std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, const HashedName& name,
-                                               size_t& index) {
-  while (index < dict.records.size()) {
-    const Type type = dict.at(index++);
-    if (type.kind() == Kind::enumeration)
-      if (const std::optional<uint32_t> position = position_of(type, name))
-        return EnumeratorMatch{type.id(), type.record().enumerator(*position).cte_value};
+                                               TypeIndex& from) {
+  for (; from.value < dict.types().size(); ++from.value) {
+    const Type type = dict.at(from);
+    if (type.kind() != Kind::enumeration)
+      continue;
+    if (const std::optional<uint32_t> position = position_of(type, name)) {
+      ++from.value;
+      return EnumeratorMatch{type.id(), type.record().enumerator(*position).value};
+    }
   }
   return std::nullopt;
 }

@@ -10,8 +10,8 @@ public:
   MemberSearch(const Dict& dict, const HashedName& name) : dict_(dict), name_(name) {}
 
   Result<Member> within(Type container, unsigned depth) {
-    const MemberIndex index = container.owner->indexes.members(container.index);
-    const std::optional<uint32_t> direct = index.find(container.owner->strings, name_);
+    const MemberIndex index = container.owner->indexes().members(container.index);
+    const std::optional<uint32_t> direct = index.find(container.owner->strings(), name_);
     if (name_.text.empty() || !direct)
       for (const uint32_t at : index.unnamed()) {
         if (direct && at > *direct)
@@ -21,14 +21,14 @@ public:
       }
     if (!direct)
       return Error{ECTF_NOMEMBNAM};
-    return container.record().member(*direct);
+    return container.member(*direct);
   }
 
 private:
   [[gnu::noinline]] Result<Member> inside(Type container, uint32_t at, unsigned depth) {
     if (budget_-- == 0)
       return too_many_members(dict_, container.id());
-    const Member unnamed = container.record().member(at);
+    const Member unnamed = container.member(at);
     const Result<Type> type = resolve_in(dict_, *container.owner, unnamed.type);
     if (!type || !has_members(type->kind()))
       return Error{ECTF_NOMEMBNAM};
@@ -46,7 +46,7 @@ private:
 
 } // namespace
 
-Result<Type> resolve_enum(const Dict& dict, ctf_id_t id) {
+Result<Type> resolve_enum(const Dict& dict, TypeId id) {
   const Type type = CTF_TRY(resolve_unsliced(dict, dict, id));
   if (type.kind() != Kind::enumeration)
     return Error{ECTF_NOTENUM};
@@ -57,14 +57,17 @@ Result<Member> search_members(const Dict& dict, Type container, const HashedName
   return MemberSearch(dict, name).within(container, 0);
 }
 
-Error too_many_members(const Dict& dict, ctf_id_t id) {
-  dict.messages.error("type %lx nests more members than the limit of %u", id,
-                      limits::members_walked);
+Error too_many_members(const Dict& dict, TypeId id) {
+  dict.messages().error("type %x nests more members than the limit of %u", id.value,
+                        limits::members_walked);
   return {ECTF_CORRUPT};
 }
 
-Status MemberCursor::enter(const Dict& dict, const NamedMember& member) {
+/// Moves past an unnamed member, to its own members. If memory runs out, the cursor stays.
+Status MemberCursor::pass_into(const Dict& dict, const NamedMember& member) {
   const Result<Type> type = resolve_container(dict, member.type);
+  levels_.make_room();
+  ++levels_.top().position;
   if (!type)
     return Done{};
   if (levels_.size() > limits::nesting)

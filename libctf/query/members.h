@@ -6,28 +6,28 @@
 
 namespace ctf {
 
-inline Result<Type> resolve_container(const Dict& dict, ctf_id_t id) {
+inline Result<Type> resolve_container(const Dict& dict, TypeId id) {
   const Type type = CTF_TRY(resolve(dict, id));
   if (!has_members(type.kind()))
     return Error{ECTF_NOTSOU};
   return type;
 }
 
-Result<Type> resolve_enum(const Dict& dict, ctf_id_t id);
+Result<Type> resolve_enum(const Dict& dict, TypeId id);
 
 /// The position of the first direct member or enumerator of that name.
 inline std::optional<uint32_t> position_of(Type type, const HashedName& name) {
-  return type.owner->indexes.members(type.index).find(type.owner->strings, name);
+  return type.owner->indexes().members(type.index).find(type.owner->strings(), name);
 }
 
 Result<Member> search_members(const Dict& dict, Type container, const HashedName& name);
 
 /// Searches unnamed members too. The offset counts from the start of the container.
-inline Result<Member> find_member(const Dict& dict, ctf_id_t id, const HashedName& name) {
+inline Result<Member> find_member(const Dict& dict, TypeId id, const HashedName& name) {
   const Type container = CTF_TRY(resolve_container(dict, id));
   if (!name.text.empty())
     if (const std::optional<uint32_t> position = position_of(container, name))
-      return container.record().member(*position);
+      return container.member(*position);
   return search_members(dict, container, name);
 }
 
@@ -47,7 +47,7 @@ public:
     constexpr uint32_t prefetched = 32;
     const Record record = container.record();
     for (uint32_t at = 0; at < std::min(record.vlen(), prefetched); ++at)
-      container.owner->strings.prefetch(record.member(at).name);
+      container.owner->strings().prefetch(record.member(at).name);
   }
 
   /// ECTF_NEXT_END after the last. With `descend`, an unnamed member is followed by its own.
@@ -57,11 +57,13 @@ public:
       const Type container = CTF_TRY(dict.find(level.container));
       if (!has_members(container.kind()) || level.position >= container.record().vlen())
         continue;
-      const Member member = container.record().member(level.position++);
-      const NamedMember named{container.owner->strings[member.name], member.type,
+      const Member member = container.member(level.position);
+      const NamedMember named{container.owner->strings()[member.name], member.type,
                               level.bit_offset + member.bit_offset};
       if (descend && !*named.name)
-        CTF_TRY(enter(dict, named));
+        CTF_TRY(pass_into(dict, named));
+      else
+        ++level.position;
       return named;
     }
     return Error{ECTF_NEXT_END};
@@ -74,13 +76,13 @@ private:
     uint64_t bit_offset;
   };
 
-  Status enter(const Dict& dict, const NamedMember& member);
+  Status pass_into(const Dict& dict, const NamedMember& member);
 
   SmallStack<Level, 2> levels_;
   uint32_t budget_ = limits::members_walked;
 };
 
-Error too_many_members(const Dict& dict, ctf_id_t id);
+Error too_many_members(const Dict& dict, TypeId id);
 
 /// Calls `visit(member, depth)` for a type and then, depth first, for all that it contains.
 /// Stops at the first nonzero answer, and returns it. Holds nothing that a longjmp would leak.
@@ -110,8 +112,8 @@ public:
     else
       return too_many_members(dict_, member.type);
     for (uint32_t at = 0; at < count && is_container() && at < type->record().vlen(); ++at) {
-      const Member inner = type->record().member(at);
-      const NamedMember named{type->owner->strings[inner.name], inner.type,
+      const Member inner = type->member(at);
+      const NamedMember named{type->owner->strings()[inner.name], inner.type,
                               member.bit_offset + inner.bit_offset};
       if (const int stop = CTF_TRY(walk(named, depth + 1)))
         return stop;

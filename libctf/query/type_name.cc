@@ -17,8 +17,8 @@ namespace {
 using namespace std::string_view_literals;
 
 bool prints_outermost_bound_first(const Dict& owner) {
-  return settings().gnu_compatible ? owner.header.flags & CTF_F_ARRNELEMS
-                                   : !has_inverted_arrays(owner);
+  return settings().gnu_compatible ? owner.traits().states_array_order
+                                   : !owner.has_inverted_arrays();
 }
 
 class NamePrinter {
@@ -26,7 +26,7 @@ public:
   NamePrinter(const Dict& dict, Text& out)
       : dict_(dict), out_(out), limit_(out.size() + limits::name_bytes) {}
 
-  Status print(const Dict& scope, ctf_id_t id) {
+  Status print(const Dict& scope, TypeId id) {
     Chain chain{.begin = links_.size()};
     const Type base = CTF_TRY(collect(scope, id, chain));
     if (links_.size() == chain.begin)
@@ -51,7 +51,7 @@ private:
   };
 
   /// Pushes the links down to the base type, and returns that.
-  Result<Type> collect(const Dict& scope, ctf_id_t id, Chain& chain) {
+  Result<Type> collect(const Dict& scope, TypeId id, Chain& chain) {
     Type type = CTF_TRY(scope.find(id));
     for (unsigned steps = 0; steps < limits::depth && links_.size() < limits::depth; ++steps) {
       const Kind kind = type.kind();
@@ -64,9 +64,9 @@ private:
         push(type);
       } else if (kind == Kind::array) {
         chain.innermost_array = push(type);
-        next = type.record().array().cta_contents;
+        next = type.record().array().element;
       } else if (kind == Kind::slice) {
-        next = type.record().slice().cts_type;
+        next = type.record().slice().base;
       } else if (kind != Kind::typedef_ || *type.name()) {
         return type;
       }
@@ -93,7 +93,7 @@ private:
     if (kind == Kind::forward) {
       if (type.record().name_space() == Namespace::ordinary)
         return Error{ECTF_CORRUPT};
-      kind = static_cast<Kind>(type.record().forwarded_kind());
+      kind = kind_of_tag(type.record().name_space());
     }
     if (kind == Kind::unknown)
       out_ << "(nonrepresentable type"sv << (name.empty() ? ""sv : " "sv) << name << ')';
@@ -158,7 +158,7 @@ private:
           prints_outermost_bound_first(*link.owner) != outermost_first)
         return;
       separate();
-      out_ << '[' << Decimal{link.record().array().cta_nelems} << ']';
+      out_ << '[' << Decimal{link.record().array().count} << ']';
       needs_space_ = false;
     };
     for (size_t at = chain.begin; at < chain.innermost_array; ++at)
@@ -177,7 +177,7 @@ private:
       if (at > 0)
         out_ << ", "sv;
       const TypeId argument = function.record().argument(at);
-      if (argument == 0 && at + 1 == count)
+      if (!argument && at + 1 == count)
         out_ << "..."sv;
       else
         CTF_TRY(print(*function.owner, argument));
@@ -200,33 +200,12 @@ private:
 
 } // namespace
 
-bool has_inverted_arrays(const Dict& dict) {
-  return dict.provenance.inverted_arrays && !(dict.header.flags & CTF_F_ARRNELEMS);
-}
-
 Error name_too_long(const Dict& dict) {
-  dict.messages.error("type name is longer than the limit of %zu bytes", limits::name_bytes);
+  dict.messages().error("type name is longer than the limit of %zu bytes", limits::name_bytes);
   return {ECTF_CORRUPT};
 }
 
-std::string_view keyword_of(Kind kind) {
-  switch (kind) {
-  case Kind::structure:
-    return "struct "sv;
-  case Kind::union_:
-    return "union "sv;
-  case Kind::enumeration:
-    return "enum "sv;
-  case Kind::volatile_:
-    return "volatile"sv;
-  case Kind::const_:
-    return "const"sv;
-  default:
-    return "restrict"sv;
-  }
-}
-
-Status append_type_name(const Dict& dict, ctf_id_t id, Text& out) {
+Status append_type_name(const Dict& dict, TypeId id, Text& out) {
   const size_t start = out.size();
   Status status = NamePrinter(dict, out).print(dict, id);
   if (status && out.size() - start > limits::name_bytes)

@@ -4,12 +4,6 @@
 
 namespace ctf {
 
-/// "struct ", "union " and "enum " with their space; a qualifier without.
-std::string_view keyword_of(Kind kind);
-
-/// Whether the dict is known to nest array types inside out.
-bool has_inverted_arrays(const Dict& dict);
-
 /// Reverses each run of steps that `is_array` picks.
 template <class Steps, class IsArray> void reverse_runs(Steps& steps, IsArray is_array) {
   for (auto last = steps.begin(); last != steps.end();) {
@@ -23,6 +17,6 @@ template <class Steps, class IsArray> void reverse_runs(Steps& steps, IsArray is
 Error name_too_long(const Dict& dict);
 
 /// Appends the type's name as GNU spells it. On failure `out` is as it was.
-Status append_type_name(const Dict& dict, ctf_id_t id, Text& out);
+Status append_type_name(const Dict& dict, TypeId id, Text& out);
 
 } // namespace ctf

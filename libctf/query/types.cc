@@ -2,17 +2,17 @@
 
 namespace ctf {
 
-Error too_deep(const Dict& dict, ctf_id_t id) {
-  dict.messages.error("type %lx cycle detected", id);
+Error too_deep(const Dict& dict, TypeId id) {
+  dict.messages().error("type %x cycle detected", id.value);
   return {ECTF_CORRUPT};
 }
 
-Result<Type> resolve_unsliced(const Dict& dict, const Dict& scope, ctf_id_t id) {
+Result<Type> resolve_unsliced(const Dict& dict, const Dict& scope, TypeId id) {
   Type type = CTF_TRY(resolve_in(dict, scope, id));
   for (unsigned links = 0; type.kind() == Kind::slice; ++links) {
     if (links == limits::depth)
       return too_deep(dict, id);
-    type = CTF_TRY(resolve_in(dict, *type.owner, type.record().slice().cts_type));
+    type = CTF_TRY(resolve_in(dict, *type.owner, type.record().slice().base));
   }
   return type;
 }
@@ -26,13 +26,12 @@ Result<ctf_encoding_t> encoding_of(const Dict& dict, Type type) {
     return Error{ECTF_NOTINTFP};
 
   const Slice slice = type.record().slice();
-  CTF_TRY(type.follow(slice.cts_type));
-  const Type base = CTF_TRY(resolve_unsliced(dict, *type.owner, slice.cts_type));
-  return ctf_encoding_t{CTF_TRY(encoding_of(dict, base)).cte_format, slice.cts_offset,
-                        slice.cts_bits};
+  CTF_TRY(type.follow(slice.base));
+  const Type base = CTF_TRY(resolve_unsliced(dict, *type.owner, slice.base));
+  return ctf_encoding_t{CTF_TRY(encoding_of(dict, base)).cte_format, slice.offset, slice.bits};
 }
 
-Result<Type> resolve_function(const Dict& dict, ctf_id_t id) {
+Result<Type> resolve_function(const Dict& dict, TypeId id) {
   const Type type = CTF_TRY(resolve(dict, id));
   if (type.kind() != Kind::function)
     return Error{ECTF_NOTFUNC};
@@ -42,7 +41,7 @@ Result<Type> resolve_function(const Dict& dict, ctf_id_t id) {
 ctf_funcinfo_t function_info(Type function) {
   const Record record = function.record();
   const bool variadic = record.is_variadic();
-  return {record.reference(), record.vlen() - variadic, variadic ? CTF_FUNC_VARARG : 0U};
+  return {record.reference().value, record.vlen() - variadic, variadic ? CTF_FUNC_VARARG : 0U};
 }
 
 } // namespace ctf

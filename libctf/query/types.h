@@ -9,16 +9,16 @@
 namespace ctf {
 
 /// Queues the message for a chain or nest that loops, or is as deep as if it did.
-[[gnu::cold]] Error too_deep(const Dict& dict, ctf_id_t id);
+[[gnu::cold]] Error too_deep(const Dict& dict, TypeId id);
 
 /// Strips typedefs and qualifiers from `id` as it is understood in `scope`.
 [[gnu::always_inline]] inline Result<Type> resolve_in(const Dict& dict, const Dict& scope,
-                                                      ctf_id_t id) {
+                                                      TypeId id) {
   constexpr unsigned long_chain = 32;
   const Dict* owner = &scope;
-  ctf_id_t next = id;
+  TypeId next = id;
   for (unsigned links = 0;; ++links) {
-    if (next == 0)
+    if (!next)
       return Error{ECTF_NONREPRESENTABLE};
     const Type type = CTF_TRY(owner->find(next));
     if (type.kind() == Kind::unknown)
@@ -28,7 +28,7 @@ namespace ctf {
     owner = type.owner;
     next = type.record().reference();
     if (links >= long_chain) [[unlikely]] {
-      const std::optional<TypeId> end = owner->indexes.end_of_aliases(type.id());
+      const std::optional<TypeId> end = owner->indexes().end_of_aliases(type.id());
       if (!end)
         return too_deep(dict, id);
       next = *end;
@@ -36,29 +36,29 @@ namespace ctf {
   }
 }
 
-inline Result<Type> resolve(const Dict& dict, ctf_id_t id) { return resolve_in(dict, dict, id); }
+inline Result<Type> resolve(const Dict& dict, TypeId id) { return resolve_in(dict, dict, id); }
 
 /// Strips slices as well, in any order.
-Result<Type> resolve_unsliced(const Dict& dict, const Dict& scope, ctf_id_t id);
+Result<Type> resolve_unsliced(const Dict& dict, const Dict& scope, TypeId id);
 
 /// A slice passes for the kind of its direct base.
 inline Result<Kind> apparent_kind(Type type) {
   if (type.kind() != Kind::slice)
     return type.kind();
-  return CTF_TRY(type.follow(type.record().slice().cts_type)).kind();
+  return CTF_TRY(type.follow(type.record().slice().base)).kind();
 }
 
 inline Result<TypeId> reference_of(Type type) {
   if (type.kind() == Kind::pointer || is_alias(type.kind()))
     return type.record().reference();
   if (type.kind() == Kind::slice)
-    return type.record().slice().cts_type;
+    return type.record().slice().base;
   return Error{ECTF_NOTREF};
 }
 
 Result<ctf_encoding_t> encoding_of(const Dict& dict, Type type);
 
-Result<Type> resolve_function(const Dict& dict, ctf_id_t id);
+Result<Type> resolve_function(const Dict& dict, TypeId id);
 ctf_funcinfo_t function_info(Type function);
 
 } // namespace ctf

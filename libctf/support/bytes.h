@@ -26,7 +26,7 @@ inline Bytes bytes_at(const void* data, size_t size) {
 
 template <class T> T load(const void* at) {
   T value;
-  std::memcpy(&value, at, sizeof value);
+  std::memcpy(static_cast<void*>(&value), at, sizeof value);
   return value;
 }
 
@@ -69,6 +69,19 @@ template <class T> struct EagerAllocator {
 
 /// For vectors that grow with the input.
 template <class T> using Table = std::vector<T, EagerAllocator<T>>;
+
+/// After this, append_all of that many elements does not allocate.
+template <class Vector> void reserve_for_append(Vector& vector, size_t more) {
+  if (!vector.empty())
+    vector.reserve(vector.size() + more);
+}
+
+template <class Vector, class More> void append_all(Vector& vector, More more) {
+  if (vector.empty())
+    vector = std::move(more);
+  else
+    vector.insert(vector.end(), std::move_iterator(more.begin()), std::move_iterator(more.end()));
+}
 
 /// A growable run of bytes. Unlike a vector it leaves new bytes untouched.
 class Buffer {

@@ -63,32 +63,30 @@ private:
   size_t size_ = 0;
 };
 
-/// Maps names, which it borrows and which must end in NUL, to numbers.
-class NameMap {
+/// Maps names, which it borrows and which must end in NUL, to small values.
+template <class Value> class NameMapTo {
 public:
   size_t size() const { return table_.size(); }
   void reserve(size_t count) { table_.reserve(count); }
 
-  uint32_t find(const HashedName& name) const {
+  Value find(const HashedName& name) const {
     const Slot* slot = table_.find(name.hash, Same{name});
-    return slot ? slot->value : 0;
+    return slot ? slot->value : Value{};
   }
   void prefetch(const HashedName& name) const { table_.prefetch(name.hash); }
-  uint32_t& operator[](const HashedName& name) {
+  Value& operator[](const HashedName& name) {
     Slot& slot = table_.claim(name.hash, Same{name});
     if (!slot.used())
       slot.name = name.text.data();
     return slot.value;
   }
-  uint32_t& existing(const HashedName& name) {
-    return table_.existing(name.hash, Same{name}).value;
-  }
+  Value& existing(const HashedName& name) { return table_.existing(name.hash, Same{name}).value; }
 
 private:
   struct Slot {
     const char* name;
     uint32_t hash;
-    uint32_t value;
+    Value value;
     bool used() const { return name != nullptr; }
   };
   struct Same {
@@ -99,7 +97,11 @@ private:
   FlatTable<Slot> table_;
 };
 
-/// Maps nonzero integers to small values.
+using NameMap = NameMapTo<uint32_t>;
+
+constexpr uint64_t key_bits(uint64_t key) { return key; }
+
+/// Maps nonzero integers, or whatever has key_bits, to small values.
 template <class Key, class Value = uint32_t> class IntegerMap {
 public:
   size_t size() const { return table_.size(); }
@@ -121,13 +123,13 @@ private:
     Key key;
     uint32_t hash;
     Value value;
-    bool used() const { return key != 0; }
+    bool used() const { return key != Key{}; }
   };
   struct Same {
     Key key;
     bool operator()(const Slot& slot) const { return slot.key == key; }
   };
-  static uint32_t hash_of(Key key) { return static_cast<uint32_t>(hash_integer(key)); }
+  static uint32_t hash_of(Key key) { return static_cast<uint32_t>(hash_integer(key_bits(key))); }
 
   FlatTable<Slot> table_;
 };

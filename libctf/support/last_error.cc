@@ -18,26 +18,26 @@ template <class T> void store_if_changed(std::atomic<T>& target, T value) {
 } // namespace
 
 LastError::~LastError() {
-  for (Slot* slot = first_.next; slot;)
-    delete std::exchange(slot, slot->next);
+  for (ThreadEntry* entry = first_.next; entry;)
+    delete std::exchange(entry, entry->next);
 }
 
-LastError::Slot* LastError::claim_slot(const void* thread) noexcept {
-  for (Slot* slot = &first_; slot; slot = slot->next)
-    if (slot->thread == thread)
-      return slot;
+LastError::ThreadEntry* LastError::claim_entry(const void* thread) noexcept {
+  for (ThreadEntry* entry = &first_; entry; entry = entry->next)
+    if (entry->thread == thread)
+      return entry;
   const void* nobody = nullptr;
   if (first_.thread.compare_exchange_strong(nobody, thread))
     return &first_;
-  auto* slot = new (std::nothrow) Slot;
-  if (slot) {
-    slot->thread = thread;
-    Slot* next = first_.next;
+  auto* entry = new (std::nothrow) ThreadEntry;
+  if (entry) {
+    entry->thread = thread;
+    ThreadEntry* next = first_.next;
     do
-      slot->next = next;
-    while (!first_.next.compare_exchange_weak(next, slot));
+      entry->next = next;
+    while (!first_.next.compare_exchange_weak(next, entry));
   }
-  return slot;
+  return entry;
 }
 
 void LastError::set(int code) noexcept {
@@ -49,18 +49,18 @@ void LastError::set(int code) noexcept {
   }
   if (serial == 0)
     serial = ++threads_seen;
-  if (Slot* slot = claim_slot(&serial)) {
-    store_if_changed(slot->serial, serial);
-    store_if_changed(slot->code, code);
+  if (ThreadEntry* entry = claim_entry(&serial)) {
+    store_if_changed(entry->serial, serial);
+    store_if_changed(entry->code, code);
   }
   store_if_changed(latest_, code);
 }
 
 int LastError::get() const noexcept {
   const uintptr_t& serial = thread_serial;
-  for (const Slot* slot = &first_; slot; slot = slot->next)
-    if (slot->thread == &serial && slot->serial == serial)
-      return slot->code;
+  for (const ThreadEntry* entry = &first_; entry; entry = entry->next)
+    if (entry->thread == &serial && entry->serial == serial)
+      return entry->code;
   return latest_;
 }
 

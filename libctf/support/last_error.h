@@ -20,16 +20,16 @@ public:
 private:
   // A thread is known by the address of a thread-local. Addresses are reused, which bounds the
   // list by the threads alive at once; the serial tells a new thread from its predecessor.
-  struct Slot {
+  struct ThreadEntry {
     std::atomic<const void*> thread = nullptr;
     std::atomic<uintptr_t> serial = 0;
     std::atomic<int> code = 0;
-    std::atomic<Slot*> next = nullptr;
+    std::atomic<ThreadEntry*> next = nullptr;
   };
 
-  Slot* claim_slot(const void* thread) noexcept;
+  ThreadEntry* claim_entry(const void* thread) noexcept;
 
-  Slot first_; // Inline, so that one thread can always learn that memory ran out.
+  ThreadEntry first_; // Inline, so that one thread can always learn that memory ran out.
   std::atomic<int> latest_ = 0;
 };
 

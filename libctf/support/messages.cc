@@ -30,14 +30,14 @@ void MessageQueue::warn(const char* format, ...) noexcept {
 }
 
 void MessageQueue::push(Message message) noexcept {
-  if (!message.text)
-    return;
-  if (debugging())
+  if (message.text && debugging())
     std::fprintf(stderr, "libctf DEBUG: %s: %s\n", message.is_warning ? "warning" : "error",
                  message.text.get());
-  auto* node = new (std::nothrow) Node{std::move(message), nullptr};
-  if (!node)
+  auto* node = message.text ? new (std::nothrow) Node{std::move(message), nullptr} : nullptr;
+  if (!node) {
+    has_lost_ = true;
     return;
+  }
   const std::lock_guard lock(mutex_);
   if (size_ == limits::queued_messages)
     unlink_first();

@@ -3,6 +3,7 @@
 
 #include "support/text.h"
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 
@@ -13,7 +14,7 @@ struct Message {
   bool is_warning;
 };
 
-/// Safe under threads. A message that finds no memory is dropped: its error code still stands.
+/// Safe under threads. A message that finds no memory is dropped, and the queue notes the loss.
 class MessageQueue {
 public:
   constexpr MessageQueue() = default;
@@ -28,7 +29,11 @@ public:
   void move_to(MessageQueue& other) noexcept {
     while (std::optional<Message> message = pop())
       other.push(std::move(*message));
+    if (take_loss())
+      other.has_lost_ = true;
   }
+  /// Whether a message has been dropped for lack of memory since this was last asked.
+  bool take_loss() noexcept { return has_lost_.exchange(false); }
 
 private:
   struct Node;
@@ -38,6 +43,7 @@ private:
   Node* first_ = nullptr;
   Node* last_ = nullptr;
   size_t size_ = 0;
+  std::atomic<bool> has_lost_ = false;
 };
 
 /// The process-wide queue, for failures that have no dict yet.

@@ -22,9 +22,13 @@ public:
   const T& operator[](size_t at) const { return data_[at]; }
   T& top() { return data_[size_ - 1]; }
 
-  void push(const T& value) {
+  /// After this, one push cannot fail.
+  void make_room() {
     if (size_ == capacity_) [[unlikely]]
       grow();
+  }
+  void push(const T& value) {
+    make_room();
     data_[size_++] = value;
   }
   void truncate(size_t size) { size_ = size; }

@@ -22,13 +22,6 @@ void check(int status) {
     fail(ECTF_COMPRESS, "zlib deflate err: %s", zError(status));
 }
 
-Buffer compressed_header(const Buffer& dict, size_t size) {
-  Buffer header;
-  header.append(dict.bytes().first(size));
-  header.data()[offsetof(ctf_preamble_t, ctp_flags)] |= std::byte{CTF_F_COMPRESS};
-  return header;
-}
-
 /// Deflate blocks that end on a byte, and may refer to the bytes before the shard.
 Buffer deflate_shard(Bytes body, size_t start) {
   // On a kernel's types this takes half the time of the default level, for 1% more bytes.
@@ -56,34 +49,26 @@ Buffer deflate_shard(Bytes body, size_t start) {
 
 } // namespace
 
-Buffer compress_from(size_t threshold, Buffer dict, const Dialect& dialect) {
-  if (dict.size() < threshold)
-    return dict;
-  const size_t header_size = dialect.header.size();
-  const Bytes body = dict.bytes().subspan(header_size);
-  Buffer out = compressed_header(dict, header_size);
-  uLongf size = compressBound(body.size());
-  check(compress(for_zlib(out.extend(size)), &size, for_zlib(body.data()), body.size()));
-  out.truncate(header_size + size);
-  return out;
+void deflate_whole(Bytes plain, Buffer& out) {
+  const size_t start = out.size();
+  uLongf size = compressBound(plain.size());
+  check(compress(for_zlib(out.extend(size)), &size, for_zlib(plain.data()), plain.size()));
+  out.truncate(start + size);
 }
 
-bool is_worth_sharding(const Buffer& dict) { return dict.size() >= 4 * shard_size; }
+bool is_worth_sharding(Bytes plain) { return plain.size() >= 4 * shard_size; }
 
-Buffer compress_in_shards(const Buffer& dict) {
-  const Bytes body = dict.bytes().subspan(gnu::v3.header.size());
-  std::vector<Buffer> shards(round_up(body.size(), shard_size) / shard_size);
+void deflate_in_shards(Bytes plain, Buffer& out) {
+  std::vector<Buffer> shards(round_up(plain.size(), shard_size) / shard_size);
   parallel_for(shards.size(), workers_for(shards.size(), 1), [&](unsigned, size_t index) {
-    shards[index] = deflate_shard(body, index * shard_size);
+    shards[index] = deflate_shard(plain, index * shard_size);
   });
 
   constexpr uint16_t default_zlib_header = 0x789c;
-  Buffer out = compressed_header(dict, gnu::v3.header.size());
   out.put(default_zlib_header, endian::big);
   for (const Buffer& shard : shards)
     out.append(shard.bytes());
-  out.put<uint32_t>(adler32_z(1, for_zlib(body.data()), body.size()), endian::big);
-  return out;
+  out.put<uint32_t>(adler32_z(1, for_zlib(plain.data()), plain.size()), endian::big);
 }
 
 } // namespace ctf

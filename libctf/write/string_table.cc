@@ -5,11 +5,13 @@
 
 namespace ctf {
 
-StringTableWriter::StringTableWriter(const Strings& strings, const NameMap* external)
-    : strings_(strings), external_(external), kept_(strings.latest_table()),
-      unchanged_(strings.stored.size()), added_handles_(strings.added.size()) {
-  texts_.reserve(strings.added.size());
-  deferred_.reserve(strings.added.size());
+StringTableWriter::StringTableWriter(const Draft& draft, endian order)
+    : strings_(draft.types->strings()), external_(draft.external_strings),
+      kept_(draft.kept_strings), order_(order),
+      unchanged_(std::min(strings_.stored().size(), kept_.size())),
+      added_handles_(strings_.added_count()) {
+  texts_.reserve(strings_.added_count());
+  deferred_.reserve(strings_.added_count());
 }
 
 uint32_t StringTableWriter::enlist(const char* text) {
@@ -26,20 +28,19 @@ void StringTableWriter::defer(Buffer& out, size_t position, uint32_t handle) {
 
 void StringTableWriter::refer(Buffer& out, size_t position, const char* text) {
   const uintptr_t offset = reinterpret_cast<uintptr_t>(text) -
-                           reinterpret_cast<uintptr_t>(strings_.stored.view().data());
+                           reinterpret_cast<uintptr_t>(strings_.stored().view().data());
   if (!text || !*text)
-    store<StringRef>(out.data() + position, 0);
+    store(out.data() + position, StringRef());
   else if (offset != 0 && offset < unchanged_)
-    store<StringRef>(out.data() + position, offset);
+    store(out.data() + position, in_order<uint32_t>(offset, order_));
   else
     defer(out, position, enlist(text));
 }
 
-void StringTableWriter::translate(Buffer& out, size_t position) {
-  const auto ref = load<StringRef>(out.data() + position);
-  if (ref == 0 || ref < unchanged_)
-    return;
-  const StringRef added = CTF_MAX_NAME - ref;
+void StringTableWriter::refer(Buffer& out, size_t position, StringRef ref) {
+  if (!ref || ref.value < unchanged_)
+    return store(out.data() + position, in_order(ref.value, order_));
+  const uint32_t added = Strings::added_position(ref);
   uint32_t& handle = added < added_handles_.size() ? added_handles_[added] : other_handles_[ref];
   if (handle == 0)
     handle = enlist(strings_[ref]);
@@ -64,15 +65,15 @@ Buffer StringTableWriter::finish(Buffer& out) {
     table.put('\0');
 
   const NameMap kept = index_kept_strings();
-  const auto place = [&](std::string_view text) -> StringRef {
+  const auto place = [&](std::string_view text) -> uint32_t {
     if (text.empty())
       return 0;
     if (external_ || kept.size() > 0) {
       const HashedName name = text;
-      if (const StringRef ref = external_ ? external_->find(name) : 0)
-        return ref;
-      if (const StringRef ref = kept.find(name))
-        return ref;
+      if (const StringRef ref = external_ ? external_->find(name) : StringRef())
+        return ref.value;
+      if (const uint32_t offset = kept.find(name))
+        return offset;
     }
     const size_t offset = table.size();
     if (offset + text.size() >= CTF_MAX_NAME)
@@ -81,10 +82,11 @@ Buffer StringTableWriter::finish(Buffer& out) {
     return offset;
   };
 
-  Table<StringRef> refs(texts_.size());
-  StringRef last = 0;
+  Table<uint32_t> refs(texts_.size());
+  uint32_t last = 0;
   for (const SortedName& name : sorted_names(texts_, std::identity()))
-    refs[name.position] = last = name.repeats ? last : place({name.text, name.length});
+    refs[name.position] = last =
+        name.repeats ? last : in_order(place({name.text, name.length}), order_);
   for (const uint32_t position : deferred_)
     store(out.data() + position, refs[load<uint32_t>(out.data() + position) - 1]);
   return table;

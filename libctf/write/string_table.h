@@ -1,22 +1,20 @@
 #pragma once
 
-#include "model/strings.h"
-#include "support/flat_table.h"
+#include "write/write.h"
 
 namespace ctf {
 
-/// Lays out the string table of a dict that is being written. The dict's last table is kept as
-/// it is, and other strings follow it, sorted and once each. Their offsets are known only at the
-/// end, so the words that refer to them are filled in then.
+/// Lays out the string table of a draft. Its kept strings stay as they are, and the others follow,
+/// sorted and once each. Their offsets are known only at the end, so the words that refer to them
+/// are filled in then.
 class StringTableWriter {
 public:
-  /// `external` gives the references of strings that the ELF file holds; it may be null.
-  StringTableWriter(const Strings& strings, const NameMap* external);
+  StringTableWriter(const Draft& draft, endian order);
 
-  /// Makes the word at `position` of `out` refer to that text.
+  /// Makes the word at `position` of `out` refer to that text, which may be null.
   void refer(Buffer& out, size_t position, const char* text);
-  /// As refer, for a word that holds one of the dict's own references.
-  void translate(Buffer& out, size_t position);
+  /// As refer, for a reference in one of the draft's records.
+  void refer(Buffer& out, size_t position, StringRef ref);
 
   /// Completes those words, and returns the table.
   Buffer finish(Buffer& out);
@@ -27,8 +25,9 @@ private:
   NameMap index_kept_strings() const;
 
   const Strings& strings_;
-  const NameMap* external_;
+  const NameMapTo<StringRef>* external_;
   StringSection kept_;
+  endian order_;
   /// Stored references below this stay valid.
   size_t unchanged_;
   /// A handle is one more than a position here.

@@ -1,0 +1,124 @@
+// Asking how a dict was stored, and writing it in any format.
+#include "api/guard.h"
+#include "formats/table.h"
+
+#include <ctf-ext.h>
+
+using namespace ctf;
+using namespace ctf::api;
+
+namespace {
+
+Result<endian> order_named(int order) {
+  if (order == CTF_EXT_ORDER_HOST)
+    return endian::native;
+  if (order != CTF_EXT_ORDER_LITTLE && order != CTF_EXT_ORDER_BIG)
+    return Error{EINVAL};
+  return order == CTF_EXT_ORDER_LITTLE ? endian::little : endian::big;
+}
+
+const Format* format_numbered(int number) {
+  return static_cast<size_t>(number) < all_formats().size() ? &all_formats()[number] : nullptr;
+}
+
+/// Fields that the caller's release lacks are zero. Ones that this release lacks must be.
+Result<ctf_ext_write_options_t> read_options(const ctf_ext_write_options_t* given) {
+  ctf_ext_write_options_t options{};
+  if (!given)
+    return options;
+  const Bytes bytes = bytes_at(given, given->size);
+  const size_t known = std::min(bytes.size(), sizeof options);
+  if (known < sizeof given->size ||
+      std::ranges::any_of(bytes.subspan(known), [](std::byte byte) { return byte != std::byte{}; }))
+    return Error{EINVAL};
+  std::memcpy(&options, given, known);
+  return options;
+}
+
+Result<std::vector<Binding>> read_labels(const Dict& dict, std::span<const ctf_ext_label_t> given) {
+  std::vector<Binding> labels;
+  ctf_id_t previous = 0;
+  for (const auto& [name, last] : given) {
+    if (last != 0 && !dict.owns(id_from_caller(last)))
+      return Error{ECTF_BADID};
+    const ctf_id_t place = last == 0 ? CTF_ERR : last;
+    if (!name || place < std::exchange(previous, place))
+      return Error{EINVAL};
+    labels.push_back({name, id_from_caller(last)});
+  }
+  return labels;
+}
+
+Result<WriteRequest> request_from(const Dict& dict, const ctf_ext_write_options_t& options) {
+  WriteRequest request;
+  request.order = CTF_TRY(order_named(options.byte_order));
+  if (options.labels)
+    request.labels = CTF_TRY(read_labels(dict, {options.labels, options.label_count}));
+  if (options.symbols) {
+    SymbolSections sections = SymbolSections::of(options.symbols, options.strings);
+    sections.order = CTF_TRY(order_named(options.symbol_order));
+    request.symbols = sections.checked_table();
+    const char* name = options.symbols->cts_name;
+    request.symbols_are_dynamic = name && std::strcmp(name, ".dynsym") == 0;
+  }
+  request.parent = unwrap(options.parent);
+  request.parent_name = options.parent_name;
+  request.parent_label = options.parent_label;
+  return request;
+}
+
+} // namespace
+
+CTF_API int ctf_ext_dialect(ctf_dict_t* handle) {
+  return on_dict<int>(handle, [](const Dict& dict) { return format_of(dict).info.dialect; });
+}
+
+CTF_API int ctf_ext_version(ctf_dict_t* handle) {
+  return on_dict<int>(handle, [](const Dict& dict) {
+    return dict.stored_form().version != 0 ? dict.stored_form().version : CTF_VERSION;
+  });
+}
+
+CTF_API int ctf_ext_byte_order(ctf_dict_t* handle) {
+  return on_dict<int>(handle, [](const Dict& dict) {
+    return dict.stored_form().order == endian::little ? CTF_EXT_ORDER_LITTLE : CTF_EXT_ORDER_BIG;
+  });
+}
+
+CTF_API int ctf_ext_format(ctf_dict_t* handle) {
+  return on_dict<int>(handle, [](const Dict& dict) { return dict.stored_form().format_number; });
+}
+
+CTF_API const ctf_ext_format_info_t* ctf_ext_format_info(int number) {
+  const Format* format = format_numbered(number);
+  return format ? &format->info : nullptr;
+}
+
+CTF_API int ctf_ext_is_compressed(ctf_dict_t* handle) {
+  return on_dict<int>(handle, [](const Dict& dict) { return dict.stored_form().is_compressed; });
+}
+
+CTF_API int ctf_ext_model_is_known(ctf_dict_t* handle) {
+  return on_dict<int>(handle, [](const Dict& dict) { return dict.stored_form().knows_data_model; });
+}
+
+CTF_API const char* ctf_ext_parent_label(ctf_dict_t* handle) {
+  return on_dict<const char*>(handle, [](const Dict& dict) {
+    const StringRef label = dict.stored_form().parent_label;
+    return label ? dict.strings()[label] : nullptr;
+  });
+}
+
+CTF_API unsigned char* ctf_ext_write(ctf_dict_t* handle, const ctf_ext_write_options_t* given,
+                                     size_t* size) {
+  return on_dict<unsigned char*>(handle, [&](Dict& dict) -> Result<unsigned char*> {
+    const ctf_ext_write_options_t options = CTF_TRY(read_options(given));
+    const Format* format = format_numbered(options.format);
+    if (!format)
+      return Error{EINVAL};
+    Written written(dict, *format->writer, CTF_TRY(request_from(dict, options)));
+    if (options.compress)
+      written.compress(0);
+    return hand_over(written.confirm(), size);
+  });
+}

@@ -1,0 +1,33 @@
+// Every format that the library reads and writes. Nothing outside formats/ knows one by name.
+#pragma once
+
+#include "read/format_reader.h"
+#include "write/write.h"
+
+#include <ctf-ext.h>
+
+namespace ctf {
+
+struct Format {
+  ctf_ext_format_info_t info;
+  const FormatReader* reader;
+  const FormatWriter* writer;
+};
+
+/// By their CTF_EXT_FORMAT_ numbers. An ELF file's sections are tried in this order.
+std::span<const Format> all_formats();
+
+/// That of created dicts, and of all that GNU's own calls write.
+inline const Format& default_format() { return all_formats().front(); }
+
+/// What ctf_getdatasect gives for a dict that has no file: a blank header.
+ctf_sect_t section_of_created_dict();
+
+inline const Format& format_of(const Dict& dict) {
+  return all_formats()[dict.stored_form().format_number];
+}
+
+/// The first format whose reader recognises the bytes, or null.
+const Format* recognise_format(Bytes start);
+
+} // namespace ctf

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/ids.h"
+#include "model/origin.h"
+
+namespace ctf {
+
+/// State that a higher layer keeps with a dict.
+struct Attachment {
+  virtual ~Attachment() = default;
+};
+
+/// How an opened dict was stored. It serves to describe the file, and decides no behaviour.
+struct StoredForm {
+  /// The number by which the C interface knows the format, and the file's version of it.
+  int format_number = 0;
+  int version = 0;
+  endian order = endian::native;
+  bool is_compressed = false;
+  /// How much of `data` the dict takes up, and its size without header or compression.
+  size_t length = 0;
+  uint64_t body_size = 0;
+  /// The file has types for its function symbols, in a form that cannot be read.
+  bool has_unread_functions = false;
+  /// The data model comes from the file, and is no guess.
+  bool knows_data_model = false;
+
+  StringRef cu_name;
+  StringRef parent_name;
+  StringRef parent_label;
+  /// Whatever else its reader wants to remember.
+  std::unique_ptr<const Attachment> header;
+
+  ctf_sect_t data{"", nullptr, 0, 0};
+  ctf_sect_t symbols{"", nullptr, 0, 0};
+  ctf_sect_t strings{"", nullptr, 0, 0};
+  /// May be null.
+  std::shared_ptr<Origin> origin;
+};
+
+} // namespace ctf

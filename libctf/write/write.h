@@ -1,0 +1,120 @@
+// The way out. Every write is a lowering, which fits a dict to what a format can hold and names
+// what is lost, and then an encoder, which turns the result into bytes.
+#pragma once
+
+#include "model/dict.h"
+#include "write/compress.h"
+
+#include <optional>
+
+namespace ctf {
+
+struct SymbolEntries {
+  /// In file order. Positional entries have no use for their names.
+  std::vector<Binding> entries;
+  bool is_positional = false;
+};
+
+/// The symbols and variables to be written.
+struct WrittenBindings {
+  SymbolEntries objects;
+  SymbolEntries functions;
+  std::vector<Binding> variables;
+  bool follow_dynamic_table = true;
+  /// Readers are told that the named entries are sorted.
+  bool promise_order = false;
+};
+
+struct WriteRequest {
+  endian order = endian::native;
+  /// Types keep their places and the string table is extended, as ctf_write and a link do it. The
+  /// IDs in the records are not checked. Otherwise all is laid out afresh.
+  bool keeps_layout = false;
+  /// Whether to pass on what the dict states about the order of its arrays.
+  bool keeps_array_order = !settings().gnu_compatible;
+
+  /// In place of the dict's own. A label of type 0 covers all the types.
+  std::optional<std::vector<Binding>> labels;
+  std::optional<WrittenBindings> bindings;
+  /// The table whose order the symbols are to follow, and whether it is the dynamic one.
+  std::optional<SymbolTable> symbols;
+  bool symbols_are_dynamic = false;
+  /// References to the strings that the ELF file holds, which are then left out.
+  const NameMapTo<StringRef>* external_strings = nullptr;
+
+  /// What to leave out the types of.
+  const Dict* parent = nullptr;
+  const char* parent_name = nullptr;
+  const char* parent_label = nullptr;
+
+  /// As ctf_write does it: in the host's byte order unless LIBCTF_WRITE_FOREIGN_ENDIAN is set, and
+  /// with no labels.
+  static WriteRequest plain();
+};
+
+/// A lowered dict. All of it fits the format, and has the IDs that the file will have.
+struct Draft {
+  /// Only its records, facts, traits and strings count. It is the dict itself, or else `copy`.
+  const Dict* types = nullptr;
+  DictRef copy;
+  WrittenBindings bindings;
+  /// For a format that spells out each function symbol's signature: the entries lead here.
+  DictRef signatures;
+  std::vector<Binding> labels;
+  /// Null for what is not written.
+  const char* parent_name = nullptr;
+  const char* parent_label = nullptr;
+  const char* cu_name = nullptr;
+  bool states_array_order = false;
+
+  /// The string table to extend, if any.
+  StringSection kept_strings;
+  const NameMapTo<StringRef>* external_strings = nullptr;
+};
+
+struct Encoded {
+  Buffer bytes;
+  Buffer string_table;
+};
+
+struct FormatWriter {
+  /// What is dropped by design is a warning on the dict. What does not fit is a Failure.
+  /// It may move from the request.
+  Draft (*lower)(const Dict& dict, WriteRequest& request);
+  Encoded (*encode)(const Draft& draft, endian order);
+  Buffer (*compress)(Bytes encoded, Deflater* deflate);
+};
+
+/// A dict's bytes on their way out. The dict is as it was until they are confirmed.
+class Written {
+public:
+  Written() = default;
+  Written(Dict& dict, const FormatWriter& writer, WriteRequest request);
+
+  /// Leaves a dict of fewer than `threshold` bytes as it is.
+  void compress(size_t threshold, Deflater* deflate = deflate_whole);
+
+  Bytes bytes() const { return encoded_.bytes.bytes(); }
+  /// The write has succeeded, so the next one that keeps the layout extends its strings.
+  Buffer confirm() noexcept;
+
+private:
+  const FormatWriter* writer_ = nullptr;
+  Dict* extended_ = nullptr;
+  Encoded encoded_;
+};
+
+/// One of several dicts that are written together.
+struct NamedOutput {
+  const char* name;
+  Written written;
+};
+
+/// Never empty, since a file holds a child exactly when it names a parent.
+inline const char* written_parent_name(const char* name) {
+  return name && *name ? name : placeholder_parent_name;
+}
+
+std::vector<Binding> sorted_by_name(const std::vector<Binding>& bindings);
+
+} // namespace ctf
