@@ -3,5 +3,9 @@
 
 #include "input.h"
 
+namespace ctftool {
+
 /// Reports failure. The output is well formed even then.
-bool dump_json(const struct input* input);
+[[nodiscard]] bool dump_json(const Input& input);
+
+} // namespace ctftool

@@ -1,19 +1,26 @@
-// Writing a copy of an ELF file with new CTF.
+// A copy of an ELF file with new CTF.
 #pragma once
 
 #include "elf_file.h"
+#include "formats.h"
 
-#define GNU_SECTION ".ctf"
-#define SUN_SECTION ".SUNW_ctf"
+#include <span>
+#include <vector>
 
-struct ctf_section {
-  const char* name;
-  const void* bytes;
-  size_t size;
-  /// The symbol table for sh_link, or NULL.
-  Elf_Scn* symbols;
+namespace ctftool {
+
+using Bytes = std::span<const unsigned char>;
+
+struct CtfSection {
+  const Format& format;
+  Bytes bytes;
+  /// The symbol table for sh_link, or null.
+  Elf_Scn* symbols = nullptr;
 };
 
-/// The section takes the place of the file's CTF in either dialect, or is added. Reports failure.
-bool write_elf_copy(const struct elf_file* file, const struct ctf_section* section,
-                    const char* path);
+/// The section takes the place of the file's CTF in any format, or is added. `output` names the
+/// copy in messages.
+std::vector<unsigned char> copy_with_section(const ElfFile& file, const CtfSection& section,
+                                             const char* output);
+
+} // namespace ctftool

@@ -1,33 +1,49 @@
 // The ELF file that --into names.
 #pragma once
 
-#include <ctf-api.h>
-#include <gelf.h>
-#include <stdbool.h>
-#include <sys/stat.h>
+#include "handles.h"
 
-struct elf_file {
-  const char* path;
-  int descriptor;
-  struct stat status;
-  Elf* elf;
-  GElf_Ehdr header;
+#include <gelf.h>
+
+namespace ctftool {
+
+/// Both are in the file's byte order, and last as long as the file is open.
+struct SymbolTable {
+  ctf_sect_t symbols;
+  ctf_sect_t strings;
 };
 
-/// Reports failure. Closing is needed after any open, and is harmless on a zeroed structure.
-bool elf_file_open(struct elf_file* file, const char* path);
-void elf_file_close(struct elf_file* file);
+class ElfFile {
+public:
+  explicit ElfFile(const char* path);
 
-/// Reports libelf's last error. Returns false.
-bool elf_file_fail(const struct elf_file* file);
+  const char* path() const { return path_; }
+  int descriptor() const { return descriptor_.get(); }
+  Elf* elf() const { return elf_.get(); }
+  const GElf_Ehdr& header() const { return header_; }
+  bool is_64_bit() const { return header_.e_ident[EI_CLASS] == ELFCLASS64; }
 
-/// The CTF_MODEL_ and CTF_EXT_ORDER_ values that suit the file.
-int elf_file_model(const struct elf_file* file);
-int elf_file_order(const struct elf_file* file);
+  /// The CTF_MODEL_ and CTF_EXT_ORDER_ values that suit the file.
+  int model() const { return is_64_bit() ? CTF_MODEL_LP64 : CTF_MODEL_ILP32; }
+  int byte_order() const {
+    return header_.e_ident[EI_DATA] == ELFDATA2MSB ? CTF_EXT_ORDER_BIG : CTF_EXT_ORDER_LITTLE;
+  }
 
-/// The first section of an SHT_ type, or NULL.
-Elf_Scn* elf_file_section(const struct elf_file* file, GElf_Word type);
+  /// The stored size of one structure of that type.
+  size_t size_of(Elf_Type type) const { return gelf_fsize(elf(), type, 1, EV_CURRENT); }
 
-/// A symbol table and its strings, in the file's byte order. Reports failure.
-bool elf_file_symbols(const struct elf_file* file, Elf_Scn* table, ctf_sect_t* symbols,
-                      ctf_sect_t* strings);
+  /// The first section of an SHT_ type, or null.
+  Elf_Scn* section(GElf_Word type) const;
+  SymbolTable symbols_in(Elf_Scn* section) const;
+
+  /// Fails with libelf's last error.
+  [[noreturn]] void fail_as_damaged() const;
+
+private:
+  const char* path_;
+  Descriptor descriptor_;
+  Handle<Elf, elf_end> elf_;
+  GElf_Ehdr header_{};
+};
+
+} // namespace ctftool

@@ -2,43 +2,70 @@
 #pragma once
 
 #include "options.h"
+#include "report.h"
+#include "walks.h"
 
-#include <ctf-ext.h>
+namespace ctftool {
 
-struct member {
-  ctf_dict_t* dict;
-  const char* name;
+struct InputDict {
+  Dict handle;
+  /// The name of the archive member, or the path of a --parent.
+  const char* name = nullptr;
   /// For messages: the file, and the member if there are several.
-  char* place;
+  std::string place;
+
+  ctf_dict_t* get() const { return handle.get(); }
+
+  /// Whether a walk over this dict saw everything. Reports the error otherwise.
+  template <class Item, class Step> bool reached_end(const Walk<Item, Step>& walk) const {
+    if (walk.error())
+      report_library_error(place, get(), walk.error());
+    return !walk.error();
+  }
+  bool reached_end(const Labels& labels) const;
 };
 
-struct input {
-  const char* path;
-  ctf_archive_t* archive;
+class Input {
+public:
+  /// Reports every failure, and keeps the dicts that did open.
+  Input(const char* path, const Options& options);
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  /// Reports the messages that are still queued.
+  ~Input();
+
+  bool is_complete() const { return is_complete_; }
+  const char* path() const { return path_; }
+  ctf_archive_t* archive() const { return archive_.get(); }
+  bool has_several_members() const { return ctf_archive_count(archive()) > 1; }
   /// Those that --member selects, or all.
-  struct member* members;
-  size_t count;
-  /// From --parent.
-  struct member parent;
-  ctf_archive_t* parent_archive;
+  const std::vector<InputDict>& dicts() const { return dicts_; }
+
+  /// Both are null without --parent.
+  const InputDict* parent() const { return parent_.handle ? &parent_ : nullptr; }
+  ctf_archive_t* parent_archive() const { return parent_archive_.get(); }
+
+private:
+  void open_files(const Options& options);
+  bool open_dicts(const Options& options);
+
+  const char* path_;
+  Archive archive_;
+  Archive parent_archive_;
+  InputDict parent_;
+  std::vector<InputDict> dicts_;
+  bool is_complete_ = false;
 };
 
-/// Reports every failure. The members that did open are usable, and need input_close, even then.
-bool input_open(struct input* input, const char* path, const struct options* options);
-void input_close(struct input* input);
+struct Parent {
+  Archive archive;
+  Dict dict;
+};
 
-/// Opens the dict that children of the file at path refer to, and stores the file's archive if
-/// wanted. The caller closes both. Reports failure.
-ctf_dict_t* open_parent(const char* path, const struct options* options, ctf_archive_t** kept);
+/// Opens the dict that children of the file at path refer to.
+Parent open_parent(const char* path, const Options& options);
 
-/// Whether dict came with a symbol table, and so from an ELF file.
-bool has_symbols(const ctf_dict_t* dict);
+/// Gives dict the parent, if it is a child that lacks one. Fails then if parent is null.
+void adopt(ctf_dict_t* dict, Place place, ctf_dict_t* parent);
 
-/// Gives dict the parent, if it is a child that lacks one. Reports failure, or a missing parent.
-bool adopt(ctf_dict_t* dict, const char* place, ctf_dict_t* parent);
-
-/// Whether an iteration over the member's dict stopped at its end. Reports the error otherwise.
-bool reached_end(const struct member* member, ctf_next_t* it);
-
-/// Like ctf_label_iter, but having no labels is no failure. Reports any other.
-bool visit_labels(const struct member* member, ctf_label_f* visit, void* argument);
+} // namespace ctftool

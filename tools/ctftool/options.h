@@ -1,42 +1,35 @@
-// The command line.
+// What the command line asks of a command. Null or empty leaves the choice to the command.
 #pragma once
 
-#include "list.h"
+#include <ctf-api.h>
+#include <optional>
+#include <string>
+#include <vector>
 
-enum command { SHOW = 1, DUMP = 2, CHECK = 4, LINK = 8, CONVERT = 16 };
+namespace ctftool {
 
-enum request { RUN, PRINT_HELP, PRINT_VERSION, BAD_USAGE };
+struct Options {
+  std::vector<std::string> operands;
+  const char* parent = nullptr;
+  const char* member = nullptr;
+  std::optional<int> model; // CTF_MODEL_*.
+  bool json = false;
 
-/// In a numeric option, leaves the choice to the command.
-enum { UNSET = -1 };
+  const char* output = nullptr;
+  const char* into = nullptr;
+  std::optional<bool> compress;
 
-struct options {
-  enum command command;
-  struct list operands;
-  const char* parent;
-  const char* member;
-  int model; // CTF_MODEL_*.
-  bool json;
+  int sharing = CTF_LINK_SHARE_UNCONFLICTED;
+  bool omits_variables = false;
+  std::vector<std::string> mappings;
 
-  const char* output;
-  const char* into;
-  int compress;
-
-  int sharing; // CTF_LINK_SHARE_*.
-  bool omits_variables;
-  struct list mappings;
-
-  int format;     // CTF_EXT_FORMAT_*.
-  int byte_order; // CTF_EXT_ORDER_*.
-  struct list labels;
-  bool drops_labels;
-  const char* uniquify;
-  const char* parent_name;
-  const char* parent_label;
+  std::optional<int> format;     // CTF_EXT_FORMAT_*.
+  std::optional<int> byte_order; // CTF_EXT_ORDER_*.
+  std::vector<std::string> labels;
+  bool drops_labels = false;
+  const char* uniquify = nullptr;
+  const char* parent_name = nullptr;
+  const char* parent_label = nullptr;
 };
 
-/// Reports bad usage. Call options_free whatever the result.
-enum request options_parse(struct options* options, int argc, char** argv);
-void options_free(struct options* options);
-
-void print_help(void);
+} // namespace ctftool

@@ -1,10 +1,14 @@
 // Writing a result whole or not at all.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <sys/stat.h>
+#include "elf_copy.h"
 
-/// Writes the file at path, or standard output for "-". It gets the mode of original, if that is
-/// given. Reports failure.
-bool write_output(const char* path, const void* bytes, size_t size, const struct stat* original);
+#include <optional>
+
+namespace ctftool {
+
+/// Writes the file at path, or standard output for "-": the section's bytes alone or, given `into`,
+/// a copy of that file which holds them and has its owner and mode.
+void write_output(const char* path, const CtfSection& section, const std::optional<ElfFile>& into);
+
+} // namespace ctftool

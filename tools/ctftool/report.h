@@ -1,34 +1,58 @@
-// Everything said to the user. Formatted text is escaped whole, so it cannot hold a newline.
+// Errors, warnings and progress, on standard error and escaped like all other text.
+//
+// An error is reported where it is found. The fail functions then throw Reported, which carries
+// nothing, and `succeeds` marks each point from which the work goes on.
 #pragma once
 
-#include <ctf-ext.h>
-#include <stdarg.h>
-#include <stdbool.h>
+#include "print.h"
 
-#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#include <ctf-api.h>
+#include <optional>
+#include <string_view>
 
-/// These end the program if memory runs out. The caller frees the text.
-void* allocated(void* memory) __attribute__((returns_nonnull));
-char* formatted(const char* format, ...) PRINTF_LIKE(1);
-char* formatted_list(const char* format, va_list arguments);
+namespace ctftool {
 
-/// Both write to standard output.
-void print(const char* format, ...) PRINTF_LIKE(1);
-void print_line(const char* format, ...) PRINTF_LIKE(1);
+/// What a message is about, usually a file.
+using Place = std::optional<std::string_view>;
+inline constexpr Place nowhere;
 
-/// place is usually a file name, and may be NULL.
-void report_error(const char* place, const char* format, ...) PRINTF_LIKE(2);
-void report_warning(const char* place, const char* format, ...) PRINTF_LIKE(2);
+PRINTF_LIKE(2) void report_error(Place place, const char* format, ...);
+PRINTF_LIKE(2) void report_warning(Place place, const char* format, ...);
+void report_out_of_memory() noexcept;
 
-/// Reports an error, and is false.
-#define FAIL(...) (report_error(__VA_ARGS__), false)
+/// Passes on the messages queued on dict, or those of failed opens if it is null.
+void report_queued(Place place, ctf_dict_t* dict) noexcept;
 
-/// Passes on the messages queued on dict, or those of failed opens if it is NULL.
-void report_queued(const char* place, ctf_dict_t* dict);
+/// Reports a library error after the messages that explain it. dict may be null.
+void report_library_error(Place place, ctf_dict_t* dict, int code);
 
-/// Reports a library error with its queued messages. Returns false.
-bool report_failure(const char* place, ctf_dict_t* dict, int code);
+struct Reported {};
 
-/// Shows a line on standard error until the next progress, message or clear_progress.
-void show_progress(const char* format, ...) PRINTF_LIKE(1);
-void clear_progress(void);
+PRINTF_LIKE(2) [[noreturn]] void fail(Place place, const char* format, ...);
+[[noreturn]] void fail_with_errno(Place place, int code);
+[[noreturn]] void fail_in_library(Place place, ctf_dict_t* dict, int code);
+
+template <class Work> [[nodiscard]] bool succeeds(Work work) {
+  try {
+    work();
+    return true;
+  } catch (const Reported&) {
+    return false;
+  }
+}
+
+/// A line that stays until the next one, any message, or the end of this object.
+class Progress {
+public:
+  explicit Progress(bool is_wanted) : is_wanted_(is_wanted) {}
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  PRINTF_LIKE(2) void show(const char* format, ...) const;
+
+private:
+  bool is_wanted_;
+};
+
+} // namespace ctftool

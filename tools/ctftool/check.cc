@@ -1,0 +1,225 @@
+// ctftool check: the faults that opening a file does not look for.
+#include "commands.h"
+#include "input.h"
+#include "types.h"
+
+#include <algorithm>
+#include <cerrno>
+
+namespace ctftool {
+namespace {
+
+class Checker {
+public:
+  explicit Checker(const InputDict& input) : input_(input), dict_(input.get()) {}
+
+  /// Reports each fault, and returns whether there was none.
+  bool check_dict() {
+    auto types = types_of(dict_);
+    for (const ListedType& type : types) {
+      check_type(type.id);
+      ++type_count_;
+    }
+    ok_ &= input_.reached_end(types);
+    for (const Table& table : binding_tables)
+      check_table(table);
+    check_labels();
+    return ok_;
+  }
+
+  size_t type_count() const { return type_count_; }
+
+private:
+  /// What complaints are about: a type or, if that is 0, an entry of a table.
+  struct Subject {
+    const char* noun;
+    const char* name;
+    ctf_id_t type = 0;
+  };
+
+  PRINTF_LIKE(2) void complain(const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const std::string text = formatted_list(format, arguments);
+    va_end(arguments);
+    const auto [noun, name, type] = subject_;
+    if (type)
+      report_error(input_.place, "type 0x%lx (%s%s%s): %s", type, noun, *name ? " " : "", name,
+                   text.c_str());
+    else
+      report_error(input_.place, "%s '%s': %s", noun, name, text.c_str());
+    ok_ = false;
+  }
+
+  void complain_of(int code) { complain("%s", ctf_errmsg(code)); }
+
+  /// ID 0 is how producers mark a type that they cannot describe.
+  bool exists(ctf_id_t type) const {
+    return type == 0 || ctf_ext_type_kind_unsliced(dict_, type) >= 0 ||
+           ctf_errno(dict_) != ECTF_BADID;
+  }
+
+  void check_reference(const char* role, ctf_id_t type) {
+    if (!exists(type))
+      complain("its %s is 0x%lx, which does not exist", role, type);
+  }
+
+  /// ctf_type_name_raw gives null where other functions give a stand-in.
+  void check_name(const char* owner, const char* name) {
+    if (!name || ctf_ext_name_is_missing(name))
+      complain("the name of %s lies outside the string table", owner);
+  }
+
+  void check_type(ctf_id_t type) {
+    const int kind = ctf_ext_type_kind_unsliced(dict_, type);
+    const char* name = ctf_type_name_raw(dict_, type);
+    subject_ = {kind_name(kind), name ? name : "", type};
+    check_name("this type", name);
+    if (const ctf_id_t target = ctf_type_reference(dict_, type); target != CTF_ERR)
+      check_reference("target", target);
+    if (kind == CTF_K_STRUCT || kind == CTF_K_UNION)
+      check_members(type);
+    else if (kind == CTF_K_ENUM)
+      check_enumerators(type);
+    else if (kind == CTF_K_FUNCTION)
+      check_signature(type);
+    else if (kind == CTF_K_ARRAY)
+      check_array(type);
+    else if (kind == CTF_K_INTEGER || kind == CTF_K_FLOAT || kind == CTF_K_SLICE)
+      check_width(type);
+    check_loops(type);
+  }
+
+  /// The least size of a struct that holds the member.
+  uint64_t end_of(const Member& member) const {
+    const uint64_t offset = member.bit_offset;
+    const Extent extent = extent_of(dict_, member.type);
+    if (extent.is_known)
+      return (offset + extent.first_bit + (extent.may_be_narrower ? 1 : extent.bits) + 7) / 8;
+    // A type whose bits are too many to count still has a size in bytes.
+    return (offset + 7) / 8 + std::max<ssize_t>(ctf_type_size(dict_, member.type), 0);
+  }
+
+  void check_members(ctf_id_t type) {
+    const uint64_t size = ctf_type_size(dict_, type);
+    auto members = members_of(dict_, type);
+    for (const Member& member : members) {
+      check_name("a member", member.name);
+      if (!exists(member.type))
+        complain("member '%s' has type 0x%lx, which does not exist", member.name, member.type);
+      else if (const uint64_t end = end_of(member); end > size)
+        complain("member '%s' ends at byte %" PRIu64 ", beyond the size of %" PRIu64, member.name,
+                 end, size);
+    }
+    if (members.error() == EOVERFLOW)
+      complain("a member's offset is impossibly large");
+    else if (members.error())
+      complain_of(members.error());
+  }
+
+  void check_enumerators(ctf_id_t type) {
+    auto enumerators = enumerators_of(dict_, type);
+    for (const auto& [name, value] : enumerators)
+      if (!*name)
+        complain("the enumerator with value %d has no name", value);
+      else
+        check_name("an enumerator", name);
+    if (enumerators.error())
+      complain_of(enumerators.error());
+  }
+
+  void check_signature(ctf_id_t type) {
+    const std::optional<Signature> signature = signature_of(dict_, type);
+    if (!signature)
+      return complain_of(ctf_errno(dict_));
+    check_reference("return type", signature->returns);
+    for (size_t at = 0; at < signature->arguments.size(); ++at)
+      if (const ctf_id_t argument = signature->arguments[at]; !exists(argument))
+        complain("argument %zu has type 0x%lx, which does not exist", at + 1, argument);
+  }
+
+  void check_array(ctf_id_t type) {
+    ctf_arinfo_t array;
+    if (ctf_array_info(dict_, type, &array) < 0)
+      return complain_of(ctf_errno(dict_));
+    check_reference("element type", array.ctr_contents);
+    check_reference("index type", array.ctr_index);
+  }
+
+  void check_width(ctf_id_t type) {
+    const ssize_t size = ctf_type_size(dict_, type);
+    ctf_encoding_t encoding;
+    if (ctf_type_encoding(dict_, type, &encoding) == 0) {
+      if (size > 0 && encoding.cte_bits > static_cast<uint64_t>(size) * 8)
+        complain("its %u bits do not fit its size of %zd", encoding.cte_bits, size);
+    } else if (const int code = ctf_errno(dict_);
+               code != ECTF_BADID && code != ECTF_CORRUPT && code != ECTF_NONREPRESENTABLE) {
+      // A slice's base that is missing or loops has its own complaint, and an undescribed one is
+      // no fault.
+      complain_of(code);
+    }
+  }
+
+  /// Between them, these three queries follow every chain of references that must end.
+  void check_loops(ctf_id_t type) {
+    const auto is_corrupt = [&](bool failed) { return failed && ctf_errno(dict_) == ECTF_CORRUPT; };
+    if (is_corrupt(!Malloced<char>(ctf_type_aname(dict_, type))) ||
+        is_corrupt(ctf_type_size(dict_, type) < 0) || is_corrupt(ctf_type_align(dict_, type) < 0))
+      complain("its definition loops, or is too deep or too large to be real");
+  }
+
+  void check_table(const Table& table) {
+    auto bindings = bindings_of(dict_, table);
+    for (const auto& [name, type] : bindings) {
+      subject_ = {table.entry_noun, name};
+      check_name("this entry", name);
+      check_reference("type", type);
+      const int kind = resolved_kind(dict_, type);
+      if (table.holds == Table::functions && kind >= 0 && kind != CTF_K_FUNCTION)
+        complain("its type 0x%lx is not a function", type);
+    }
+    ok_ &= input_.reached_end(bindings);
+  }
+
+  void check_labels() {
+    const Labels labels(dict_);
+    for (const auto& [name, last_type] : labels) {
+      subject_ = {"label", name};
+      check_name("this label", name);
+      check_reference("last type", last_type);
+    }
+    ok_ &= input_.reached_end(labels);
+  }
+
+  const InputDict& input_;
+  ctf_dict_t* dict_;
+  Subject subject_{"", ""};
+  size_t type_count_ = 0;
+  bool ok_ = true;
+};
+
+bool check_file(const char* path, const Options& options) {
+  const Input input(path, options);
+  bool ok = input.is_complete();
+  size_t types = 0;
+  for (const InputDict& dict : input.dicts()) {
+    Checker checker(dict);
+    ok &= checker.check_dict();
+    types += checker.type_count();
+  }
+  const size_t dicts = input.dicts().size();
+  if (ok)
+    print_line("%s: OK, %zu types in %zu dict%s", path, types, dicts, plural(dicts));
+  return ok;
+}
+
+} // namespace
+
+bool run_check(const Options& options) {
+  bool ok = true;
+  for (const std::string& path : options.operands)
+    ok &= check_file(path.c_str(), options);
+  return ok;
+}
+
+} // namespace ctftool

@@ -1,0 +1,80 @@
+// ctftool dump: a file's contents as C.
+#include "commands.h"
+#include "dump_json.h"
+#include "formats.h"
+#include "render.h"
+
+#include <utility>
+
+namespace ctftool {
+namespace {
+
+void print_property(const char* title, const char* value) {
+  if (value && *value)
+    print_line("%s: %s", title, value);
+}
+
+bool print_header(const InputDict& input) {
+  ctf_dict_t* dict = input.get();
+  print_property("Dict", input.name);
+  print_line("Format: %s, version byte %d, %s-endian, %d-byte pointers",
+             format_of(dict).dialect_title, ctf_ext_version(dict), byte_order_name(dict),
+             pointer_size(dict));
+  print_property("Compilation unit", ctf_cuname(dict));
+  print_property("Parent", ctf_parent_name(dict));
+  print_property("Parent label", ctf_ext_parent_label(dict));
+  const Labels labels(dict);
+  for (const auto& [name, last_type] : labels)
+    print_line("Label: %s, up to type 0x%lx", name, last_type);
+  return input.reached_end(labels);
+}
+
+bool print_types(const InputDict& dict) {
+  bool ok = true;
+  puts("\nTypes:");
+  auto types = types_of(dict.get());
+  for (const auto& [type, is_root] : types) {
+    print("/* 0x%lx%s */ ", type, is_root ? "" : ", hidden");
+    ok &= render_type(dict, type);
+  }
+  return dict.reached_end(types) && ok;
+}
+
+bool print_table(const InputDict& dict, const Table& table) {
+  bool ok = true;
+  bool is_first = true;
+  auto bindings = bindings_of(dict.get(), table);
+  for (const auto& [name, type] : bindings) {
+    if (std::exchange(is_first, false))
+      printf("\n%s:\n", table.title);
+    print("/* 0x%lx */ ", type);
+    ok &= render_object(dict, name, type);
+  }
+  return dict.reached_end(bindings) && ok;
+}
+
+bool dump_text(const Input& input) {
+  bool ok = true;
+  for (const InputDict& dict : input.dicts()) {
+    if (ferror(stdout))
+      break;
+    if (&dict != &input.dicts().front())
+      putchar('\n');
+    ok &= print_header(dict);
+    ok &= print_types(dict);
+    for (const Table& table : binding_tables)
+      ok &= print_table(dict, table);
+  }
+  return ok;
+}
+
+} // namespace
+
+bool run_dump(const Options& options) {
+  const Input input(options.operands.front().c_str(), options);
+  if (!input.is_complete() && input.dicts().empty())
+    return false;
+  return (options.json ? dump_json(input) : dump_text(input)) && input.is_complete();
+}
+
+} // namespace ctftool

@@ -1,0 +1,167 @@
+#include "dump_json.h"
+
+#include "formats.h"
+#include "json.h"
+#include "types.h"
+
+namespace ctftool {
+namespace {
+
+constexpr JsonSpacing list_in_file{" ", "\n"};
+constexpr JsonSpacing list_in_dict{"\n ", "\n  "};
+constexpr JsonSpacing list_in_type{" ", "\n    "};
+
+class JsonDumper {
+public:
+  explicit JsonDumper(const InputDict& input) : input_(input), dict_(input.get()) {}
+
+  bool put_dict(JsonObject& out) {
+    out.text("name", input_.name);
+    out.text("dialect", format_of(dict_).dialect_name);
+    out.number("version", ctf_ext_version(dict_));
+    out.text("byte_order", byte_order_name(dict_));
+    out.number("pointer_size", pointer_size(dict_));
+    out.text("cu_name", ctf_cuname(dict_));
+    out.text("parent_name", ctf_parent_name(dict_));
+    out.text("parent_label", ctf_ext_parent_label(dict_));
+    put_list(out, "labels", list_in_dict, Labels(dict_), &JsonDumper::put_label);
+    put_list(out, "types", list_in_dict, types_of(dict_), &JsonDumper::put_type);
+    for (const Table& table : binding_tables)
+      put_list(out, table.json_key, list_in_dict, bindings_of(dict_, table),
+               &JsonDumper::put_binding);
+    return ok_;
+  }
+
+private:
+  template <class Items, class Item>
+  void put_list(JsonObject& out, const char* key, JsonSpacing spacing, Items items,
+                void (JsonDumper::*put)(JsonObject&, const Item&)) {
+    out.objects(key, spacing, items,
+                [&](JsonObject& object, const Item& item) { (this->*put)(object, item); });
+    ok_ &= input_.reached_end(items);
+  }
+
+  void report_fault_in(ctf_id_t type) {
+    report_error(input_.place, "type 0x%lx: %s", type, ctf_errmsg(ctf_errno(dict_)));
+    ok_ = false;
+  }
+
+  void put_label(JsonObject& out, const Binding& label) {
+    out.text("name", label.name);
+    out.number("last_type", label.type);
+  }
+
+  void put_binding(JsonObject& out, const Binding& binding) {
+    out.text("name", binding.name);
+    out.number("type", binding.type);
+  }
+
+  void put_member(JsonObject& out, const Member& member) {
+    const Extent extent = extent_of(dict_, member.type);
+    out.text("name", member.name);
+    out.number("type", member.type);
+    out.number("bit_offset", member.bit_offset + extent.first_bit);
+    if (extent.is_bit_field)
+      out.number("bit_width", extent.bits);
+  }
+
+  void put_enumerator(JsonObject& out, const Enumerator& enumerator) {
+    out.text("name", enumerator.name);
+    out.number("value", enumerator.value);
+  }
+
+  void put_type(JsonObject& out, const ListedType& type) {
+    const int kind = ctf_ext_type_kind_unsliced(dict_, type.id);
+    out.text("name", ctf_type_name_raw(dict_, type.id));
+    out.number("id", type.id);
+    out.text("kind", kind_name(kind));
+    out.flag("root", type.is_root);
+    put_spelling_and_size(out, type.id);
+    if (const ctf_id_t target = ctf_type_reference(dict_, type.id); target != CTF_ERR)
+      out.number("type", target);
+    if (kind != CTF_K_ENUM)
+      put_encoding(out, type.id);
+    put_details(out, type.id, kind);
+  }
+
+  void put_spelling_and_size(JsonObject& out, ctf_id_t type) {
+    const Malloced<char> spelling(ctf_ext_type_declaration(dict_, type, nullptr));
+    const bool is_faulty = !spelling && ctf_errno(dict_) != ECTF_NONREPRESENTABLE;
+    if (is_faulty)
+      report_fault_in(type);
+    out.text("c", spelling.get());
+    if (const ssize_t size = ctf_type_size(dict_, type); size >= 0)
+      out.number("size", size);
+    else if (!is_faulty && ctf_errno(dict_) == ECTF_CORRUPT)
+      report_fault_in(type);
+    if (const ssize_t alignment = ctf_type_align(dict_, type); alignment > 0)
+      out.number("align", alignment);
+  }
+
+  void put_encoding(JsonObject& out, ctf_id_t type) {
+    ctf_encoding_t encoding;
+    if (ctf_type_encoding(dict_, type, &encoding) < 0)
+      return;
+    out.number("encoding", encoding.cte_format);
+    out.number("bit_offset", encoding.cte_offset);
+    out.number("bit_width", encoding.cte_bits);
+  }
+
+  void put_details(JsonObject& out, ctf_id_t type, int kind) {
+    switch (kind) {
+    case CTF_K_STRUCT:
+    case CTF_K_UNION:
+      return put_list(out, "members", list_in_type, members_of(dict_, type),
+                      &JsonDumper::put_member);
+    case CTF_K_ENUM:
+      return put_list(out, "enumerators", list_in_type, enumerators_of(dict_, type),
+                      &JsonDumper::put_enumerator);
+    case CTF_K_FUNCTION:
+      return put_signature(out, type);
+    case CTF_K_ARRAY:
+      return put_array(out, type);
+    case CTF_K_FORWARD:
+      return out.text("declares", kind_name(ctf_type_kind_forwarded(dict_, type)));
+    default:
+      return;
+    }
+  }
+
+  void put_signature(JsonObject& out, ctf_id_t type) {
+    const std::optional<Signature> signature = signature_of(dict_, type);
+    if (!signature)
+      return report_fault_in(type);
+    out.number("returns", signature->returns);
+    out.flag("variadic", signature->is_variadic);
+    out.numbers("arguments", signature->arguments);
+  }
+
+  void put_array(JsonObject& out, ctf_id_t type) {
+    ctf_arinfo_t array;
+    if (ctf_array_info(dict_, type, &array) < 0)
+      return report_fault_in(type);
+    out.number("type", array.ctr_contents);
+    out.number("index_type", array.ctr_index);
+    out.number("length", array.ctr_nelems);
+  }
+
+  const InputDict& input_;
+  ctf_dict_t* dict_;
+  bool ok_ = true;
+};
+
+} // namespace
+
+bool dump_json(const Input& input) {
+  bool ok = true;
+  JsonObject::write([&](JsonObject& file) {
+    file.text("file", input.path());
+    file.objects("dicts", list_in_file, input.dicts(), [&](JsonObject& out, const InputDict& dict) {
+      ok &= JsonDumper(dict).put_dict(out);
+    });
+  });
+  putchar('\n');
+  return ok;
+}
+
+} // namespace ctftool

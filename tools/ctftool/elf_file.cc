@@ -1,0 +1,53 @@
+#include "elf_file.h"
+
+#include "report.h"
+
+#include <cerrno>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+namespace ctftool {
+
+ElfFile::ElfFile(const char* path) : path_(path), descriptor_(open(path, O_RDONLY | O_NONBLOCK)) {
+  struct stat status {};
+  if (!descriptor_ || fstat(descriptor(), &status) < 0)
+    fail_with_errno(path, errno);
+  elf_version(EV_CURRENT);
+  if (S_ISREG(status.st_mode))
+    elf_.reset(elf_begin(descriptor(), ELF_C_READ_MMAP, nullptr));
+  if (!elf_ || elf_kind(elf()) != ELF_K_ELF)
+    fail(path, "--into needs an ELF file, and this is not one");
+  size_t count = 0;
+  if (!gelf_getehdr(elf(), &header_) || elf_getshdrnum(elf(), &count) < 0)
+    fail_as_damaged();
+  if (count == 0)
+    fail(path, "the section headers are missing or cut short");
+}
+
+void ElfFile::fail_as_damaged() const { fail(path_, "damaged ELF file: %s", elf_errmsg(-1)); }
+
+Elf_Scn* ElfFile::section(GElf_Word type) const {
+  GElf_Shdr header;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf(), section));)
+    if (gelf_getshdr(section, &header) && header.sh_type == type)
+      return section;
+  return nullptr;
+}
+
+SymbolTable ElfFile::symbols_in(Elf_Scn* section) const {
+  GElf_Shdr header;
+  if (!gelf_getshdr(section, &header))
+    fail_as_damaged();
+  const Elf_Data* entries = elf_rawdata(section, nullptr);
+  const Elf_Data* names = elf_rawdata(elf_getscn(elf(), header.sh_link), nullptr);
+  if (!entries || !names)
+    fail_as_damaged();
+  const auto* text = static_cast<const char*>(names->d_buf);
+  if (!text || names->d_size == 0 || text[names->d_size - 1] != '\0')
+    fail(path_, "damaged ELF file: the names of its symbols are not terminated");
+  const bool is_dynamic = header.sh_type == SHT_DYNSYM;
+  return {{is_dynamic ? ".dynsym" : ".symtab", entries->d_buf, entries->d_size, size_of(ELF_T_SYM)},
+          {is_dynamic ? ".dynstr" : ".strtab", text, names->d_size, 0}};
+}
+
+} // namespace ctftool

@@ -1,0 +1,54 @@
+// Owners of what the C libraries hand out.
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+#include <ctf-ext.h>
+#include <memory>
+#include <unistd.h>
+
+namespace ctftool {
+
+template <auto release> struct Releaser {
+  template <class T> void operator()(T* handle) const { release(handle); }
+};
+template <class T, auto release> using Handle = std::unique_ptr<T, Releaser<release>>;
+
+using Dict = Handle<ctf_dict_t, ctf_dict_close>;
+using Archive = Handle<ctf_archive_t, ctf_close>;
+using Stream = Handle<FILE, fclose>;
+template <class T> using Malloced = Handle<T, free>;
+
+/// The state of a ctf_*_next function, which the library itself creates and, at the end, destroys.
+class Cursor {
+public:
+  Cursor() = default;
+  Cursor(const Cursor&) = delete;
+  Cursor& operator=(const Cursor&) = delete;
+  ~Cursor() { ctf_next_destroy(state_); }
+
+  ctf_next_t** get() { return &state_; }
+
+private:
+  ctf_next_t* state_ = nullptr;
+};
+
+class Descriptor {
+public:
+  /// Takes the result of open, which may be a failure.
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (*this)
+      close(number_);
+  }
+
+  explicit operator bool() const { return number_ >= 0; }
+  int get() const { return number_; }
+
+private:
+  int number_;
+};
+
+} // namespace ctftool

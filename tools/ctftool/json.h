@@ -1,0 +1,57 @@
+// Writing JSON to standard output as it is produced.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <span>
+#include <utility>
+
+namespace ctftool {
+
+/// The white space before the key of a list, and before each of its objects.
+struct JsonSpacing {
+  const char* key;
+  const char* item;
+};
+
+/// Closing is never left to a destructor, so that output which an exception cuts short does not
+/// look complete.
+class JsonObject {
+public:
+  /// Writes an object whose fields come from fill(JsonObject&).
+  template <class Fill> static void write(Fill fill) {
+    putchar('{');
+    JsonObject object;
+    fill(object);
+    putchar('}');
+  }
+
+  /// A null pointer gives null.
+  void text(const char* key, const char* value);
+  void number(const char* key, int64_t value);
+  void flag(const char* key, bool value);
+  void numbers(const char* key, std::span<const unsigned long> values);
+
+  /// A list with an object for each item, whose fields come from fill(JsonObject&, item).
+  template <class Items, class Fill>
+  void objects(const char* key, JsonSpacing spacing, Items& items, Fill fill) {
+    begin_field(key, spacing.key);
+    putchar('[');
+    bool is_first = true;
+    for (const auto& item : items) {
+      if (!std::exchange(is_first, false))
+        putchar(',');
+      fputs(spacing.item, stdout);
+      write([&](JsonObject& object) { fill(object, item); });
+    }
+    putchar(']');
+  }
+
+private:
+  JsonObject() = default;
+  void begin_field(const char* key, const char* spacing = " ");
+
+  bool is_empty_ = true;
+};
+
+} // namespace ctftool

@@ -1,0 +1,174 @@
+// ctftool link: deduplication outside ld.
+#include "commands.h"
+#include "input.h"
+#include "link_symbols.h"
+#include "output.h"
+#include "word_list.h"
+
+#include <sys/stat.h>
+#include <tuple>
+
+namespace ctftool {
+namespace {
+
+/// Whether linking these takes long enough to show progress.
+bool is_long_link(std::span<const std::string> paths) {
+  constexpr size_t many_inputs = 100;
+  constexpr off_t many_bytes = 4 << 20;
+  if (paths.size() >= many_inputs)
+    return true;
+  off_t bytes = 0;
+  for (const std::string& path : paths)
+    if (struct stat status{}; stat(path.c_str(), &status) == 0)
+      bytes += status.st_size;
+  return bytes >= many_bytes;
+}
+
+size_t compression_threshold(std::optional<bool> compress) {
+  constexpr size_t that_of_ld = 4096;
+  return !compress ? that_of_ld : *compress ? 0 : SIZE_MAX;
+}
+
+class Link {
+public:
+  explicit Link(const Options& options)
+      : options_(options), paths_(with_lists_expanded(options.operands)),
+        progress_(isatty(STDERR_FILENO) && is_long_link(paths_)), model_(options.model) {
+    int code = 0;
+    output_.reset(ctf_create(&code));
+    if (!output_)
+      fail_in_library(options.output, nullptr, code);
+    if (options.into)
+      require_model(options.into, target_.emplace(options.into).model());
+    if (options.parent)
+      parent_ = open_parent(options.parent, options).dict;
+  }
+
+  void run() {
+    add_inputs();
+    for (const std::string& mapping : with_lists_expanded(options_.mappings))
+      add_mapping(mapping);
+    deduplicate();
+    write();
+  }
+
+private:
+  [[noreturn]] void fail_in_output() const {
+    fail_in_library(options_.output, output_.get(), ctf_errno(output_.get()));
+  }
+
+  /// For the files that know their data model, which overrides any that was only assumed.
+  void require_model(const char* path, int model) {
+    if (model_source_ && model_ != model)
+      fail(path, "its pointers differ in size from those of %s", model_source_);
+    if (!model_source_)
+      model_source_ = path;
+    model_ = model;
+  }
+
+  /// Reports every input that fails, not only the first.
+  void add_inputs() {
+    bool ok = true;
+    for (size_t at = 0; at < paths_.size(); ++at) {
+      if (at % 16 == 0)
+        progress_.show("reading input %zu of %zu", at + 1, paths_.size());
+      ok &= succeeds([&] { add_input(paths_[at].c_str()); });
+    }
+    if (!ok)
+      throw Reported();
+    if (added_ == 0)
+      fail(options_.output, "no input has any CTF");
+  }
+
+  void add_input(const char* path) {
+    int code = 0;
+    Archive archive(ctf_open(path, nullptr, &code));
+    if (!archive && code != ECTF_NOCTFDATA)
+      fail_in_library(path, nullptr, code);
+    report_queued(path, nullptr);
+    if (!archive)
+      return report_warning(path, "skipped, since it has no CTF");
+    if (const int model = ctf_ext_arc_file_model(archive.get()))
+      require_model(path, model);
+    // Opening a dict of every input here would undo the library's parallelism.
+    if (parent_ || !model_)
+      prepare_first_dict(archive.get(), path);
+    if (ctf_link_add_ctf(output_.get(), archive.get(), path) != 0)
+      fail_in_output();
+    std::ignore = archive.release(); // The output owns it now.
+    ++added_;
+  }
+
+  /// Gives the input its parent, and takes the data model from it if nothing else has told that.
+  void prepare_first_dict(ctf_archive_t* archive, const char* path) {
+    int code = 0;
+    const Dict dict(ctf_archive_next(archive, Cursor().get(), nullptr, 0, &code));
+    if (!dict && code != ECTF_NEXT_END)
+      fail_in_library(path, nullptr, code);
+    if (!dict)
+      return;
+    const bool is_adopted = succeeds([&] { adopt(dict.get(), path, parent_.get()); });
+    model_ = model_.value_or(ctf_getmodel(dict.get()));
+    if (!is_adopted)
+      throw Reported();
+  }
+
+  void add_mapping(const std::string& mapping) const {
+    // Either name may hold an equals sign, so the inputs decide which one divides them.
+    for (const std::string& path : paths_) {
+      if (mapping.size() <= path.size() + 1 || mapping[path.size()] != '=' ||
+          !mapping.starts_with(path))
+        continue;
+      if (ctf_link_add_cu_mapping(output_.get(), path.c_str(), &mapping[path.size() + 1]) != 0)
+        fail_in_output();
+      return;
+    }
+    fail(nowhere, "--map '%s': expected INPUT=CHILD, with INPUT spelled as among the inputs",
+         mapping.c_str());
+  }
+
+  void deduplicate() {
+    if (model_)
+      ctf_setmodel(output_.get(), *model_);
+    Elf_Scn* dynamic = target_ ? target_->section(SHT_DYNSYM) : nullptr;
+    const int flags = options_.sharing | (dynamic ? 0 : CTF_LINK_NO_FILTER_REPORTED_SYMS) |
+                      (options_.omits_variables ? CTF_LINK_OMIT_VARIABLES_SECTION : 0);
+    progress_.show("deduplicating %zu input%s", added_, plural(added_));
+    if (ctf_link(output_.get(), flags) < 0)
+      fail_in_output();
+    if (dynamic)
+      add_dynamic_symbols(output_.get(), options_.output, *target_, dynamic);
+  }
+
+  void write() {
+    progress_.show("writing");
+    size_t size = 0;
+    const Malloced<unsigned char> bytes(
+        ctf_link_write(output_.get(), &size, compression_threshold(options_.compress)));
+    if (!bytes)
+      fail_in_output();
+    report_queued(options_.output, output_.get());
+    write_output(options_.output, {format_of(output_.get()), {bytes.get(), size}}, target_);
+  }
+
+  const Options& options_;
+  std::vector<std::string> paths_;
+  Progress progress_;
+  std::optional<ElfFile> target_;
+  Dict parent_;
+  /// It may point into the members above, so it comes after them.
+  Dict output_;
+  /// The data model, and the ELF file or static library that fixed it, if one has.
+  std::optional<int> model_;
+  const char* model_source_ = nullptr;
+  size_t added_ = 0;
+};
+
+} // namespace
+
+bool run_link(const Options& options) {
+  Link(options).run();
+  return true;
+}
+
+} // namespace ctftool

@@ -1,0 +1,57 @@
+// ctftool: inspects, checks, links and converts CTF through the library's public interface.
+#include "command_line.h"
+#include "report.h"
+
+#include <cerrno>
+#include <clocale>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <stdexcept>
+
+namespace ctftool {
+namespace {
+
+constexpr int exit_usage = 2;
+
+int run_command_line(int argc, char** argv) {
+  Invocation invocation;
+  if (!succeeds([&] { invocation = parse_command_line(argc, argv); })) {
+    fputs("Try 'ctftool --help'.\n", stderr);
+    return exit_usage;
+  }
+  try {
+    return invocation.run(invocation.options) ? EXIT_SUCCESS : EXIT_FAILURE;
+  } catch (const Reported&) {
+    return EXIT_FAILURE;
+  }
+}
+
+bool finish_standard_output() {
+  errno = 0;
+  if (fflush(stdout) == 0 && !ferror(stdout))
+    return true;
+  report_error("standard output", "%s", errno ? strerror(errno) : "write error");
+  return false;
+}
+
+} // namespace
+} // namespace ctftool
+
+int main(int argc, char** argv) {
+  setlocale(LC_CTYPE, "");
+  // A file size limit must fail the write, so that the temporary file is removed.
+  signal(SIGXFSZ, SIG_IGN);
+
+  try {
+    const int status = ctftool::run_command_line(argc, argv);
+    return ctftool::finish_standard_output() ? status : EXIT_FAILURE;
+  } catch (const std::bad_alloc&) {
+    ctftool::report_out_of_memory();
+  } catch (const std::length_error&) { // More than a 32-bit address space holds.
+    ctftool::report_out_of_memory();
+  }
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,96 @@
+#include "report.h"
+
+#include "escape.h"
+#include "handles.h"
+
+#include <cstring>
+#include <utility>
+
+namespace ctftool {
+namespace {
+
+enum class Severity { error, warning };
+
+bool is_showing_progress = false;
+
+void clear_progress() {
+  if (std::exchange(is_showing_progress, false))
+    fputs("\r\033[K", stderr);
+}
+
+/// Allocates nothing, so it serves in destructors and when memory has run out.
+void put_message(Place place, Severity severity, std::string_view text) {
+  clear_progress();
+  fputs("ctftool: ", stderr);
+  if (place) {
+    put_escaped(stderr, *place);
+    fputs(": ", stderr);
+  }
+  if (severity == Severity::warning)
+    fputs("warning: ", stderr);
+  put_escaped(stderr, text);
+  fputc('\n', stderr);
+}
+
+} // namespace
+
+void report_error(Place place, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  put_message(place, Severity::error, formatted_list(format, arguments));
+  va_end(arguments);
+}
+
+void report_warning(Place place, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  put_message(place, Severity::warning, formatted_list(format, arguments));
+  va_end(arguments);
+}
+
+void report_out_of_memory() noexcept { put_message(nowhere, Severity::error, "out of memory"); }
+
+void report_queued(Place place, ctf_dict_t* dict) noexcept {
+  Cursor cursor;
+  int is_warning = 0;
+  int code = 0;
+  while (const Malloced<char> text{ctf_errwarning_next(dict, cursor.get(), &is_warning, &code)})
+    put_message(place, is_warning ? Severity::warning : Severity::error, text.get());
+}
+
+void report_library_error(Place place, ctf_dict_t* dict, int code) {
+  if (dict)
+    report_queued(place, dict);
+  report_queued(place, nullptr);
+  put_message(place, Severity::error, ctf_errmsg(code));
+}
+
+void fail(Place place, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  put_message(place, Severity::error, formatted_list(format, arguments));
+  va_end(arguments);
+  throw Reported();
+}
+
+void fail_with_errno(Place place, int code) { fail(place, "%s", strerror(code)); }
+
+void fail_in_library(Place place, ctf_dict_t* dict, int code) {
+  report_library_error(place, dict, code);
+  throw Reported();
+}
+
+Progress::~Progress() { clear_progress(); }
+
+void Progress::show(const char* format, ...) const {
+  if (!is_wanted_)
+    return;
+  fputs("\r\033[Kctftool: ", stderr);
+  is_showing_progress = true;
+  va_list arguments;
+  va_start(arguments, format);
+  put_escaped(stderr, formatted_list(format, arguments));
+  va_end(arguments);
+}
+
+} // namespace ctftool
