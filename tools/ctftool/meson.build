@@ -28,8 +28,13 @@ if libelf_dep.found()
     ),
     cpp_args: ['-DCTFTOOL_VERSION="@0@"'.format(meson.project_version())],
     dependencies: [libctf_dep, libelf_dep],
-    # LD_LIBRARY_PATH overrides a RUNPATH but not an RPATH.
-    link_args: ['-Wl,--enable-new-dtags'],
+    link_args: [
+      # LD_LIBRARY_PATH overrides a RUNPATH but not an RPATH.
+      '-Wl,--enable-new-dtags',
+      # Builds run the tool once for each object, and a shared libstdc++ adds 1 ms to every start.
+      '-static-libstdc++',
+      '-Wl,--gc-sections',
+    ],
     install: true,
   )
   install_man('ctftool.1')
