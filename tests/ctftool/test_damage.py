@@ -4,7 +4,8 @@ import json
 import struct
 from pathlib import Path
 
-from tool import call, checks, dicts, fails, has, named, objects, only_dict, section_bytes, text
+from tool import call, checks, dicts, fails, gnu_tool, has, named, objects, only_dict
+from tool import section_bytes, text
 
 HEADER_SIZE = 52
 units = objects("first", "second")
@@ -40,6 +41,23 @@ damaged(functions_at, padded, "function symbol 'first_area'", "not a function")
 damaged(functions_at, 0x999, "function symbol 'first_area'", "0x999")
 damaged(record("callback"), 0x99999, "(struct padded)", "name of a member lies outside")
 damaged(record("GREEN"), 0x99999, "(enum colour)", "name of an enumerator lies outside")
+
+# A static library's members are merged before they are checked.
+whole = Path("first.o").read_bytes()
+at = whole.index(raw) + record("callback")
+Path("bad.o").write_bytes(whole[:at] + struct.pack("=I", 0x99999) + whole[at + 4:])
+gnu_tool("ar", "rc", "bad.a", "bad.o")
+fails(["check", "bad.a"], "(struct padded): the name of a member lies outside")
+
+# The slice of the member "high": a base, then a first bit and a width.
+high = named(types["padded"]["members"])["high"]["type"]
+(sliced,) = (entry for entry in only_dict("first.o")["types"] if entry["id"] == high)
+at = raw.index(struct.pack("=IHH", sliced["type"], 0, 7), types_at)
+damaged(at, 0x999, f"type {high:#x} (slice): its target is 0x999, which does not exist")
+damaged(at, types["clash"]["id"], f"type {high:#x} (slice): Type is not an integer")
+# Opening does not look at a slice's name, which comes three words earlier.
+damaged(at - 12, 0x99999, f"type {high:#x} (slice): the name of this type lies outside")
+fails(["dump", "bad.ctf"], f"type {high:#x}: String name offset is corrupt")
 
 # FreeBSD's converter writes an enum bit-field like this: the plain enum, at any bit.
 at = record("callback") + 4

@@ -39,5 +39,8 @@ if pointer != int(harness.find_compiler("gcc").macro("__SIZEOF_POINTER__")):
         harness.run([harness.require_program("ar"), flags, library, "first.o"])
         fails(["link", "-o", "x", "main.o", library], f"{library}: its pointers differ", "main.o")
         fails(["link", "--into", "main.o", "-o", "x", library], f"{library}: its pointers differ")
-    fails(["convert", "--into", "main.o", "-o", "x", "first.o"], "first.o: its pointers differ")
+    # Neither of the last two has a symbol table to tell its data model.
+    gcc.run("-r", "-s", "-nostdlib", "first.o", "-o", "stripped.o")
+    for source in ("first.o", "plain.a", "stripped.o"):
+        fails(["convert", "--into", "main.o", "-o", "x", source], f"{source}: its pointers differ")
 checks.finish()

@@ -64,9 +64,10 @@ private:
       complain("its %s is 0x%lx, which does not exist", role, type);
   }
 
-  /// ctf_type_name_raw gives null where other functions give a stand-in.
+  /// ctf_type_name_raw gives null where other functions give a stand-in. ctf_ext_name_is_missing
+  /// does not know the copy of that which is made when a static library's members are merged.
   void check_name(const char* owner, const char* name) {
-    if (!name || ctf_ext_name_is_missing(name))
+    if (!name || std::string_view(name) == "(?)")
       complain("the name of %s lies outside the string table", owner);
   }
 

@@ -123,7 +123,9 @@ private:
     case CTF_K_FORWARD:
       return out.text("declares", kind_name(ctf_type_kind_forwarded(dict_, type)));
     default:
-      return;
+      // This fails for a slice that has no base.
+      if (ctf_type_kind(dict_, type) < 0)
+        report_fault_in(type);
     }
   }
 

@@ -42,6 +42,9 @@ public:
       : dict_(dict.get()), place_(dict.place), subject_(subject) {}
 
   void print_definition() {
+    // This also fails for a slice that has no base.
+    if (ctf_type_kind(dict_, subject_) < 0)
+      give_up(ctf_errno(dict_));
     const int kind = ctf_ext_type_kind_unsliced(dict_, subject_);
     const char* name = name_of(subject_);
     if (has_body(kind)) {
@@ -69,9 +72,8 @@ private:
 
   const char* name_of(ctf_id_t type) const {
     const char* name = ctf_type_name_raw(dict_, type);
-    // A name outside the string table sets no error.
     if (!name)
-      give_up(ctf_ext_type_kind_unsliced(dict_, type) < 0 ? ctf_errno(dict_) : ECTF_BADNAME);
+      give_up(ECTF_BADNAME); // The library sets no error for this.
     return name;
   }
 
