@@ -48,7 +48,7 @@ foreach name, args : fuzz_tests
       env: {
         'LIBCTF_COMPAT': mode,
         'PYTHONDONTWRITEBYTECODE': '1',
-        'PYTHONPATH': meson.project_source_root() / 'tests' / 'harness',
+        'PYTHONPATH': meson.project_source_root() / 'tests' / 'support',
       },
       suite: 'fuzz',
       timeout: 600,

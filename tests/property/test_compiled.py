@@ -14,7 +14,7 @@ TESTS = Path(__file__).resolve().parent.parent
 
 def main(program, compiler_name):
     compiler = harness.find_compiler(compiler_name)
-    sources = [*TESTS.glob("property/inputs/*.c"), *TESTS.glob("differential/inputs/*.c")]
+    sources = [*TESTS.glob("property/inputs/*.c"), *TESTS.glob("gnu/differential/inputs/*.c")]
     with tempfile.TemporaryDirectory() as scratch:
         objects = [compiler.compile(source, scratch) for source in sorted(sources)]
         print(harness.our_library().output([program, "0", *objects]), end="")

@@ -33,7 +33,7 @@ foreach oracle, compilers : compilers_by_oracle
       args: [files('test_compiled.py'), transcript, oracle, compiler],
       env: harness_env,
       depends: harness_depends,
-      suite: 'differential',
+      suite: ['gnu', 'differential'],
       timeout: 120,
     )
   endforeach
@@ -45,6 +45,6 @@ test(
   args: [files('test_kernel.py'), transcript, link_driver],
   env: harness_env,
   depends: harness_depends,
-  suite: ['differential', 'kernel'],
+  suite: ['gnu', 'differential', 'kernel'],
   timeout: 1800,
 )

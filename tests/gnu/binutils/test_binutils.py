@@ -14,7 +14,7 @@ import harness
 from expectation import Expectation
 
 TARBALL = Path("/usr/src/binutils/binutils-2.40.tar.xz")
-INCLUDE_DIR = Path(__file__).resolve().parents[2] / "include"
+INCLUDE_DIR = Path(__file__).resolve().parents[3] / "include"
 SUITE_DIRS = ("ld/testsuite/ld-ctf", "libctf/testsuite")
 
 # Messages that GNU has reworded since 2.40. Ours follow 2.46.1.

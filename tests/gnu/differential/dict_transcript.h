@@ -1,7 +1,7 @@
 /* Prints the answer of every reading query on one dict, in the format of report.h. */
 
-#ifndef TESTS_DIFFERENTIAL_DICT_TRANSCRIPT_H
-#define TESTS_DIFFERENTIAL_DICT_TRANSCRIPT_H
+#ifndef TESTS_GNU_DIFFERENTIAL_DICT_TRANSCRIPT_H
+#define TESTS_GNU_DIFFERENTIAL_DICT_TRANSCRIPT_H
 
 #include <ctf-api.h>
 #include <stdbool.h>

@@ -8,7 +8,7 @@ abi_env = environment(
     'LIBCTF_SANITIZE': get_option('b_sanitize'),
     'LIBCTF_SOURCE_DIR': meson.project_source_root(),
     'PYTHONDONTWRITEBYTECODE': '1',
-    'PYTHONPATH': meson.current_source_dir() / '..' / 'harness',
+    'PYTHONPATH': meson.project_source_root() / 'tests' / 'support',
   },
 )
 
@@ -31,7 +31,7 @@ foreach name, arguments : abi_tests
     args: arguments,
     env: abi_env,
     depends: [libctf_shared, libctf_nobfd_shared, libctf_static, libctf_nobfd_static],
-    suite: 'abi',
+    suite: ['release', 'abi'],
     timeout: 180,
   )
 endforeach

@@ -13,8 +13,8 @@ TESTS = Path(__file__).parent.parent
 SPELLINGS_SOURCE = real.INPUTS / "spellings.c"
 SOURCES = [
     SPELLINGS_SOURCE,
-    *(TESTS / "system" / "inputs" / f"{name}.c" for name in ("layouts", "symbols")),
-    *(TESTS / "differential" / "inputs" / f"{name}.c" for name in ("declarators", "aggregates")),
+    *(TESTS / "toolchain" / "inputs" / f"{name}.c" for name in ("layouts", "symbols")),
+    *(TESTS / "gnu/differential/inputs" / f"{name}.c" for name in ("declarators", "aggregates")),
 ]
 
 SPELLINGS = [

@@ -7,7 +7,7 @@ foreach suite : ['ld', 'libctf']
       args: [files('test_binutils.py'), suite, mode, sanitized ? 'sanitized' : 'plain'],
       env: harness_env,
       depends: harness_depends,
-      suite: 'binutils',
+      suite: ['gnu', 'binutils'],
       timeout: 300,
     )
   endforeach

@@ -12,7 +12,7 @@ foreach name, arguments : docs_tests
     args: [arguments, meson.project_source_root()],
     env: harness_env,
     depends: [harness_depends, manual_pages],
-    suite: 'docs',
+    suite: ['release', 'docs'],
     timeout: 120,
   )
 endforeach

@@ -12,7 +12,7 @@ ORDERS = {"<": "1", ">": "2"}
 def find(group):
     """Returns the files of "fixtures" or "samples"; the second may skip the test."""
     if group == "fixtures":
-        paths = (Path(__file__).resolve().parents[1] / "data" / "sun").iterdir()
+        paths = (Path(__file__).resolve().parents[2] / "data" / "sun").iterdir()
     elif os.environ.get("LIBCTF_SHARED"):
         samples = Path(os.environ["LIBCTF_SHARED"]) / "samples"
         paths = [*(samples / "found").iterdir(), *(samples / "made").iterdir()]

@@ -1,7 +1,7 @@
 /* Functions that some libctf lacks. A direct call would stop a program from loading there. */
 
-#ifndef TESTS_DIFFERENTIAL_OPTIONAL_FUNCTION_H
-#define TESTS_DIFFERENTIAL_OPTIONAL_FUNCTION_H
+#ifndef TESTS_GNU_DIFFERENTIAL_OPTIONAL_FUNCTION_H
+#define TESTS_GNU_DIFFERENTIAL_OPTIONAL_FUNCTION_H
 
 #include <dlfcn.h>
 #include <stddef.h>

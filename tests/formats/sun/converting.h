@@ -1,6 +1,6 @@
 /* Opening the Sun fixtures, and short forms of ctf_ext_write. */
-#ifndef TESTS_DIALECTS_CONVERTING_H
-#define TESTS_DIALECTS_CONVERTING_H
+#ifndef TESTS_FORMATS_SUN_CONVERTING_H
+#define TESTS_FORMATS_SUN_CONVERTING_H
 
 #include <ctf-ext.h>
 

@@ -10,7 +10,7 @@ foreach topic : ['sun_read', 'sun_write', 'uniquify']
       build_by_default: false,
     ),
     env: {'LIBCTF_COMPAT': ''},
-    suite: 'dialects',
+    suite: ['formats', 'sun'],
     timeout: 300,
   )
 endforeach
@@ -44,7 +44,7 @@ foreach name, arguments : dialect_tests
     args: arguments,
     env: harness_env,
     depends: harness_depends,
-    suite: 'dialects',
+    suite: ['formats', 'sun'],
     timeout: 600,
   )
 endforeach
@@ -55,6 +55,6 @@ test(
   args: [files('test_round_trip.py'), dialect_tool, 'kernel', link_driver],
   env: harness_env,
   depends: harness_depends,
-  suite: ['dialects', 'kernel'],
+  suite: ['formats', 'sun', 'kernel'],
   timeout: 1800,
 )

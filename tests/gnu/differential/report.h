@@ -2,8 +2,8 @@
 
    A failed call answers "!" and the name of its error code. */
 
-#ifndef TESTS_DIFFERENTIAL_REPORT_H
-#define TESTS_DIFFERENTIAL_REPORT_H
+#ifndef TESTS_GNU_DIFFERENTIAL_REPORT_H
+#define TESTS_GNU_DIFFERENTIAL_REPORT_H
 
 #include <ctf-api.h>
 #include <stdio.h>

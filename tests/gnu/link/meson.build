@@ -15,7 +15,7 @@ foreach variant : ['plain', 'share-duplicated', 'mapped']
     args: [files('test_kernel_link.py'), link_driver, variant],
     env: link_env,
     depends: harness_depends,
-    suite: ['link', 'kernel'],
+    suite: ['gnu', 'link', 'kernel'],
     timeout: 900,
   )
 endforeach
@@ -28,7 +28,7 @@ foreach compilers, seeds : seeds_by_compilers
     args: [files('test_ld.py'), sanitized ? 'sanitized' : 'plain', compilers, seeds],
     env: harness_env,
     depends: harness_depends,
-    suite: 'link',
+    suite: ['gnu', 'link'],
     timeout: 300,
   )
 endforeach
@@ -39,7 +39,7 @@ test(
   args: [files('test_versioned.py'), sanitized ? 'sanitized' : 'plain'],
   env: harness_env,
   depends: harness_depends,
-  suite: 'link',
+  suite: ['gnu', 'link'],
 )
 
 foreach compilers, seeds : seeds_by_compilers + {'powerpc64': '19-21'}
@@ -49,7 +49,7 @@ foreach compilers, seeds : seeds_by_compilers + {'powerpc64': '19-21'}
     args: [files('test_api.py'), link_driver, type_listing, compilers, seeds],
     env: harness_env,
     depends: harness_depends,
-    suite: 'link',
+    suite: ['gnu', 'link'],
     timeout: 300,
   )
 endforeach

@@ -1,6 +1,6 @@
 /* The parts of dialect-tool. */
-#ifndef TESTS_DIALECTS_TOOL_H
-#define TESTS_DIALECTS_TOOL_H
+#ifndef TESTS_FORMATS_SUN_TOOL_H
+#define TESTS_FORMATS_SUN_TOOL_H
 
 #include <ctf-ext.h>
 #include <stdbool.h>

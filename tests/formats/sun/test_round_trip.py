@@ -13,12 +13,12 @@ import harness
 import sun_decoder
 from sun_files import FREEBSD_V3, GNU_V3, SUN_V2
 
-TESTS = Path(__file__).resolve().parents[1]
-sys.path.append(str(TESTS / "differential"))
+TESTS = Path(__file__).resolve().parents[2]
+sys.path.append(str(TESTS / "gnu/differential"))
 import kernel_archive  # noqa: E402
 
-SOURCES = ["system/inputs/layouts.c", "differential/inputs/declarators.c",
-           "differential/inputs/scalars.c", "property/inputs/cycles.c"]
+SOURCES = ["toolchain/inputs/layouts.c", "gnu/differential/inputs/declarators.c",
+           "gnu/differential/inputs/scalars.c", "property/inputs/cycles.c"]
 FORWARD = 9
 
 
