@@ -2,37 +2,43 @@
 
 import hashlib
 import tempfile
+from pathlib import Path
 
 import harness
 
-LINK_FLAGS = "0x10"  # CTF_LINK_NO_FILTER_REPORTED_SYMS
+# The flags of each: CTF_LINK_NO_FILTER_REPORTED_SYMS, and for one CTF_LINK_SHARE_DUPLICATED.
+VARIANTS = {"plain": "0x10", "share-duplicated": "0x11", "mapped": "0x10"}
 COMPRESSION_THRESHOLD = "4096"
 
 # What GNU libctf 2.46.1 writes.
-SHA256 = "667fb840ff0e54ce6e98cea4c30f495345e2c926b26a614f88a658dd60d9ab13"
+DIGESTS = Path(__file__).resolve().parents[2] / "data" / "gnu-links" / "kernel.sha256"
 MEMBERS = 1376
 
 
-def link(driver, library, output, flags=LINK_FLAGS, mapped=False):
+def link(driver, library, output, variant="plain"):
     """Links the corpus with the link driver running on a library.
 
-    If mapped, two inputs of every three get a CU name of their own through a mapping.
+    In "mapped", two inputs of every three get a CU name of their own through a mapping.
     """
     corpus = harness.kernel_corpus()
     names = sorted(str(path.relative_to(corpus)) for path in corpus.rglob("*.ctf"))
-    if mapped:
+    if variant == "mapped":
         names = [f"{name}\tunit{at}" if at % 3 else name for at, name in enumerate(names)]
     with tempfile.NamedTemporaryFile("w") as listing:
         print(*names, sep="\n", file=listing, flush=True)
-        command = [driver, flags, COMPRESSION_THRESHOLD, output, listing.name]
+        command = [driver, VARIANTS[variant], COMPRESSION_THRESHOLD, output, listing.name]
         library.output(command, cwd=corpus)
 
 
-def linked_by_gnu(driver, name="kernel", **how):
+def linked_by_gnu(driver):
     """Returns the path of the archive that GNU 2.46.1 links, or skips the test."""
     gnu = harness.gnu_library("reference")
     harness.kernel_corpus()
-    return harness.cached(f"{name}.ctfa", lambda output: link(driver, gnu, output, **how))
+    return harness.cached("kernel.ctfa", lambda output: link(driver, gnu, output))
+
+
+def recorded_sha256(variant="plain"):
+    return dict(reversed(line.split()) for line in DIGESTS.read_text().splitlines())[variant]
 
 
 def sha256(path):

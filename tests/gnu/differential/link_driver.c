@@ -6,15 +6,18 @@
      by-name  leaves opening the inputs to the library
      filter   drops some variables, and prints each that is offered
      rename   renames the parent member
+     symbols  reports a symbol table and its strings as ld does, from the standard input. Each line
+              is an ELF symbol type, as one digit, and then a name.
    The library's warnings go to the standard error. */
 
 #include <ctf-api.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PATH_LENGTH = 4096 };
+enum { MAX_PATH_LENGTH = 4096, MAX_SYMBOL_TEXT = 65536 };
 
 static bool fail(const char* what, int error) {
   fprintf(stderr, "%s: %s\n", what, ctf_errmsg(error));
@@ -83,6 +86,49 @@ static bool add_inputs(ctf_dict_t* output, const char* list_path, bool by_name) 
   return fclose(list) == 0 && ok;
 }
 
+/* The lines of the input, each ended by a zero, serve as the string table. */
+static char symbol_text[MAX_SYMBOL_TEXT];
+
+static const char* next_symbol_name(uint32_t* offset, void* cursor) {
+  const char** line = cursor;
+  if (**line == '\0') {
+    return NULL;
+  }
+  const char* name = *line + 1;
+  *offset = (uint32_t)(name - symbol_text);
+  *line = name + strlen(name) + 1;
+  return name;
+}
+
+static bool report_symbols(ctf_dict_t* output) {
+  const size_t size = fread(symbol_text, 1, sizeof symbol_text - 2, stdin);
+  if (!feof(stdin)) {
+    fprintf(stderr, "cannot read all the symbols\n");
+    return false;
+  }
+  for (size_t at = 0; at < size; ++at) {
+    symbol_text[at] = symbol_text[at] == '\n' ? '\0' : symbol_text[at];
+  }
+  const char* cursor = symbol_text;
+  if (ctf_link_add_strtab(output, next_symbol_name, &cursor) != 0) {
+    return fail("ctf_link_add_strtab", ctf_errno(output));
+  }
+  cursor = symbol_text;
+  uint32_t offset = 0;
+  for (uint32_t index = 1; next_symbol_name(&offset, &cursor) != NULL; ++index) {
+    ctf_link_sym_t symbol = {.st_nameidx = offset,
+                             .st_nameidx_set = 1,
+                             .st_symidx = index,
+                             .st_shndx = 1,
+                             .st_type = symbol_text[offset - 1] - '0',
+                             .st_value = index};
+    if (ctf_link_add_linker_symbol(output, &symbol) != 0) {
+      return fail("ctf_link_add_linker_symbol", ctf_errno(output));
+    }
+  }
+  return ctf_link_shuffle_syms(output) == 0 || fail("ctf_link_shuffle_syms", ctf_errno(output));
+}
+
 static bool save(const char* path, const unsigned char* bytes, size_t size) {
   FILE* file = fopen(path, "wb");
   bool ok = file != NULL && fwrite(bytes, 1, size, file) == size;
@@ -95,10 +141,7 @@ static bool save(const char* path, const unsigned char* bytes, size_t size) {
   return ok;
 }
 
-static bool link_and_save(ctf_dict_t* output, int flags, size_t threshold, const char* path) {
-  if (ctf_link(output, flags) != 0) {
-    return fail("ctf_link", ctf_errno(output));
-  }
+static bool save_link(ctf_dict_t* output, size_t threshold, const char* path) {
   size_t size = 0;
   unsigned char* bytes = ctf_link_write(output, &size, threshold);
   if (bytes == NULL) {
@@ -130,7 +173,9 @@ int main(int argc, char** argv) {
     ctf_link_set_memb_name_changer(output, renamed, "shared");
   }
   const bool ok = add_inputs(output, argv[4], has_option(options, "by-name")) &&
-                  link_and_save(output, flags, threshold, argv[3]);
+                  (ctf_link(output, flags) == 0 || fail("ctf_link", ctf_errno(output))) &&
+                  (!has_option(options, "symbols") || report_symbols(output)) &&
+                  save_link(output, threshold, argv[3]);
   print_messages(output);
   ctf_dict_close(output);
   return ok ? EXIT_SUCCESS : EXIT_FAILURE;

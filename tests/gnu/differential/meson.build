@@ -39,12 +39,14 @@ foreach oracle, compilers : compilers_by_oracle
   endforeach
 endforeach
 
+# The longest test starts first, and so overlaps with the rest.
 test(
   'kernel against reference GNU',
   python,
   args: [files('test_kernel.py'), transcript, link_driver],
   env: harness_env,
   depends: harness_depends,
+  priority: 2,
   suite: ['gnu', 'differential', 'kernel'],
   timeout: 1800,
 )

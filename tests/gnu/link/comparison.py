@@ -1,5 +1,6 @@
 """Runs one link on our library and on GNU 2.46.1, and compares the results."""
 
+import collections
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,8 @@ import random_program
 
 # GNU says this when it drops a variable or symbol of a relinked child. We keep those.
 GNU_LOSES_DATA = "not found: skipped"
+# Another gcc emits other dicts, so the count of such links has only a limit there.
+COUNTED_WITH_GCC = {"12", "16"}
 # The magic number and the format version.
 DICT_MAGIC = (0xDFF2).to_bytes(2, sys.byteorder) + b"\x04"
 FOREIGN_MAGIC = DICT_MAGIC[1::-1] + DICT_MAGIC[2:]
@@ -26,11 +29,13 @@ class Comparison:
         for library in (self.gnu, self.compatible):
             library.prove_loaded_by(program)
         self.checks = harness.Checks()
-        self.left_out = 0
-        self.seed = self.directory = None
+        self.left_out = collections.Counter()
+        self.seeds = self.compiler_versions = self.seed = self.directory = None
 
     def programs(self, compilers, seeds):
         """Yields each seed's program and objects. Links then run in the objects' directory."""
+        self.seeds = seeds
+        self.compiler_versions = {compiler.macro("__GNUC__") for compiler in compilers}
         for seed in seeds:
             with tempfile.TemporaryDirectory() as scratch:
                 self.seed, self.directory = seed, Path(scratch)
@@ -57,7 +62,7 @@ class Comparison:
         our_run, our_bytes = self.link(self.compatible, [*arguments, *only_ours], output)
         gnu_run, gnu_bytes = self.link(self.gnu, arguments, output)
         if GNU_LOSES_DATA in gnu_run.stderr:
-            self.left_out += 1
+            self.left_out[self.seed] += 1
             self.checks.expect(
                 our_run.returncode == 0 and "skipped" not in our_run.stderr,
                 f"{what}: status {our_run.returncode}, {our_run.stderr}",
@@ -75,8 +80,14 @@ class Comparison:
             faults.append("GNU wrote no CTF")
         self.checks.expect(not faults, f"{what}: {'; '.join(faults)}")
 
-    def finish(self):
-        print(f"{self.left_out} links not compared, since GNU drops entries")
+    def finish(self, left_out):
+        """Ends the test. left_out says, by seed, in how many links GNU drops entries."""
+        if self.compiler_versions <= COUNTED_WITH_GCC:
+            expected = {seed: left_out[seed] for seed in self.seeds if seed in left_out}
+            self.checks.equal("links not compared, by seed", dict(self.left_out), expected)
+        else:
+            count = sum(self.left_out.values())
+            self.checks.expect(count <= self.checks.count // 10, f"{count} links not compared")
         self.checks.finish()
 
 

@@ -20,6 +20,21 @@ foreach variant : ['plain', 'share-duplicated', 'mapped']
   )
 endforeach
 
+link_host = '@0@-@1@'.format(host_machine.endian(), 8 * meson.get_compiler('c').sizeof('void *'))
+foreach library, title : {'ours': 'ours', 'reference': 'reference GNU'}
+  foreach group : ['stored', 'compressed']
+    test(
+      'recorded links, @0@, on @1@'.format(group, title),
+      python,
+      args: [files('test_recorded.py'), link_driver, link_host, library, group],
+      env: harness_env,
+      depends: harness_depends,
+      suite: ['gnu', 'link'],
+      timeout: 120,
+    )
+  endforeach
+endforeach
+
 seeds_by_compilers = {'gcc': '1-6', 'reference-gcc': '7-12', 'gcc,reference-gcc': '13-18'}
 foreach compilers, seeds : seeds_by_compilers
   test(

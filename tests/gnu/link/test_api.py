@@ -10,10 +10,12 @@ from pathlib import Path
 
 import comparison
 import harness
+from link_flags import EMPTY_CU_MAPPINGS, NEVER_COMPRESS, NO_FILTER, NONDEDUP, OMIT_VARIABLES
+from link_flags import SHARE_DUPLICATED
 
-SHARE_DUPLICATED, NONDEDUP, EMPTY_CU_MAPPINGS, OMIT_VARIABLES, NO_FILTER = 1, 2, 4, 8, 16
 FLAGS = (0, SHARE_DUPLICATED, NONDEDUP, EMPTY_CU_MAPPINGS, OMIT_VARIABLES, NO_FILTER)
-NEVER_COMPRESS = 2**32 - 1
+# By seed, the number of links in which GNU drops entries.
+LEFT_OUT = dict.fromkeys([1, 2, 3, 5, 9, 10, *range(13, 22)], 1) | {4: 2, 6: 2}
 
 
 class ApiLinks(comparison.Comparison):
@@ -93,7 +95,7 @@ def main(driver, listing, compilers, seeds):
         if compilers == "powerpc64":
             objects = [extract_ctf(name, links.directory) for name in objects]
         check_program(links, Path(listing).resolve(), objects)
-    links.finish()
+    links.finish(LEFT_OUT)
 
 
 if __name__ == "__main__":

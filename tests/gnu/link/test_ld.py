@@ -22,6 +22,8 @@ OPTIONS = (
     ["--ctf-share-types=share-duplicated"],
     ["--ctf-variables", "--ctf-share-types=share-duplicated"],
 )
+# By seed, the number of links in which GNU drops entries.
+LEFT_OUT = {4: 6, 6: 6}
 
 
 def main(build, compilers, seeds):
@@ -48,7 +50,7 @@ def main(build, compilers, seeds):
             compare(["-r", *options, "part.o"])
             compare(["-r", *options, objects[0], "part.o", objects[-1]])
             compare(["-shared", *options, "part.o", objects[0], objects[-1]])
-    links.finish()
+    links.finish(LEFT_OUT)
 
 
 if __name__ == "__main__":
