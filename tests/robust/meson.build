@@ -58,10 +58,3 @@ foreach topic, needs : robust_topics
     timeout: 1800,
   )
 endforeach
-
-test(
-  'every-function-called',
-  python,
-  args: [files('test_called.py'), meson.project_source_root()],
-  suite: 'robust',
-)

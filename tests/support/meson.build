@@ -13,6 +13,8 @@ test_support = static_library(
   include_directories: public_headers,
   dependencies: [check_dep, zlib_dep],
   c_args: '-D_GNU_SOURCE',
+  # A program takes only the helpers that it calls, so it need not link all that they do.
+  override_options: ['unity=off'],
   build_by_default: false,
 )
 
