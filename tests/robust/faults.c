@@ -15,6 +15,25 @@ bool fault_is_due(void) {
   return true;
 }
 
+static bool fired_earlier;
+
+void schedule_fault(long spared, bool lasting) {
+  countdown = spared;
+  current.lasting = lasting;
+  fired_earlier = false;
+}
+
+void resume_faults(void) {
+  fired = false;
+  armed = !fired_earlier;
+}
+
+bool pause_faults(void) {
+  armed = false;
+  fired_earlier |= fired;
+  return fired;
+}
+
 static bool excused;
 
 void excuse(int code, const char* call) {

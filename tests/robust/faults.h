@@ -7,6 +7,12 @@
 /* For a stand-in to ask whether it is its turn to fail. */
 bool fault_is_due(void);
 
+/* For a test that takes the turns itself. Only calls made between resume and pause count, and after
+   `spared` of them one fails or, if lasting, all until the pause. That says whether any did. */
+void schedule_fault(long spared, bool lasting);
+void resume_faults(void);
+bool pause_faults(void);
+
 typedef struct {
   void (*job)(int row);
   int row;

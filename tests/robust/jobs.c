@@ -13,26 +13,6 @@ static const char* output_path;
 static int output_fd;
 static const raw_symtab* symbols;
 
-static byte_span converted(const raw_dict* raw, ctf_ext_write_options_t options) {
-  byte_span bytes = {NULL, 0};
-  options.size = sizeof options;
-  bytes.data = scratch_defer(free, ctf_ext_write(open_raw(raw), &options, &bytes.size));
-  ck_assert_ptr_nonnull(bytes.data);
-  return bytes;
-}
-
-static byte_span static_library(byte_span one, byte_span other) {
-  raw_buffer file = {0};
-  raw_put_bytes(&file, "!<arch>\n", 8);
-  for (int i = 0; i < 2; i++) {
-    const byte_span object = sample_object(i == 0 ? one : other);
-    raw_put_bytes(&file, scratch_format("%d.o/%-44s%-10zu`\n", i, "", object.size), 60);
-    raw_put_bytes(&file, object.data, object.size);
-    raw_pad(&file, 2);
-  }
-  return (byte_span){file.data, file.size};
-}
-
 static void close_output(void* fd) { close(*(int*)fd); }
 
 void prepare_jobs(void) {
@@ -48,13 +28,13 @@ void prepare_jobs(void) {
   paths[ARCHIVE] = scratch_file(sample_archive());
   paths[OBJECT] = scratch_file(sample_object(plain));
   paths[JOINED] = scratch_file(sample_object((byte_span){joined.data, joined.size}));
-  paths[LIBRARY] = scratch_file(static_library(plain, rival));
-  paths[SUN] = scratch_file(converted(unit, (ctf_ext_write_options_t){.format = 1}));
-  paths[FREEBSD] =
-      scratch_file(converted(unit, (ctf_ext_write_options_t){.format = 2, .compress = 1}));
+  paths[LIBRARY] = scratch_file(sample_library(plain, rival));
+  paths[SUN] = scratch_file(converted(open_raw(unit), (ctf_ext_write_options_t){.format = 1}));
+  paths[FREEBSD] = scratch_file(
+      converted(open_raw(unit), (ctf_ext_write_options_t){.format = 2, .compress = 1}));
   const int other_order = HOST_IS_BIG_ENDIAN ? CTF_EXT_ORDER_LITTLE : CTF_EXT_ORDER_BIG;
   paths[FOREIGN] =
-      scratch_file(converted(unit, (ctf_ext_write_options_t){.byte_order = other_order}));
+      scratch_file(converted(open_raw(unit), (ctf_ext_write_options_t){.byte_order = other_order}));
   unit->format.compressed = true;
   paths[COMPRESSED] = scratch_file(raw_finish(unit));
   unit->format.compressed = false;
@@ -97,13 +77,21 @@ static char* keep_line(ctf_sect_names_t section, char* line, void* unused) {
   return line;
 }
 
-/* A failed dump cannot be resumed, so this starts afresh. */
-static long dumped(ctf_dict_t* dict, int section) {
+/* After a failure a dump goes on from the same item or, if its state is reset, starts again. */
+static void note_dump(ctf_dict_t* dict, int section) {
   ctf_dump_state_t* state = NULL;
-  long length = 0;
-  for (char* item; (item = ctf_dump(dict, &state, section, keep_line, NULL)) != NULL; free(item))
-    length += (long)strlen(item);
-  return ctf_errno(dict) == 0 ? length : -1;
+  size_t length = 0;
+  for (char* item;; free(item)) {
+    if (state == NULL)
+      length = 0;
+    if ((item = ctf_dump(dict, &state, section, keep_line, NULL)) != NULL)
+      length += strlen(item);
+    else if (ctf_errno(dict) != 0)
+      excuse(ctf_errno(dict), "ctf_dump");
+    else
+      break;
+  }
+  note_number(length);
 }
 
 #define NOTE_EACH(step)                                                                            \
@@ -133,7 +121,7 @@ static void query(ctf_dict_t* dict) {
     NOTE_EACH(ctf_member_next(dict, type, &next, NULL, NULL, CTF_MN_RECURSE));
   }
   for (int section = CTF_SECT_HEADER; section <= CTF_SECT_STR; section++)
-    NOTE(dumped(dict, section));
+    note_dump(dict, section);
 }
 
 static ctf_archive_t* open_file(const char* path) {

@@ -5,6 +5,7 @@ robust_support = static_library(
   'faults.c',
   'jobs.c',
   'samples.c',
+  'survey.c',
   c_args: robust_args,
   dependencies: test_support_dep,
   include_directories: public_headers,
@@ -15,7 +16,17 @@ robust_cc = meson.get_compiler('c')
 robust_bfd = robust_cc.find_library('bfd', has_headers: 'ansidecl.h', required: false)
 
 robust_topics = {
-  'allocations': {'skip': sanitized ? 'the sanitizer has its own malloc' : ''},
+  'allocations': {
+    'sources': [
+      'changing_trials.c',
+      'failing_malloc.c',
+      'reading_trials.c',
+      'scenes.c',
+      'trials.c',
+    ],
+    'args': '-DVERSION_SCRIPT="@0@"'.format(meson.project_source_root() / 'abi/libctf.map'),
+    'skip': sanitized ? 'the sanitizer has its own malloc' : '',
+  },
   'bombs': {},
   'callbacks': {'sources': 'throwing.cc', 'args': '-fexceptions'},
   'chains': {'suite': 'large'},
@@ -28,6 +39,7 @@ robust_topics = {
     'args': '-DLIBRARY_PATH="@0@"'.format(libctf_shared.full_path()),
     'dependencies': dependency('dl'),
   },
+  'rollback': {'args': '-DTESTS_DIR="@0@"'.format(meson.project_source_root() / 'tests')},
   'scale': {'suite': 'large'},
   'system_calls': {'dependencies': [libctf_dep, dependency('dl')]},
 }
