@@ -49,8 +49,8 @@ Result<std::vector<Binding>> read_labels(const Dict& dict, std::span<const ctf_e
   return labels;
 }
 
-Result<WriteRequest> request_from(const Dict& dict, const ctf_ext_write_options_t& options) {
-  WriteRequest request;
+Status fill_request(WriteRequest& request, const Dict& dict,
+                    const ctf_ext_write_options_t& options) {
   request.order = CTF_TRY(order_named(options.byte_order));
   if (options.labels)
     request.labels = CTF_TRY(read_labels(dict, {options.labels, options.label_count}));
@@ -64,7 +64,7 @@ Result<WriteRequest> request_from(const Dict& dict, const ctf_ext_write_options_
   request.parent = unwrap(options.parent);
   request.parent_name = options.parent_name;
   request.parent_label = options.parent_label;
-  return request;
+  return Done{};
 }
 
 } // namespace
@@ -116,7 +116,9 @@ CTF_API unsigned char* ctf_ext_write(ctf_dict_t* handle, const ctf_ext_write_opt
     const Format* format = format_numbered(options.format);
     if (!format)
       return Error{EINVAL};
-    Written written(dict, *format->writer, CTF_TRY(request_from(dict, options)));
+    WriteRequest request;
+    CTF_TRY(fill_request(request, dict, options));
+    Written written(dict, *format->writer, std::move(request));
     if (options.compress)
       written.compress(0);
     return hand_over(written.confirm(), size);

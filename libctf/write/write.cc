@@ -13,7 +13,7 @@ WriteRequest WriteRequest::plain() {
   return request;
 }
 
-Written::Written(Dict& dict, const FormatWriter& writer, WriteRequest request)
+Written::Written(Dict& dict, const FormatWriter& writer, WriteRequest&& request)
     : writer_(&writer), extended_(request.keeps_layout ? &dict : nullptr),
       encoded_(writer.encode(writer.lower(dict, request), request.order)) {}
 

@@ -89,7 +89,7 @@ struct FormatWriter {
 class Written {
 public:
   Written() = default;
-  Written(Dict& dict, const FormatWriter& writer, WriteRequest request);
+  Written(Dict& dict, const FormatWriter& writer, WriteRequest&& request);
 
   /// Leaves a dict of fewer than `threshold` bytes as it is.
   void compress(size_t threshold, Deflater* deflate = deflate_whole);
