@@ -144,7 +144,8 @@ const char* ctf_errmsg(int code);
  * queue, where failed opens report. *is_warning, if wanted, becomes 1 for a warning and 0 for an
  * error. The caller frees the text with free().
  *
- * Errors: ECTF_NEXT_END when the queue is empty. The code goes to the dict only if errp is NULL.
+ * Errors: ECTF_NEXT_END when the queue is empty, or ENOMEM in its place if a message was dropped
+ * for lack of memory. The code goes to the dict only if errp is NULL.
  */
 char* ctf_errwarning_next(ctf_dict_t* dict, ctf_next_t** it, int* is_warning, int* errp);
 
@@ -293,7 +294,7 @@ ctf_dict_t* ctf_dict_open_sections(const ctf_archive_t* archive, const ctf_sect_
  * wanted, belongs to the archive.
  *
  * Errors: ECTF_NEXT_END at the end; the code of a member that does not open, after which iteration
- * can go on.
+ * can go on. After ENOMEM it tries that member again.
  */
 ctf_dict_t* ctf_archive_next(const ctf_archive_t* archive, ctf_next_t** it, const char** name,
                              int skip_parent, int* errp);
@@ -581,6 +582,8 @@ int ctf_type_cmp(ctf_dict_t* left_dict, ctf_id_t left, ctf_dict_t* right_dict, c
 /** Returns 1 if the resolved types are the same or match, else 0. Integers and floats match by
  * encoding, pointers by target, arrays by length, element and subscript, structs and unions by
  * name and size, and enums and forwards by name. Any enum matches any integer.
+ *
+ * Errors: ENOMEM, with a result of 0.
  */
 int ctf_type_compat(ctf_dict_t* left_dict, ctf_id_t left, ctf_dict_t* right_dict, ctf_id_t right);
 

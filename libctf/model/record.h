@@ -114,7 +114,7 @@ public:
 
   StringRef name() const { return name_in(name_field); }
   Kind kind() const { return static_cast<Kind>(info() >> 26); }
-  bool is_root() const { return CTF_V2_INFO_ISROOT(info()); }
+  bool is_root() const { return info() >> 25 & 1; }
   /// The number of members, enumerators or arguments. Other kinds may hold any value.
   uint32_t vlen() const { return info() & CTF_MAX_VLEN; }
 

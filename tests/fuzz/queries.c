@@ -128,6 +128,10 @@ static void query_enumerators(ctf_dict_t* dict, ctf_id_t type) {
 void query_type(ctf_dict_t* dict, ctf_id_t type) {
   ctf_type_kind(dict, type);
   ctf_type_kind_forwarded(dict, type);
+  ctf_ext_type_kind_unsliced(dict, type);
+  ctf_ext_extent_t extent;
+  ctf_ext_type_extent(dict, type, &extent);
+  ctf_ext_name_is_missing(ctf_type_name_raw(dict, type));
   ctf_type_pointer(dict, type);
   ctf_type_size(dict, type);
   ctf_type_align(dict, type);
@@ -193,6 +197,10 @@ static void query_header(ctf_dict_t* dict) {
   ctf_ext_dialect(dict);
   ctf_ext_version(dict);
   ctf_ext_byte_order(dict);
+  require(ctf_ext_format_info(ctf_ext_format(dict))->dialect == ctf_ext_dialect(dict),
+          "a dict's format is of its dialect");
+  ctf_ext_is_compressed(dict);
+  ctf_ext_model_is_known(dict);
 
   ctf_lblinfo_t label;
   const char* name = ctf_label_topmost(dict);

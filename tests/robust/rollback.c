@@ -51,14 +51,14 @@ enum { NAME_COUNT = COUNT_OF(names) - 1, NEW_NAME_COUNT = 3 };
   X(add_union_sized, 2, dict, c->flag, c->name, c->number)                                         \
   X(add_enum, 4, dict, c->flag, c->name)                                                           \
   X(add_enum_encoded, 1, dict, c->flag, c->name, &encoding)                                        \
-  X(add_type, 2, dict, w->source, 1 + c->number % SOURCE_TYPES)                                    \
+  X(add_type, 2, dict, w->sources[c->through], 1 + c->number % SOURCE_TYPES)                       \
   X(add_variable, 2, dict, c->name, c->type)                                                       \
   X(add_objt_sym, 1, dict, c->name, c->type)                                                       \
   X(add_func_sym, 1, dict, c->name, c->type)                                                       \
   X(add_enumerator, 6, dict, c->changed, c->name, (int)c->number)                                  \
   X(add_member, 4, dict, c->changed, c->name, c->type)                                             \
   X(add_member_offset, 2, dict, c->changed, c->name, c->type, 1UL << c->number)                    \
-  X(add_member_encoded, 1, dict, c->changed, c->name, c->type, AUTOMATIC, encoding)                \
+  X(add_member_encoded, 2, dict, c->changed, c->name, c->type, AUTOMATIC, encoding)                \
   X(set_array, 1, dict, c->changed, &array)
 
 #define AS_KIND(function, ...) call_##function,
@@ -81,7 +81,8 @@ typedef struct {
 
 typedef struct {
   ctf_dict_t* dicts[2];
-  ctf_dict_t* source; /* For ctf_add_type. */
+  /* For ctf_add_type. With one for both, a child would reuse copies that its parent may undo. */
+  ctf_dict_t* sources[2];
 } world;
 
 /* Points in a dict's history are counts of its surviving calls. */
@@ -157,10 +158,12 @@ static ctf_dict_t* open_dict(const char* name) {
 }
 
 static world open_world(void) {
-  world w = {.source = ctf_simple_open((const char*)source_bytes.data, source_bytes.size, NULL, 0,
-                                       0, NULL, 0, NULL)};
-  for (int i = 0; i <= run.last; i++)
+  world w = {0};
+  for (int i = 0; i <= run.last; i++) {
     w.dicts[i] = open_dict(run.opening[i]);
+    w.sources[i] = ctf_simple_open((const char*)source_bytes.data, source_bytes.size, NULL, 0, 0,
+                                   NULL, 0, NULL);
+  }
   if (run.last == CHILD) {
     ctf_setmodel(w.dicts[CHILD], ctf_getmodel(w.dicts[0]));
     EXPECT(ctf_import(w.dicts[CHILD], w.dicts[0]) == 0, "cannot import %s", run.opening[0]);
@@ -169,9 +172,10 @@ static world open_world(void) {
 }
 
 static void close_world(world* w) {
-  ctf_dict_close(w->dicts[0]);
-  ctf_dict_close(w->dicts[CHILD]);
-  ctf_dict_close(w->source);
+  for (size_t i = 0; i < COUNT_OF(w->dicts); i++) {
+    ctf_dict_close(w->dicts[i]);
+    ctf_dict_close(w->sources[i]);
+  }
 }
 
 /* Returns the call's result, or its error code negated. */
