@@ -126,7 +126,7 @@ CTF_API int ctf_type_compat(ctf_dict_t* left, ctf_id_t left_id, ctf_dict_t* righ
 CTF_API const char* ctf_type_name_raw(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<const char*>(handle, [&](const Dict& dict) -> Result<const char*> {
     const Type type = CTF_TRY(dict.find(id_from_caller(id)));
-    return type.owner->strings().find(type.record().name());
+    return type.owner->strings().find_unpredictable(type.record().name());
   });
 }
 
@@ -174,10 +174,14 @@ CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* i
                                int want_hidden) {
   return on_dict<ctf_id_t>(handle, [&](const Dict& dict) {
     return iterate(iterator, Iteration::types, handle, [&](ctf_next& state) -> Result<ctf_id_t> {
-      while (state.position < dict.types().size()) {
+      const std::span<const Record> records = dict.types().records();
+      while (state.position < records.size()) {
         const Type type = dict.at(TypeIndex(state.position++));
-        if (constexpr size_t lookahead = 4; state.position + lookahead < dict.types().size())
-          dict.strings().prefetch(dict.types()[TypeIndex(state.position + lookahead)].name());
+        // A record is fetched well ahead, so that reading where its name lies does not wait.
+        if (constexpr size_t near = 4, far = 16; state.position + far < records.size()) {
+          __builtin_prefetch(records[state.position + far].data());
+          dict.strings().prefetch(records[state.position + near].name());
+        }
         if (want_hidden ? type.is_listed() : type.record().is_root()) {
           give(is_root, type.record().is_root());
           return ctf_id_t{type.id().value};

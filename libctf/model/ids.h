@@ -24,7 +24,10 @@ inline constexpr TypeId impossible_id{UINT32_MAX};
 
 /// The C interface's IDs can be wider than any real one.
 constexpr TypeId id_from_caller(unsigned long id) {
-  return id < impossible_id.value ? TypeId(static_cast<uint32_t>(id)) : impossible_id;
+  // A conditional move would delay every query's first load.
+  if (__builtin_expect_with_probability(id > impossible_id.value, false, 1.0))
+    return impossible_id;
+  return TypeId(static_cast<uint32_t>(id));
 }
 
 constexpr uint64_t key_bits(TypeId id) { return id.value; }

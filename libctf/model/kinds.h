@@ -5,6 +5,8 @@
 // compile until it has a row here, and a case wherever a row is not enough.
 #pragma once
 
+#include "support/text.h"
+
 #include <ctf.h>
 
 #include <algorithm>
@@ -93,7 +95,7 @@ struct KindRow {
   KindGroup group;
   Namespace name_space;
   /// A tag's keyword has a space after it.
-  char keyword[9]{};
+  ShortText keyword{};
 };
 
 /// Nothing for a value that is no kind.

@@ -54,7 +54,7 @@ private:
         return slot;
     }
   }
-  void add(Record record, const Strings& strings, uint32_t position);
+  [[gnu::always_inline]] inline void add(StringRef name, const Strings& strings, uint32_t position);
 
   uintptr_t word_ = 0;
 };

@@ -41,7 +41,7 @@ static_assert(sizeof(Array) == row_of(Kind::array).layout.fixed.bytes());
 static_assert(sizeof(Slice) == row_of(Kind::slice).layout.fixed.bytes());
 static_assert(sizeof(ctf_member_t) == row_of(Kind::structure).layout.item.bytes());
 
-constexpr std::string_view keyword_of(Kind kind) { return row_of(kind).keyword; }
+constexpr const ShortText& keyword_of(Kind kind) { return row_of(kind).keyword; }
 
 /// Where a record holds type IDs, in citation order: element then index, return type then
 /// arguments, members first to last.
@@ -163,8 +163,10 @@ public:
     assert(has_members(kind()) && at < vlen());
     if (word(size_field) >= CTF_LSTRUCT_THRESH) [[unlikely]]
       return large_member(at);
-    const auto member = load<ctf_member_t>(data_ + short_head + at * sizeof(ctf_member_t));
-    return {StringRef(member.ctm_name), TypeId(member.ctm_type), member.ctm_offset};
+    // Field by field, since gcc would copy the whole through the stack.
+    const size_t item = short_head + at * sizeof(ctf_member_t);
+    return {name_in(item), id_in(item + offsetof(ctf_member_t, ctm_type)),
+            word(item + offsetof(ctf_member_t, ctm_offset))};
   }
 
   bool has_long_head() const { return word(size_field) == CTF_LSIZE_SENT; }
@@ -210,6 +212,11 @@ public:
       visit(offset);
   }
 
+  uint32_t item_size() const {
+    if (has_large_members()) [[unlikely]]
+      return member_size(size());
+    return shape().item_bytes;
+  }
   /// Of a member or an enumerator.
   StringRef item_name(uint32_t at) const {
     assert(shape().has_name_in_item && at < vlen());
@@ -224,11 +231,6 @@ private:
   }
   bool has_large_members() const {
     return word(size_field) >= CTF_LSTRUCT_THRESH && has_members(kind());
-  }
-  uint32_t item_size() const {
-    if (has_large_members()) [[unlikely]]
-      return member_size(size());
-    return shape().item_bytes;
   }
 
   [[gnu::noinline]] Member large_member(uint32_t at) const {

@@ -74,6 +74,12 @@ public:
     return added_position(ref) < added_.size() ? added_[added_position(ref)] : nullptr;
   }
 
+  /// As find, but with no branch between named and nameless, for when they come in any order.
+  const char* find_unpredictable(StringRef ref) const {
+    const char* const bases[] = {stored_.view().data(), ""};
+    return ref.value < stored_.size() ? bases[!ref] + ref.value : find(ref);
+  }
+
   /// As find, with missing_name for a bad reference.
   const char* operator[](StringRef ref) const {
     const char* text = find(ref);

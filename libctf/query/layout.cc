@@ -221,7 +221,19 @@ private:
 } // namespace
 
 Result<uint64_t> size_of(const Dict& dict, Type type) {
-  return type.kind() == Kind::array ? array_size(dict, type) : own_size(type);
+  // Kinds follow each other unpredictably, so the commonest are told apart without a branch.
+  constexpr KindSet common = KindSet::where([](Kind kind) {
+    return kind == Kind::pointer || kind == Kind::function || kind == Kind::integer ||
+           has_members(kind);
+  });
+  const Record record = type.record();
+  const Kind kind = record.kind();
+  if (common.has(kind) && !record.has_long_head()) [[likely]] {
+    const bool is_pointer = kind == Kind::pointer;
+    const bool is_sized = !is_pointer & (kind != Kind::function);
+    return record.size() * is_sized + uint64_t{type.owner->pointer_size()} * is_pointer;
+  }
+  return kind == Kind::array ? array_size(dict, type) : own_size(type);
 }
 
 Result<uint64_t> alignment_of(const Dict& dict, Type type) {

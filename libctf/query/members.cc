@@ -64,18 +64,18 @@ Error too_many_members(const Dict& dict, TypeId id) {
 }
 
 /// Moves past an unnamed member, to its own members. If memory runs out, the cursor stays.
-Status MemberCursor::pass_into(const Dict& dict, const NamedMember& member) {
-  const Result<Type> type = resolve_container(dict, member.type);
+Status MemberCursor::pass_into(const Dict& dict, TypeId member_type, uint64_t bit_offset) {
+  const Result<Type> type = resolve_container(dict, member_type);
   levels_.make_room();
   ++levels_.top().position;
   if (!type)
     return Done{};
   if (levels_.size() > limits::nesting)
-    return too_deep(dict, member.type);
+    return too_deep(dict, member_type);
   if (type->record().vlen() > budget_)
-    return too_many_members(dict, member.type);
+    return too_many_members(dict, member_type);
   budget_ -= type->record().vlen();
-  levels_.push({type->id(), 0, member.bit_offset});
+  levels_.push({type->id(), 0, bit_offset});
   return Done{};
 }
 

@@ -23,8 +23,10 @@ inline std::optional<uint32_t> position_of(Type type, const HashedName& name) {
 Result<Member> search_members(const Dict& dict, Type container, const HashedName& name);
 
 /// Searches unnamed members too. The offset counts from the start of the container.
-inline Result<Member> find_member(const Dict& dict, TypeId id, const HashedName& name) {
+inline Result<Member> find_member(const Dict& dict, TypeId id, const char* text) {
   const Type container = CTF_TRY(resolve_container(dict, id));
+  // The record is by now on its way into the cache, and hashing passes the time.
+  const HashedName name = text;
   if (!name.text.empty())
     if (const std::optional<uint32_t> position = position_of(container, name))
       return container.member(*position);
@@ -61,7 +63,7 @@ public:
       const NamedMember named{container.owner->strings()[member.name], member.type,
                               level.bit_offset + member.bit_offset};
       if (descend && !*named.name)
-        CTF_TRY(pass_into(dict, named));
+        CTF_TRY(pass_into(dict, named.type, named.bit_offset));
       else
         ++level.position;
       return named;
@@ -76,7 +78,7 @@ private:
     uint64_t bit_offset;
   };
 
-  Status pass_into(const Dict& dict, const NamedMember& member);
+  Status pass_into(const Dict& dict, TypeId member_type, uint64_t bit_offset);
 
   SmallStack<Level, 2> levels_;
   uint32_t budget_ = limits::members_walked;

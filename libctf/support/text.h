@@ -37,6 +37,16 @@ struct Decimal {
   int64_t value;
 };
 
+/// A word that is copied by one move, whatever its length.
+struct ShortText {
+  constexpr ShortText() = default;
+  constexpr ShortText(const char* text)
+      : size(std::string_view(text).copy(letters, sizeof letters)) {}
+
+  char letters[15]{};
+  uint8_t size = 0;
+};
+
 /// An append-only string that stays off the heap while it is short.
 class Text {
 public:
@@ -51,6 +61,11 @@ public:
 
   Text& operator<<(std::string_view text) {
     std::memcpy(extend(text.size()), text.data(), text.size());
+    return *this;
+  }
+  template <std::same_as<ShortText> Word> Text& operator<<(const Word& word) {
+    std::memcpy(extend(sizeof word), &word, sizeof word);
+    size_ -= sizeof word - word.size;
     return *this;
   }
   Text& operator<<(char letter) {
