@@ -19,7 +19,7 @@ core_sources = format_sources + files(
   'container/archive.cc',
   'container/assemble_archive.cc',
   'container/elf_compression.cc',
-  'container/merge.cc',
+  'container/link_archives.cc',
   'container/open_dict.cc',
   'container/section.cc',
   'convert/bindings.cc',

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "container/merge.h"
+#include "container/link_archives.h"
 
 namespace ctf::api {
 

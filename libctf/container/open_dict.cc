@@ -91,6 +91,8 @@ DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
       parts.symbols.exists() || (parts.provenance.elf_model != 0 && !settings().gnu_compatible);
 
   format->reader->read(bytes, parts);
+  assert(parts.form.length > 0 && parts.form.length <= bytes.size());
+  assert(all_formats()[parts.form.format_number].reader == format->reader);
 
   const bool is_joined =
       format->reader->joining == Joining::as_members &&

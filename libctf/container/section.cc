@@ -3,7 +3,7 @@
 #include "container/archive_layout.h"
 #include "container/assemble_archive.h"
 #include "container/elf_compression.h"
-#include "container/merge.h"
+#include "container/link_archives.h"
 #include "formats/table.h"
 
 namespace ctf {
@@ -47,15 +47,15 @@ Buffer gather_pieces(const ctf_sect_t& data, const SymbolSections& sections, con
 }
 
 Buffer link_pieces(const ctf_sect_t& data, const SymbolSections& sections, const Origin& origin) {
-  Merger merger;
+  ArchiveLink link;
   for_each_piece(
       data, sections, origin.provenance, [&](Bytes bytes, std::unique_ptr<Archive> piece) {
         Text name;
         name << "at offset " << Hex{static_cast<uint64_t>(bytes.data() - bytes_of(data).data())}
              << " of the section" << '\0';
-        merger.add(name.data(), std::move(piece));
+        link.add(name.data(), std::move(piece));
       });
-  return merger.finish();
+  return link.finish();
 }
 
 } // namespace

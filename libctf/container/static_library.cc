@@ -5,7 +5,7 @@
 
 #include "container/elf_ctf.h"
 #include "container/file_source.h"
-#include "container/merge.h"
+#include "container/link_archives.h"
 #include "container/section.h"
 
 #include <ar.h>
@@ -43,7 +43,7 @@ class LibraryReader {
 public:
   LibraryReader(const Source& source, const char* path) : source_(source), path_(path) {}
 
-  Merger merger;
+  ArchiveLink link;
 
   void read_members() {
     is_thin_ = text_of(read(0, SARMAG).bytes()) == thin_magic;
@@ -129,7 +129,7 @@ private:
     label << path_ << '(' << name.substr(0, name.find('\0')) << ')' << '\0';
     if (has_elf_magic(member))
       if (std::unique_ptr<Archive> archive = open_elf(ElfFile(member, label.data())))
-        merger.add(label.data(), std::move(archive));
+        link.add(label.data(), std::move(archive));
   }
 
   const Source& source_;
@@ -148,12 +148,12 @@ bool has_static_library_magic(Bytes start) {
 std::unique_ptr<Archive> open_static_library(const Source& source, const char* path) {
   LibraryReader reader(source, path);
   reader.read_members();
-  if (reader.merger.empty())
+  if (reader.link.empty())
     return nullptr;
   const auto origin = std::make_shared<Origin>();
-  const Bytes bytes = origin->keep(reader.merger.finish());
-  origin->provenance = reader.merger.provenance();
-  origin->file_model = reader.merger.data_model();
+  const Bytes bytes = origin->keep(reader.link.finish());
+  origin->provenance = reader.link.provenance();
+  origin->file_model = reader.link.data_model();
   origin->names_its_symbols = true;
   return open_raw(bytes, origin);
 }

@@ -10,7 +10,8 @@ struct Attachment {
   virtual ~Attachment() = default;
 };
 
-/// How an opened dict was stored. It serves to describe the file, and decides no behaviour.
+/// How an opened dict was stored. It describes the file, and its sizes scale the limits. No answer
+/// about a type depends on it.
 struct StoredForm {
   /// The number by which the C interface knows the format, and the file's version of it.
   int format_number = 0;

@@ -27,7 +27,7 @@ for line, complaint in {
     "check --json a": "check does not take --json",
     "link a": "needs -o",
     "link -o x --share some a": "unconflicted, duplicated",
-    "convert -o x --format btf a": "gnu, sun, freebsd",
+    "convert -o x --format stabs a": "gnu, sun, freebsd",
     "convert -o x --label l --no-labels a": "contradict",
     "convert -o x --uniquify p --parent p a": "only one",
 }.items():

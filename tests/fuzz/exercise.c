@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 enum { MAX_COPIES = 64, MAX_MEMBERS = 4, MAX_LOOKUPS = 8 };
-enum job { QUERY, DUMP, COPY, WRITE, TO_GNU, TO_SUN, TO_FREEBSD, LINK };
+enum { CONVERSION_JOBS = 3 };
+enum job { QUERY, DUMP, COPY, WRITE, CONVERT, LINK = CONVERT + CONVERSION_JOBS };
 
 static ctf_dict_t* new_dict(void) {
   int error = 0;
@@ -90,6 +91,15 @@ static void add_to_dict(ctf_dict_t* dict, bool undo) {
   }
   if (undo)
     ctf_rollback(dict, mark);
+}
+
+/* A conversion has no use for the link's flags, so those bits reach the later formats. */
+static int chosen_format(unsigned choices) {
+  int count = 1;
+  while (ctf_ext_format_info(count) != NULL)
+    count++;
+  const unsigned round = (choices % NARROW_SYMBOLS) >> LINK_FLAG_SHIFT;
+  return (int)(round * CONVERSION_JOBS + (choices & JOB_MASK) - CONVERT) % count;
 }
 
 static void convert_dict(ctf_dict_t* dict, int format, unsigned choices) {
@@ -214,7 +224,7 @@ void exercise_dict(ctf_dict_t* dict, unsigned choices) {
   } else if (job == LINK) {
     link_dict(dict, choices);
   } else {
-    convert_dict(dict, CTF_EXT_FORMAT_GNU_V3 + (job - TO_GNU), choices);
+    convert_dict(dict, chosen_format(choices), choices);
   }
   drain_messages(dict);
 }

@@ -33,6 +33,8 @@ robust_topics = {
   'misuse': {},
   'real_bfd': {
     'dependencies': [libctf_dep, robust_bfd],
+    # No unit test has a real BFD, so scripts/self-link runs this with them.
+    'suite': 'unit',
     'skip': robust_bfd.found() ? '' : 'libbfd is not installed',
   },
   'reloading': {

@@ -1,4 +1,7 @@
 /* Error codes, their texts, and the queue of diagnostics. */
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "testing.h"
 
 /* As GNU libctf 2.46.1 prints them, from code 1000 up. */
@@ -137,4 +140,32 @@ TEST(the_end_of_the_queue_touches_the_dict_only_without_an_error_pointer) {
   assert_text(list_diagnostics(dict), "");
   assert_error(ctf_errno(dict), 0);
   assert_null(dict, ctf_errwarning_next(dict, &next, NULL, NULL), ECTF_NEXT_END);
+}
+
+/* What a failed open prints on standard error. */
+static const char* printed_with_debugging(int debug) {
+  byte_span bytes = raw_finish(raw_new());
+  RAW_SET_HEADER(bytes, cth_flags, 0x20);
+  const char* path = scratch_file((byte_span){bytes.data, 0});
+  const int saved = dup(STDERR_FILENO);
+  const int file = open(path, O_WRONLY);
+  ck_assert(saved >= 0 && file >= 0);
+  dup2(file, STDERR_FILENO);
+  ctf_setdebug(debug);
+  const int reported = ctf_getdebug();
+  const int error = open_error(bytes, NULL);
+  ctf_setdebug(0);
+  dup2(saved, STDERR_FILENO);
+  close(saved);
+  close(file);
+  ck_assert_int_eq(reported, debug);
+  assert_error(error, ECTF_FLAGS);
+  assert_contains(list_diagnostics(NULL), "invalid header flags: 20");
+  const byte_span printed = scratch_read_file(path);
+  return scratch_format("%.*s", (int)printed.size, (const char*)printed.data);
+}
+
+TEST(debugging_prints_each_message_as_it_is_queued) {
+  assert_contains(printed_with_debugging(1), "invalid header flags: 20");
+  assert_text(printed_with_debugging(0), "");
 }

@@ -50,10 +50,40 @@ TEST(formats_name_their_sections) {
   ck_assert_ptr_null(ctf_ext_format_info(1000));
 }
 
-TEST_EACH(compression_is_told, RAW_FORMAT_COUNT) {
-  raw_dict* raw = raw_new_as(raw_format_at(row));
+TEST_EACH(version_byte_order_and_compression_are_told, RAW_FORMAT_COUNT) {
+  const raw_format format = raw_format_at(row);
+  raw_dict* raw = raw_new_as(format);
   raw_int(raw, "int", 4);
-  ck_assert_int_eq(ctf_ext_is_compressed(open_raw(raw)), raw_format_at(row).compressed);
+  ctf_dict_t* dict = open_raw(raw);
+  ck_assert_int_eq(ctf_ext_version(dict), format.version);
+  ck_assert_int_eq(ctf_ext_byte_order(dict),
+                   format.big_endian ? CTF_EXT_ORDER_BIG : CTF_EXT_ORDER_LITTLE);
+  ck_assert_int_eq(ctf_ext_is_compressed(dict), format.compressed);
+}
+
+/* As the files' .ctfdump texts have it. */
+TEST(only_a_child_has_a_parent_label) {
+  assert_text(ctf_ext_parent_label(open_member(open_data("sun/illumos-plugin.so"), NULL)),
+              "core-1");
+  ck_assert_ptr_null(ctf_ext_parent_label(open_member(open_data("sun/illumos-core.so"), NULL)));
+}
+
+TEST(a_write_starts_with_the_magic_number_and_version_asked_for) {
+  static const unsigned char starts[][3] = {
+      [CTF_EXT_FORMAT_GNU_V3] = {0xdf, 0xf2, 4},
+      [CTF_EXT_FORMAT_SUN_V2] = {0xcf, 0xf1, 2},
+      [CTF_EXT_FORMAT_FREEBSD_V3] = {0xcf, 0xf1, 3},
+  };
+  ctf_dict_t* dict = new_dict();
+  add_int(dict, "int", 32);
+  for (int format = 0; format < (int)COUNT_OF(starts); format++) {
+    const ctf_ext_write_options_t options = {
+        .size = sizeof options, .format = format, .byte_order = CTF_EXT_ORDER_BIG};
+    size_t size = 0;
+    const unsigned char* bytes = scratch_defer(free, ctf_ext_write(dict, &options, &size));
+    ck_assert_uint_gt(size, sizeof starts[format]);
+    ck_assert_mem_eq(bytes, starts[format], sizeof starts[format]);
+  }
 }
 
 /* "first+bits", then ":" for a bit-field or "?" for what may be one. */

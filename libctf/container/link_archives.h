@@ -35,7 +35,7 @@ private:
 Buffer write_link(Dict& output, size_t threshold);
 
 /// Links archives in memory, keeping all their variables and symbols.
-class Merger {
+class ArchiveLink {
 public:
   void add(const char* name, std::unique_ptr<Archive> archive);
   bool empty() const { return is_empty_; }

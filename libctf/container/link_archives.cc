@@ -1,4 +1,4 @@
-#include "container/merge.h"
+#include "container/link_archives.h"
 
 #include "container/assemble_archive.h"
 #include "formats/table.h"
@@ -15,7 +15,7 @@ Buffer write_link(Dict& output, size_t threshold) {
   return archive;
 }
 
-void Merger::add(const char* name, std::unique_ptr<Archive> archive) {
+void ArchiveLink::add(const char* name, std::unique_ptr<Archive> archive) {
   if (archive->size() > 0 && std::exchange(is_empty_, false))
     output_->set_data_model(archive->shared(0).data_model());
   or_fail(Linker::of(*output_).add_file(
@@ -23,7 +23,7 @@ void Merger::add(const char* name, std::unique_ptr<Archive> archive) {
   std::ignore = archive.release();
 }
 
-Buffer Merger::finish() {
+Buffer ArchiveLink::finish() {
   try {
     Linker::of(*output_).link(CTF_LINK_NO_FILTER_REPORTED_SYMS);
   } catch (const Failure&) {
