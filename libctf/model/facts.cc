@@ -19,8 +19,9 @@ const Detail* Facts::find(TypeIndex type, Subject subject, uint32_t item) const 
 }
 
 std::span<const Detail> Facts::details_of(TypeIndex type) const {
-  const auto found = std::ranges::equal_range(details_, type, {}, &Detail::type);
-  return {found.begin(), found.end()};
+  // clang 14 cannot compile libstdc++'s ranges::equal_range.
+  return {std::ranges::lower_bound(details_, type, {}, &Detail::type),
+          std::ranges::upper_bound(details_, type, {}, &Detail::type)};
 }
 
 void Facts::set_flags(TypeIndex type, uint8_t flags) {
