@@ -9,6 +9,7 @@ fuzz_targets = static_library(
   dependencies: zlib_dep,
   include_directories: public_headers,
   build_by_default: false,
+  override_options: 'unity=off',
 )
 
 # The static library lets sandbox.c stand between it and open().

@@ -7,6 +7,7 @@ property_support = static_library(
   'sequence.c',
   'shape.c',
   dependencies: dict_transcript_dep,
+  override_options: 'unity=off',
 )
 property_programs = {}
 foreach name : ['copies', 'invariants', 'links', 'replay', 'rewrite']

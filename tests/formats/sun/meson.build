@@ -22,6 +22,7 @@ dialect_tool = executable(
   'layouts.c',
   dependencies: libctf_dep,
   link_args: swappable_link_args,
+  override_options: 'unity=off',
 )
 
 dialect_tests = {}
