@@ -26,7 +26,8 @@ TypeId resolved_id(const Dict& dict, TypeId id) {
 } // namespace
 
 void TypeText::forget_entries() {
-  entries_ = {};
+  own_entries_.clear();
+  inherited_entries_ = {};
   pool_.truncate(0);
 }
 
@@ -79,14 +80,23 @@ Result<TypeText::Entry> TypeText::describe(TypeId id) {
   return entry;
 }
 
+TypeText::Entry& TypeText::cell_of(TypeId id) {
+  if (!dict_.owns(id))
+    return inherited_entries_[id];
+  const TypeIndex index = dict_.own(id).index;
+  if (index.value >= own_entries_.size()) [[unlikely]]
+    own_entries_.resize(size_t{index.value} + 1);
+  return own_entries_[index];
+}
+
 Result<TypeText::Entry> TypeText::entry_of(TypeId id) {
-  if (const Entry known = entries_.find(id); known.end != 0)
+  if (const Entry known = cell_of(id); known.end != 0)
     return known;
   if (pool_.size() > limits::dump_cache_bytes)
     forget_entries();
   const Result<Entry> entry = describe(id);
   if (entry)
-    entries_[id] = *entry;
+    cell_of(id) = *entry;
   else
     dict_.messages().warn("cannot format name dumping type 0x%x", id.value);
   return entry;

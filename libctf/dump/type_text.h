@@ -28,6 +28,7 @@ private:
   void forget_entries();
   bool is_oversized(const Text& item) const;
   bool is_chain_too_long(TypeId id);
+  Entry& cell_of(TypeId id);
   Result<Entry> entry_of(TypeId id);
   Result<Entry> describe(TypeId id);
   std::string_view pooled(uint32_t first, uint32_t last) const {
@@ -41,7 +42,9 @@ private:
   uint64_t epoch_ = 0;
   // A few types make up most member lines, so each is described once.
   Text pool_;
-  IntegerMap<TypeId, Entry> entries_;
+  // A child reaches few of its parent's types, so only the dict's own have a cell each.
+  ByIndex<std::vector<Entry>> own_entries_;
+  IntegerMap<TypeId, Entry> inherited_entries_;
   // Whatever leads to a type that was too much to show is refused without trying again.
   IntegerMap<TypeId, bool> long_chains_;
   IntegerMap<TypeId, bool> large_nests_;

@@ -32,6 +32,7 @@ struct Input : LinkInput {
   /// The class of each of its own types.
   ByIndex<std::span<ClassId>> classes{};
   /// Its occurrences by ascending ID, except that each follows what it cites by content.
+  /// order_occurrences frees them.
   Table<TypeId> discovered{};
   /// The parent's tags that it cites.
   std::vector<ClassId> parent_tags{};

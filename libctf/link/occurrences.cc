@@ -36,7 +36,7 @@ void gather(Link& link) {
     }
   }
   for (uint32_t number = 0; number < link.inputs.size(); ++number)
-    for (const TypeId id : link.inputs[number].discovered) {
+    for (const TypeId id : std::exchange(link.inputs[number].discovered, {})) {
       uint32_t& place = next[link.class_of({number, id})];
       all[place] = {number, id};
       place += place != 0;

@@ -84,10 +84,10 @@ enum class Rule : uint8_t { compiler, gnu };
 /// A remembered alignment. Without these, nested structs would cost exponential time.
 /// A cell holds the epoch in which it was filled above a byte for each rule: the alignment plus
 /// 1, or 0 if it is not known. Bit-fields are never remembered.
-class RememberedAlignment {
+template <Rule rule> class RememberedAlignment {
 public:
-  RememberedAlignment(Type type, Rule rule)
-      : cell_(type.owner->indexes().alignment_cell(type.index)), shift_(rule == Rule::gnu ? 8 : 0) {
+  explicit RememberedAlignment(Type type)
+      : cell_(type.owner->indexes().alignment_cell(type.index)) {
     const uint64_t epoch = type.owner->layout_epoch();
     const uint64_t held = cell_.load(std::memory_order_relaxed);
     value_ = held >> Indexes::alignment_bits == epoch ? held : epoch << Indexes::alignment_bits;
@@ -98,21 +98,21 @@ public:
   uint64_t remember(uint64_t alignment) {
     // GNU's rule can give any size. The cell is still marked as depended upon.
     const uint64_t byte = alignment < 0xff ? alignment + 1 : 0;
-    cell_.store(value_ | byte << shift_, std::memory_order_relaxed);
+    cell_.store(value_ | byte << shift, std::memory_order_relaxed);
     return alignment;
   }
 
 private:
-  uint64_t byte() const { return value_ >> shift_ & 0xff; }
+  static constexpr unsigned shift = rule == Rule::gnu ? 8 : 0;
+  uint64_t byte() const { return value_ >> shift & 0xff; }
 
   std::atomic_ref<uint64_t> cell_;
-  unsigned shift_;
   uint64_t value_;
 };
 
-class AlignmentFinder {
+template <Rule rule> class AlignmentFinder {
 public:
-  AlignmentFinder(const Dict& dict, Rule rule) : dict_(dict), rule_(rule) {}
+  explicit AlignmentFinder(const Dict& dict) : dict_(dict) {}
 
   [[gnu::always_inline]] Result<uint64_t> align(Type type) {
     if (type.kind() == Kind::pointer || type.kind() == Kind::function)
@@ -120,12 +120,12 @@ public:
     if (type.kind() == Kind::array || has_members(type.kind()))
       return align_aggregate(type);
     const uint64_t size = CTF_TRY(own_size(type));
-    return rule_ == Rule::gnu ? size : abi_alignment(type, size);
+    return rule == Rule::gnu ? size : abi_alignment(type, size);
   }
 
 private:
   [[gnu::noinline]] Result<uint64_t> align_aggregate(Type type) {
-    RememberedAlignment memo(type, rule_);
+    RememberedAlignment<rule> memo(type);
     if (memo.is_known())
       return memo.alignment();
     const uint32_t members = type.kind() == Kind::array ? 0 : type.record().vlen();
@@ -134,7 +134,7 @@ private:
     budget_ -= members;
     ++depth_;
     const Result<uint64_t> alignment = type.kind() == Kind::array ? like_element(type)
-                                       : rule_ == Rule::gnu       ? like_gnu(type)
+                                       : rule == Rule::gnu        ? like_gnu(type)
                                                                   : like_compiler(type);
     --depth_;
     return memo.remember(CTF_TRY(alignment));
@@ -188,7 +188,7 @@ private:
   [[gnu::always_inline]] Result<Demand> demand_of(const Dict& scope, Member member) {
     if (!member.type)
       return Error{ECTF_NONREPRESENTABLE};
-    RememberedAlignment memo(CTF_TRY(scope.find(member.type)), rule_);
+    RememberedAlignment<rule> memo(CTF_TRY(scope.find(member.type)));
     if (memo.is_known())
       return demand_at(member.bit_offset, memo.alignment());
 
@@ -212,7 +212,6 @@ private:
   }
 
   const Dict& dict_;
-  Rule rule_;
   unsigned depth_ = 0;
   /// Failures are not remembered, so a nest that has them could still take exponential time.
   uint32_t budget_ = CTF_MAX_VLEN + limits::members_walked;
@@ -237,7 +236,9 @@ Result<uint64_t> size_of(const Dict& dict, Type type) {
 }
 
 Result<uint64_t> alignment_of(const Dict& dict, Type type) {
-  return AlignmentFinder(dict, settings().gnu_compatible ? Rule::gnu : Rule::compiler).align(type);
+  if (settings().gnu_compatible)
+    return gnu_alignment_of(dict, type);
+  return AlignmentFinder<Rule::compiler>(dict).align(type);
 }
 
 Result<ctf_ext_extent_t> extent_of(const Dict& dict, Type type) {
@@ -252,7 +253,7 @@ Result<ctf_ext_extent_t> extent_of(const Dict& dict, Type type) {
 }
 
 Result<uint64_t> gnu_alignment_of(const Dict& dict, Type type) {
-  return AlignmentFinder(dict, Rule::gnu).align(type);
+  return AlignmentFinder<Rule::gnu>(dict).align(type);
 }
 
 } // namespace ctf
