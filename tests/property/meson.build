@@ -68,7 +68,7 @@ test(
   args: [files('test_kernel.py'), property_programs['rewrite']],
   env: harness_env,
   depends: harness_depends,
-  suite: ['property', 'kernel'],
+  suite: ['property', 'kernel', 'exhaustive'],
   timeout: 1800,
 )
 
@@ -86,6 +86,6 @@ test(
   args: [files('test_kernel_link.py'), property_programs['links']],
   env: harness_env,
   depends: harness_depends,
-  suite: ['property', 'kernel'],
+  suite: ['property', 'kernel', 'exhaustive'],
   timeout: 1800,
 )

@@ -87,8 +87,15 @@ static void check_transfers(chain c) {
   assert_right_or_refused(output, count_linked(output, c.bytes), c.length + 1);
 }
 
-CONFINED_TEST(a_million_links, 2 * KIND_COUNT) {
-  const chain c = make_chain(row / 2, 1000000, row % 2, INT);
+/* A million links test the bounds on stack and memory, which a sanitized build does not keep. */
+#ifdef SANITIZED
+enum { LONG_CHAIN = 100000 };
+#else
+enum { LONG_CHAIN = 1000000 };
+#endif
+
+CONFINED_TEST(long_chains, 2 * KIND_COUNT) {
+  const chain c = make_chain(row / 2, LONG_CHAIN, row % 2, INT);
   check_queries(c);
   check_transfers(c);
 }

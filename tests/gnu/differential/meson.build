@@ -47,6 +47,6 @@ test(
   env: harness_env,
   depends: harness_depends,
   priority: 2,
-  suite: ['gnu', 'differential', 'kernel'],
+  suite: ['gnu', 'differential', 'kernel', 'exhaustive'],
   timeout: 1800,
 )
