@@ -57,6 +57,8 @@ typedef struct ctf_ext_format_info {
   unsigned section_alignment;
   /* Nonzero if symbols are known only by their order in the symbol table. */
   int needs_symbol_table;
+  /* Nonzero if one file can hold a parent and its children. */
+  int has_archives;
 } ctf_ext_format_info_t;
 
 /** Describes a CTF_EXT_FORMAT_* value, or returns NULL if this release has no such format. Formats
@@ -140,6 +142,40 @@ unsigned char* ctf_ext_write(ctf_dict_t* dict, const ctf_ext_write_options_t* op
  * new file gets those that creat would give.
  */
 int ctf_ext_replace_file(const char* path, const void* data, size_t size, int like);
+
+/** @family merge: Merging dicts into one
+ *
+ * A link gives a parent and children. A merge gives one dict, as formats without archives need.
+ */
+
+/** Returns a new dict with the types, variables and symbols of count dicts and of their parents.
+ * The caller closes it with ctf_dict_close. The dicts do not change, and may be closed first. As
+ * after a link, the types are read-only and more can be added.
+ *
+ * Equal types become one, differing types of a name stand side by side, and every reference leads
+ * to exactly the type that its source had. Of the types of one name, the definition that most dicts
+ * have is root and the others are hidden. The result does not depend on the number of threads.
+ *
+ * A forward becomes a definition if its tag has only that one, or if equal structs, unions or
+ * typedefs in other dicts have that definition in its place. Where they have several, it stays a
+ * forward.
+ *
+ * All symbols are kept, in the order of the dicts, and variables once for each name and type. So a
+ * name can have several types: iteration gives all, and a lookup the first. That is a warning on
+ * the new dict's queue, as is the loss of labels, or of symbols that have no names.
+ *
+ * Errors: EINVAL if count is 0 or a dict is NULL; ECTF_NOPARENT for a child without its parent;
+ * ECTF_DMODEL if the dicts are known to differ in their data models; ECTF_BADID or ECTF_CORRUPT for
+ * damaged references. Messages go to the queue of the openers.
+ */
+ctf_dict_t* ctf_ext_merge(ctf_dict_t* const* dicts, size_t count, int* errp);
+
+/** Returns the ID in merged, which ctf_ext_merge made, of a type of source. ID 0 gives 0.
+ *
+ * Errors: EINVAL if source was no input of that merge, or has been rolled back since; ECTF_BADID if
+ * it had no such type then.
+ */
+ctf_id_t ctf_ext_merged_type(ctf_dict_t* merged, ctf_dict_t* source, ctf_id_t type);
 
 /** @family stored: Types as they are stored
  *

@@ -7,11 +7,13 @@ namespace ctf {
 namespace {
 
 constexpr Format formats[] = {
-    {{"gnu", CTF_EXT_DIALECT_GNU, "gnu", "GNU", ".ctf", 1, false}, &gnu::reader, &gnu::writer},
-    {{"sun", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true},
+    {{"gnu", CTF_EXT_DIALECT_GNU, "gnu", "GNU", ".ctf", 1, false, true},
+     &gnu::reader,
+     &gnu::writer},
+    {{"sun", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true, false},
      &sun::reader,
      &sun::v2_writer},
-    {{"freebsd", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true},
+    {{"freebsd", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true, false},
      &sun::reader,
      &sun::v3_writer},
 };

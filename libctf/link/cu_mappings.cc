@@ -11,18 +11,20 @@ struct Target {
   std::vector<LinkInput> dicts;
 };
 
-LinkInput merge(Target& target, bool omit_variables, int data_model) {
-  if (target.dicts.size() == 1) {
-    target.dicts[0].cu_name = target.name;
-    return target.dicts[0];
+void append_inputs(Target& target, bool omit_variables, int data_model,
+                   std::vector<LinkInput>& inputs) {
+  if (target.dicts.size() == 1 || !settings().gnu_compatible) {
+    for (const LinkInput& input : target.dicts)
+      inputs.push_back({{input.dict, input.file, target.name}, &input != target.dicts.data()});
+    return;
   }
-  DictRef merged = DictRef::create();
+  const DictRef merged = DictRef::create();
   merged->set_data_model(data_model);
   LinkOptions options;
   options.omit_variables = omit_variables;
   options.into_one_dict = true;
-  deduplicate(std::move(target.dicts), options, *merged);
-  return {merged, target.name, target.name, true};
+  deduplicate(std::exchange(target.dicts, {}), options, *merged);
+  inputs.push_back({{merged, target.name, target.name}, false, true});
 }
 
 /// GNU links the renamed inputs last, as they lie in its table of input names. It adds each
@@ -96,10 +98,10 @@ std::vector<LinkInput> CuMappings::apply(std::vector<InputGroup> groups, bool om
     if (!target_of[at])
       inputs.insert(inputs.end(), groups[at].dicts.begin(), groups[at].dicts.end());
     else if (!only_renames && target_of[at]->sources[0] == at)
-      inputs.push_back(merge(*target_of[at], omit_variables, data_model));
+      append_inputs(*target_of[at], omit_variables, data_model, inputs);
   if (only_renames && !active.empty())
     for (Target* target : in_order_of_renaming(groups, active))
-      inputs.push_back(merge(*target, omit_variables, data_model));
+      append_inputs(*target, omit_variables, data_model, inputs);
   return inputs;
 }
 

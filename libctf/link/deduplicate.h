@@ -1,7 +1,7 @@
-// Merging the types of many dicts into one parent and a child for each input that conflicts.
+// Making of many dicts one parent and a child for each input that conflicts.
 #pragma once
 
-#include "model/dict.h"
+#include "dedup/classes.h"
 
 #include <functional>
 #include <string>
@@ -11,11 +11,10 @@ namespace ctf {
 /// Its name among the outputs.
 inline constexpr char linked_parent_name[] = ".ctf";
 
-struct LinkInput {
-  DictRef dict;
-  const char* file;    ///< For messages.
-  const char* cu_name; ///< May be null.
-  /// Made of several inputs by a CU mapping.
+struct LinkInput : SourceDict {
+  /// A CU mapping gives it the same child as the input before it.
+  bool shares_child = false;
+  /// In GNU mode a CU mapping instead makes one input of several.
   bool is_merged = false;
 };
 
@@ -23,9 +22,9 @@ struct LinkOptions {
   /// Types that only one input uses go to its child.
   bool share_only_duplicated = false;
   bool omit_variables = false;
-  /// The first stage of a many-to-one CU mapping: conflicts stay, hidden, in the one dict.
+  /// In GNU mode, the first stage of a many-to-one CU mapping: conflicts stay, hidden, in one dict.
   bool into_one_dict = false;
-  /// Some CU mapping is in force, so the inputs' root flags mean nothing.
+  /// Some CU mapping is in force, so in GNU mode the inputs' root flags mean nothing.
   bool is_mapped = false;
   /// Asked about each variable, if set.
   std::function<bool(Dict& input, const char* name, TypeId type)> drops_variable;
@@ -43,7 +42,7 @@ struct LinkedChild {
 
 /// Adds the shared types to `parent`, which a failure leaves as it was, and returns the children
 /// in the order of their creation. Nothing of the inputs is used afterwards.
-std::vector<LinkedChild> deduplicate(std::vector<LinkInput> inputs, const LinkOptions& options,
+std::vector<LinkedChild> deduplicate(std::span<const LinkInput> inputs, const LinkOptions& options,
                                      Dict& parent);
 
 } // namespace ctf

@@ -43,7 +43,7 @@ std::vector<InputGroup> Linker::open_files() {
     InputGroup& group = groups.emplace_back(InputGroup{name, {}});
     try {
       for (const DictRef& dict : file->open())
-        group.dicts.push_back({dict, name, dict->cu_name()});
+        group.dicts.push_back({{dict, name, dict->cu_name()}});
     } catch (const Failure& failure) {
       if (!failure.message.empty())
         output_.messages().error("%s", failure.message.c_str());

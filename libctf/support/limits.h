@@ -11,8 +11,8 @@ inline constexpr unsigned depth = 1024;
 /// Levels of nested members or parameters; C promises 63. A dump recurses this deep twice over, at
 /// up to 1 KiB a level on s390x, and must fit a stack of 256 KiB.
 inline constexpr unsigned nesting = 192;
-/// Levels of references that a link has yet to meet. These recurse too.
-inline constexpr unsigned link_nesting = 384;
+/// Members that a link in GNU mode looks at, to learn whether GNU could align one member.
+inline constexpr unsigned gnu_alignment_steps = 384;
 /// Levels of parentheses and bodies in a C type name that is read or written.
 inline constexpr unsigned spelling_depth = 128;
 /// Nested members reached by one walk or search.

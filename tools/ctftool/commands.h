@@ -42,8 +42,8 @@ inline constexpr std::array commands{
             "validate everything, and say what is wrong and where"},
     Command{"link", for_link, run_link, Operands::files, "-o OUT INPUT...",
             "deduplicate objects, libraries or dicts; @LIST names one a line"},
-    Command{"convert", for_convert, run_convert, Operands::one_file, "-o OUT FILE",
-            "rewrite one dict in another format or byte order"},
+    Command{"convert", for_convert, run_convert, Operands::files, "-o OUT INPUT...",
+            "rewrite a dict in another format or byte order, or merge several"},
 };
 
 } // namespace ctftool

@@ -1,11 +1,13 @@
-// ctftool convert: one dict in another format or byte order, or as a child.
+// ctftool convert: a dict, or a merge of several, in another format or byte order, or as a child.
 #include "commands.h"
 #include "input.h"
 #include "output.h"
+#include "word_list.h"
 
 #include <cctype>
 #include <cerrno>
 #include <cstring>
+#include <deque>
 
 namespace ctftool {
 namespace {
@@ -35,7 +37,7 @@ const InputDict& only_dict(const Input& input, const Options& options) {
   if (input.dicts().size() != 1)
     fail(input.path(),
          "this is an archive of %zu dicts; choose one with --member (.ctf is the parent, and dump "
-         "lists the others)",
+         "lists the others), or merge them into a --format that has no archives",
          input.dicts().size());
   const InputDict& dict = input.dicts().front();
   if (options.into && input.has_several_members())
@@ -46,12 +48,13 @@ const InputDict& only_dict(const Input& input, const Options& options) {
 /// Gathers the options of ctf_ext_write, and owns what they point to.
 class Conversion {
 public:
-  Conversion(const InputDict& source, const Options& options)
+  /// `like` gives the format, byte order and compression that the options leave open.
+  Conversion(const InputDict& source, ctf_dict_t* like, const Options& options)
       : options_(options), place_(source.place), dict_(source.get()) {
     writing_.size = sizeof writing_;
-    writing_.format = options.format.value_or(ctf_ext_format(dict_));
-    writing_.byte_order = ctf_ext_byte_order(dict_);
-    writing_.compress = options.compress.value_or(ctf_ext_is_compressed(dict_));
+    writing_.format = options.format.value_or(ctf_ext_format(like));
+    writing_.byte_order = ctf_ext_byte_order(like);
+    writing_.compress = options.compress.value_or(ctf_ext_is_compressed(like));
     if (options.into)
       suit_target(target_.emplace(options.into));
     if (options.drops_labels || !options.labels.empty())
@@ -144,14 +147,61 @@ private:
   ctf_ext_write_options_t writing_{};
 };
 
+void write_merged(const std::deque<Input>& inputs, const Options& options) {
+  std::vector<ctf_dict_t*> dicts;
+  CommonModel model;
+  for (const Input& input : inputs)
+    for (const InputDict& dict : input.dicts()) {
+      if (ctf_ext_model_is_known(dict.get()))
+        model.require(input.path(), ctf_getmodel(dict.get()));
+      dicts.push_back(dict.get());
+    }
+  if (dicts.empty())
+    fail(options.output, "no input has any CTF");
+  int code = 0;
+  const InputDict merged{Dict(ctf_ext_merge(dicts.data(), dicts.size(), &code)), nullptr,
+                         options.output};
+  if (!merged.handle)
+    fail_in_library(merged.place, nullptr, code);
+  Conversion(merged, dicts.front(), options).write();
+}
+
+bool convert_one(const char* path, const Options& options) {
+  std::deque<Input> inputs;
+  const Input& input = inputs.emplace_back(path, options);
+  if (!input.is_complete())
+    return false;
+  const std::vector<InputDict>& dicts = input.dicts();
+  if (dicts.size() > 1 &&
+      !ctf_ext_format_info(options.format.value_or(ctf_ext_format(dicts[0].get())))->has_archives) {
+    write_merged(inputs, options);
+  } else {
+    const InputDict& dict = only_dict(input, options);
+    Conversion(dict, dict.get(), options).write();
+  }
+  return true;
+}
+
+bool convert_several(std::span<const std::string> paths, const Options& options) {
+  const Dict parent = options.parent ? open_parent(options.parent, options).dict : nullptr;
+  std::deque<Input> inputs;
+  bool ok = true;
+  for (const std::string& path : paths)
+    ok &= inputs.emplace_back(path.c_str(), options, parent.get()).is_complete();
+  if (ok)
+    write_merged(inputs, options);
+  return ok;
+}
+
 } // namespace
 
 bool run_convert(const Options& options) {
-  const Input input(options.operands.front().c_str(), options);
-  if (!input.is_complete())
-    return false;
-  Conversion(only_dict(input, options), options).write();
-  return true;
+  // A lone operand that is a file means that file, even if its name starts with @.
+  const std::vector<std::string>& words = options.operands;
+  const bool is_one_file = words.size() == 1 && access(words[0].c_str(), F_OK) == 0;
+  const std::vector<std::string> paths = is_one_file ? words : with_lists_expanded(words);
+  return paths.size() == 1 ? convert_one(paths[0].c_str(), options)
+                           : convert_several(paths, options);
 }
 
 } // namespace ctftool

@@ -53,6 +53,25 @@ Parent open_parent(const char* path, const Options& options) {
   return {std::move(archive), std::move(dict)};
 }
 
+Archive open_unless_empty(const char* path) {
+  int code = 0;
+  Archive archive(ctf_open(path, nullptr, &code));
+  if (!archive && code != ECTF_NOCTFDATA)
+    fail_in_library(path, nullptr, code);
+  report_queued(path, nullptr);
+  if (!archive)
+    report_warning(path, "skipped, since it has no CTF");
+  return archive;
+}
+
+void CommonModel::require(const char* path, int model) {
+  if (source_ && model_ != model)
+    fail(path, "its pointers differ in size from those of %s", source_);
+  if (!source_)
+    source_ = path;
+  model_ = model;
+}
+
 void adopt(ctf_dict_t* dict, Place place, ctf_dict_t* parent) {
   if (!ctf_parent_name(dict) || ctf_parent_dict(dict))
     return;
@@ -77,7 +96,12 @@ bool InputDict::reached_end(const Labels& labels) const {
 }
 
 Input::Input(const char* path, const Options& options) : path_(path) {
-  is_complete_ = succeeds([&] { open_files(options); }) && open_dicts(options);
+  is_complete_ = succeeds([&] { open_files(options); }) && open_dicts(options, parent_.get());
+}
+
+Input::Input(const char* path, const Options& options, ctf_dict_t* parent) : path_(path) {
+  is_complete_ = succeeds([&] { archive_ = open_unless_empty(path); }) &&
+                 (!archive_ || open_dicts(options, parent));
 }
 
 Input::~Input() {
@@ -98,7 +122,7 @@ void Input::open_files(const Options& options) {
 }
 
 // Not dicts_of, because a member that does not open must not hide those after it.
-bool Input::open_dicts(const Options& options) {
+bool Input::open_dicts(const Options& options, ctf_dict_t* parent) {
   const size_t total = ctf_archive_count(archive());
   size_t selected = 0;
   Cursor cursor;
@@ -115,7 +139,7 @@ bool Input::open_dicts(const Options& options) {
       continue;
     }
     apply_model(dict.get(), options);
-    if (succeeds([&] { adopt(dict.get(), place, parent_.get()); }))
+    if (succeeds([&] { adopt(dict.get(), place, parent); }))
       dicts_.push_back({std::move(dict), name, std::move(place)});
   }
   if (options.member && selected == 0) {

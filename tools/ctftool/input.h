@@ -29,6 +29,8 @@ class Input {
 public:
   /// Reports every failure, and keeps the dicts that did open.
   Input(const char* path, const Options& options);
+  /// One of many, which share `parent` in place of --parent. Without CTF it warns and has no dicts.
+  Input(const char* path, const Options& options, ctf_dict_t* parent);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   /// Reports the messages that are still queued.
@@ -47,7 +49,7 @@ public:
 
 private:
   void open_files(const Options& options);
-  bool open_dicts(const Options& options);
+  bool open_dicts(const Options& options, ctf_dict_t* parent);
 
   const char* path_;
   Archive archive_;
@@ -64,6 +66,20 @@ struct Parent {
 
 /// Opens the dict that children of the file at path refer to.
 Parent open_parent(const char* path, const Options& options);
+
+/// Null, after a warning, if the file has no CTF.
+Archive open_unless_empty(const char* path);
+
+/// The data model that all the files which know theirs must have.
+class CommonModel {
+public:
+  void require(const char* path, int model);
+  std::optional<int> get() const { return source_ ? std::optional(model_) : std::nullopt; }
+
+private:
+  const char* source_ = nullptr;
+  int model_ = 0;
+};
 
 /// Gives dict the parent, if it is a child that lacks one. Fails then if parent is null.
 void adopt(ctf_dict_t* dict, Place place, ctf_dict_t* parent);

@@ -59,10 +59,7 @@ private:
 
   /// For the files that know their data model, which overrides any that was only assumed.
   void require_model(const char* path, int model) {
-    if (model_source_ && model_ != model)
-      fail(path, "its pointers differ in size from those of %s", model_source_);
-    if (!model_source_)
-      model_source_ = path;
+    known_model_.require(path, model);
     model_ = model;
   }
 
@@ -81,13 +78,9 @@ private:
   }
 
   void add_input(const char* path) {
-    int code = 0;
-    Archive archive(ctf_open(path, nullptr, &code));
-    if (!archive && code != ECTF_NOCTFDATA)
-      fail_in_library(path, nullptr, code);
-    report_queued(path, nullptr);
+    Archive archive = open_unless_empty(path);
     if (!archive)
-      return report_warning(path, "skipped, since it has no CTF");
+      return;
     if (const int model = ctf_ext_arc_file_model(archive.get()))
       require_model(path, model);
     // Opening a dict of every input here would undo the library's parallelism.
@@ -158,9 +151,8 @@ private:
   Dict parent_;
   /// It may point into the members above, so it comes after them.
   Dict output_;
-  /// The data model, and the ELF file or static library that fixed it, if one has.
   std::optional<int> model_;
-  const char* model_source_ = nullptr;
+  CommonModel known_model_;
   size_t added_ = 0;
 };
 

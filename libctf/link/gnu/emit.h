@@ -1,7 +1,7 @@
 // Turning the plan into records.
 #pragma once
 
-#include "link/plan.h"
+#include "link/gnu/plan.h"
 
 namespace ctf {
 

@@ -1,16 +1,11 @@
 // Classes are output in the order of their first occurrences, each after what it cites. Structs
 // and unions wait for nothing, so there are no cycles: their members are dealt with at the end.
-#include "link/plan.h"
+#include "link/gnu/plan.h"
 
 #include "link/gnu_table_order.h"
-#include "support/limits.h"
 
 namespace ctf {
 namespace {
-
-const char* name_for_child(const Input& input) {
-  return input.cu_name ? input.cu_name : "unnamed-CU";
-}
 
 uint64_t key_of(uint32_t input, ClassId type) { return uint64_t{input} << 32 | type; }
 
@@ -22,7 +17,7 @@ Plan::Plan(const Link& link)
 
 void Plan::make_children() {
   std::vector<uint32_t> copies(link_.inputs.size());
-  for (const TypeClass& type : link_.classes)
+  for (const LinkClass& type : link_.classes)
     if (goes_to_child(type))
       for (const Occurrence occurrence : type.occurrences)
         ++copies[occurrence.input];
@@ -41,12 +36,12 @@ bool Plan::child_holds(uint32_t input, ClassId type) const {
 
 /// A conflicted struct that is out of reach is cited through a forward in the parent.
 void Plan::require_forwards(const Copy& copy) {
-  const TypeClass& type = link_.classes[copy.type];
+  const LinkClass& type = link_.classes[copy.type];
   const bool in_child = goes_to_child(type);
   if (!type.cites_by_tag || (in_child && !link_.inputs[copy.source.input].parent))
     return;
-  link_.for_each_cited(type, copy.source, [&](size_t, auto, ClassId id) {
-    const TypeClass& cited = link_.classes[id];
+  link_.for_each_cited(type, copy.source, [&](uint32_t, ClassId id) {
+    const LinkClass& cited = link_.classes[id];
     if (cited.is_conflicted && cited.is_cited_by_tag() &&
         !(in_child && child_holds(copy.source.input, id)))
       parent.require_tag(cited.tag());
@@ -54,7 +49,7 @@ void Plan::require_forwards(const Copy& copy) {
 }
 
 void Plan::place_copy(const Copy& copy) {
-  const TypeClass& type = link_.classes[copy.type];
+  const LinkClass& type = link_.classes[copy.type];
   PlannedStruct placed{copy, PlannedStruct::in_parent, {}, 0};
   if (goes_to_child(type)) {
     placed.child = child_of_input_[copy.source.input];
@@ -69,24 +64,34 @@ void Plan::place_copy(const Copy& copy) {
     structs.push_back(placed);
 }
 
-void Plan::place_class(ClassId id, unsigned depth) {
-  const TypeClass& type = link_.classes[id];
-  if (depth > limits::link_nesting)
-    fail(ECTF_CORRUPT, "references nest too deeply at type %x in input file %s",
-         type.first.id.value, link_.inputs[type.first.input].file);
-  started_[id] = true;
-  const bool waits = !has_members(type.record().kind());
-  for (const Occurrence& occurrence : type.occurrences) {
-    if (waits && (type.cites_by_tag || &occurrence == type.occurrences.data())) {
-      link_.for_each_cited(type, occurrence, [&](size_t, auto, ClassId cited) {
-        if (cited != 0 && !started_[cited])
-          place_class(cited, depth + 1);
-      });
-      require_forwards({id, occurrence});
+/// 0 once all that the occurrence cites has been started.
+ClassId Plan::next_unstarted(Level& level) const {
+  const LinkClass& type = link_.classes[level.type];
+  for (const uint32_t fields = type.record().id_fields().size(); level.next_field < fields;) {
+    const ClassId cited = link_.cited(type, type.occurrences[level.occurrence], level.next_field++);
+    if (cited != 0 && !started_[cited])
+      return cited;
+  }
+  return 0;
+}
+
+void Plan::place_class(ClassId id) {
+  for (levels_.push_back({id}); !levels_.empty();) {
+    Level& level = levels_.back();
+    const LinkClass& type = link_.classes[level.type];
+    const Copy copy{level.type, type.occurrences[level.occurrence]};
+    started_[level.type] = true;
+    if (!has_members(type.kind()) && (type.cites_by_tag || level.occurrence == 0)) {
+      if (const ClassId cited = next_unstarted(level)) {
+        levels_.push_back({cited});
+        continue;
+      }
+      require_forwards(copy);
     }
-    place_copy({id, occurrence});
-    if (!goes_to_child(type))
-      break;
+    place_copy(copy);
+    level.next_field = 0;
+    if (++level.occurrence == type.occurrences.size() || !goes_to_child(type))
+      levels_.pop_back();
   }
 }
 
@@ -105,28 +110,22 @@ void Plan::order_structs() {
 
 void Plan::place_types() {
   make_children();
-  // Classes first seen in an input's child come last.
   Table<std::pair<uint64_t, ClassId>> turns;
   turns.reserve(link_.classes.size());
   for (ClassId id = 1; id < link_.classes.size(); ++id)
-    if (const TypeClass& type = link_.classes[id]; type.count > 0) {
-      const uint64_t is_late = link_.inputs[type.first.input].dict->is_child();
-      turns.emplace_back(is_late << 63 | key_of(type.first.input, type.first.id.value), id);
-    }
+    if (const LinkClass& type = link_.classes[id]; type.count > 0)
+      turns.emplace_back(link_.all.turn_of(type), id);
   std::ranges::sort(turns, {}, &std::pair<uint64_t, ClassId>::first);
   for (const auto& [turn, id] : turns)
     if (!started_[id])
-      place_class(id, 0);
+      place_class(id);
   order_structs();
 }
 
-ChildPlan& Plan::child_with(Occurrence occurrence) {
+PlannedBindings& Plan::bindings_of_child(Occurrence occurrence) {
   const uint32_t input = occurrence.input;
   if (child_of_input_[input] == no_child) {
-    const char* name = name_for_child(link_.inputs[input]);
-    if (link_.options.spill_name)
-      name = link_.options.spill_name(name);
-    children.push_back({name});
+    children.push_back({name_for_spill(link_.inputs[input], link_.options)});
     child_of_input_[input] = children.size() - 1;
   }
 
@@ -141,10 +140,11 @@ ChildPlan& Plan::child_with(Occurrence occurrence) {
   require(occurrence.id, link_.class_of(occurrence));
   for (size_t next = 0; next < missing.size(); ++next) {
     const Copy copy = missing[next];
-    link_.for_each_cited(link_.classes[copy.type], copy.source,
-                         [&](size_t, auto id, ClassId cited) { require(id(), cited); });
+    link_.for_each_cited(link_.classes[copy.type], copy.source, [&](uint32_t at, ClassId cited) {
+      require(link_.id_cited(copy.source, at), cited);
+    });
   }
-  return children[child_of_input_[input]];
+  return children[child_of_input_[input]].bindings;
 }
 
 } // namespace ctf

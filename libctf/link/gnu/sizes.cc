@@ -1,7 +1,7 @@
-// For LIBCTF_COMPAT=gnu only. GNU adds members one by one, growing the struct to hold each at
-// its byte offset plus its type's size. That is too much for a bit-field, and takes a pointer's
-// size from the host. A nested struct counts at the size that it has reached so far.
-#include "link/emit.h"
+// GNU adds members one by one, growing the struct to hold each at its byte offset plus its type's
+// size. That is too much for a bit-field, and takes a pointer's size from the host. A nested struct
+// counts at the size that it has reached so far.
+#include "link/gnu/emit.h"
 #include "support/limits.h"
 
 namespace ctf {
@@ -18,7 +18,7 @@ public:
     int64_t size = static_cast<int64_t>(record.size());
     for (uint32_t at = 0; at < record.vlen(); ++at) {
       const Member member = record.member(at);
-      budget_ = limits::link_nesting;
+      budget_ = limits::gnu_alignment_steps;
       const uint64_t member_size = has_alignment(member.type) ? size_of(member.type) : 0;
       size = std::max(
           size, static_cast<int64_t>(static_cast<int32_t>(member.bit_offset) / 8 + member_size));

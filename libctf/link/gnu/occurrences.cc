@@ -1,14 +1,14 @@
 // GNU outputs a shared class from its first occurrence in table order, and a conflicted class
 // from each occurrence in that order. The choice shows only for copies, for structs, whose
 // members are filled in by their occurrence, and where a tag can lead to different types.
+#include "link/gnu/link.h"
 #include "link/gnu_table_order.h"
-#include "link/link.h"
 #include "support/parallel.h"
 
 namespace ctf {
 namespace {
 
-bool order_shows(const TypeClass& type) {
+bool order_shows(const LinkClass& type) {
   return type.count > 1 &&
          (type.is_conflicted || type.cites_by_tag || has_members(type.record().kind()));
 }
@@ -16,7 +16,7 @@ bool order_shows(const TypeClass& type) {
 /// Counts, then fills: all the lists lie in one block, each in the order of discovery.
 void gather(Link& link) {
   uint64_t total = 0;
-  for (const TypeClass& type : link.classes)
+  for (const LinkClass& type : link.classes)
     total += order_shows(type) ? type.count : 0;
   if (total >= std::min<uint64_t>(UINT32_MAX, SIZE_MAX / sizeof(Occurrence)))
     throw std::bad_alloc();
@@ -27,7 +27,7 @@ void gather(Link& link) {
   Table<uint32_t> next(link.classes.size());
   uint32_t start = 1;
   for (ClassId id = 1; id < link.classes.size(); ++id) {
-    TypeClass& type = link.classes[id];
+    LinkClass& type = link.classes[id];
     if (order_shows(type)) {
       type.occurrences = {all + start, type.count};
       next[id] = std::exchange(start, start + type.count);
@@ -69,12 +69,12 @@ struct alignas(64) Sorter {
 void order_occurrences(Link& link) {
   gather(link);
   constexpr size_t batch = 64;
-  std::vector<Sorter> sorters(link.workers);
-  const std::span<const TypeClass> classes = link.classes;
-  parallel_for(round_up(classes.size(), batch) / batch, link.workers,
+  std::vector<Sorter> sorters(link.all.workers);
+  const std::span<const LinkClass> classes = link.classes;
+  parallel_for(round_up(classes.size(), batch) / batch, link.all.workers,
                [&](unsigned worker, size_t index) {
                  const size_t first = index * batch;
-                 for (const TypeClass& type :
+                 for (const LinkClass& type :
                       classes.subspan(first, std::min(batch, classes.size() - first)))
                    if (type.occurrences.size() > 1)
                      sorters[worker].sort(type.occurrences);

@@ -1,4 +1,4 @@
-#include "link/numbering.h"
+#include "link/gnu/numbering.h"
 
 namespace ctf {
 
@@ -25,7 +25,7 @@ TypeId Numbering::append(const Copy& copy) {
 
 TypeId& Numbering::holder(ClassId tag) {
   touched_.push_back(tag);
-  if (const TypeClass& forward = link_.classes[tag]; existing_count_ > 0 && !holders_[tag])
+  if (const LinkClass& forward = link_.classes[tag]; existing_count_ > 0 && !holders_[tag])
     holders_[tag] =
         existing_->indexes().find_name(forward.record().name_space(), forward.key->name());
   return holders_[tag];
@@ -38,7 +38,7 @@ TypeId Numbering::require_tag(ClassId tag) {
   return held;
 }
 
-bool Numbering::is_name_taken(const TypeClass& enumeration) const {
+bool Numbering::is_name_taken(const LinkClass& enumeration) const {
   bool taken = false;
   if (ordinary_names_.size() > 0)
     enumeration.for_each_enumerator(
@@ -55,7 +55,8 @@ TypeId Numbering::add_tagged(Copy copy, ClassId tag) {
     *earlier = copy;
     return held;
   }
-  if (earlier && (link_.options.is_mapped || earlier->type != copy.type))
+  // GNU leaves every definition root, and the name goes to the last.
+  if (earlier && link_.options.is_mapped)
     copy.is_root = false;
   const TypeId id = append(copy);
   if (copy.is_root)
@@ -76,7 +77,7 @@ TypeId Numbering::add_ordinary(Copy copy) {
 }
 
 TypeId Numbering::add(Copy copy) {
-  const TypeClass& type = link_.classes[copy.type];
+  const LinkClass& type = link_.classes[copy.type];
   const Kind kind = type.record().kind();
   copy.is_root = !link_.options.into_one_dict && (type.is_root || link_.options.is_mapped);
   const bool can_clash = copy.is_root && type.is_conflicted;

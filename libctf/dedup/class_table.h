@@ -1,4 +1,4 @@
-// The set of distinct types in a link.
+// The set of distinct types among many dicts.
 #pragma once
 
 #include "model/record.h"

@@ -1,4 +1,4 @@
-#include "link/class_table.h"
+#include "dedup/class_table.h"
 
 #include "support/result.h"
 

@@ -1,15 +1,10 @@
 // What goes into which output dict, and in what order.
 #pragma once
 
-#include "link/numbering.h"
+#include "link/bindings.h"
+#include "link/gnu/numbering.h"
 
 namespace ctf {
-
-struct PlannedBinding {
-  const char* name;
-  ClassId type;
-};
-using PlannedBindings = ByBindingKind<std::vector<PlannedBinding>>;
 
 /// A child's IDs affect no other dict, so they are left for the threads that emit the children.
 struct ChildPlan {
@@ -28,29 +23,41 @@ struct PlannedStruct {
   uint32_t place_in_child; ///< Among the child's copies.
 };
 
-class Plan {
+class Plan final : public BindingHomes {
 public:
   explicit Plan(const Link& link);
 
   Numbering parent;
-  PlannedBindings parent_bindings;
   std::vector<ChildPlan> children;
   /// In the order in which GNU fills in their members.
   Table<PlannedStruct> structs;
 
   void place_types();
 
-  /// The input's child, made now if need be, with a copy of that type if it is conflicted.
-  ChildPlan& child_with(Occurrence occurrence);
+  ClassId type_of(Occurrence occurrence) const override { return link_.class_of(occurrence); }
+  bool is_representable(ClassId type) const override {
+    return link_.classes[type].is_representable;
+  }
+  TypeId id_in_parent(uint32_t, ClassId type) const override { return parent.id_of(type); }
+  bool shares_child(uint32_t) const override { return false; }
+  PlannedBindings& bindings_of_child(Occurrence occurrence) override;
 
 private:
   static constexpr uint32_t no_child = UINT32_MAX;
 
-  bool goes_to_child(const TypeClass& type) const {
+  /// A class that waits for what its occurrence cites.
+  struct Level {
+    ClassId type;
+    uint32_t occurrence = 0;
+    uint32_t next_field = 0;
+  };
+
+  bool goes_to_child(const LinkClass& type) const {
     return type.is_conflicted && !link_.options.into_one_dict;
   }
   void make_children();
-  void place_class(ClassId id, unsigned depth);
+  void place_class(ClassId id);
+  ClassId next_unstarted(Level& level) const;
   void place_copy(const Copy& copy);
   void require_forwards(const Copy& copy);
   void order_structs();
@@ -59,11 +66,9 @@ private:
   const Link& link_;
   std::vector<uint32_t> child_of_input_;
   std::vector<bool> started_;
+  std::vector<Level> levels_;
   /// The classes in the children of those inputs that are themselves children.
   IntegerMap<uint64_t, bool> held_;
 };
-
-/// Sends each variable and symbol to the parent or to its input's child.
-void place_bindings(const Link& link, Plan& plan);
 
 } // namespace ctf

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "link/link.h"
+#include "link/gnu/link.h"
 
 namespace ctf {
 
@@ -42,7 +42,7 @@ private:
     return index < existing_count_ ? nullptr : &copies_[index - existing_count_];
   }
   Kind kind_of(const Copy& copy) const { return link_.classes[copy.type].record().kind(); }
-  bool is_name_taken(const TypeClass& enumeration) const;
+  bool is_name_taken(const LinkClass& enumeration) const;
 
   const Link& link_;
   IdSpace space_;

@@ -1,16 +1,11 @@
-// Gives every type its class. This is the only pass that reads all the input, so it is where a
-// link's time goes: each type costs one key, built in place, and one comparison.
-#include "link/link.h"
-#include "support/limits.h"
+// Gives every type its class. This is the only pass that reads all the input, so it is where the
+// time goes: each type costs one key, built in place, and one comparison.
+#include "dedup/classes.h"
 #include "support/name_budget.h"
 #include "support/parallel.h"
 
 namespace ctf {
 namespace {
-
-[[gnu::always_inline]] inline bool is_cited_by_tag(Record record, const Strings& strings) {
-  return record.name_space() < Namespace::enums && *strings[record.name()];
-}
 
 /// Reads a section into the cache in order, which is many times quicker than as it is needed.
 void warm(Bytes section) {
@@ -23,18 +18,21 @@ void warm(Bytes section) {
 /// One thread's classifier. It takes inputs in ascending order.
 class alignas(64) Classifier {
 public:
-  explicit Classifier(Link& link) : link_(link), seed_(settings().hash_seed) {}
+  Classifier(Classification& all, const ClassRules& rules)
+      : all_(all), rules_(rules), seed_(settings().hash_seed),
+        past_tags_(rules.follows_gnu ? Namespace::enums : Namespace::ordinary) {}
 
   Table<Tally> tallies;
 
   void classify_input(uint32_t number) {
     number_ = number;
-    input_ = &link_.inputs[number];
+    input_ = &all_.inputs[number];
     const Dict& dict = *input_->dict;
     own_.assign(dict.types().size(), Node{});
     if (dict.parent() && inherited_.size() < dict.parent()->types().size())
       inherited_.resize(dict.parent()->types().size());
-    input_->discovered.reserve(dict.types().size());
+    discovered_.clear();
+    discovered_.reserve(dict.types().size());
     // A dict that was built rather than opened has spent the memory already.
     const uint64_t file_size = dict.strings().added_count() == 0 ? dict.stored_form().body_size : 0;
     name_budget_ = file_size != 0 ? NameBudget(file_size) : NameBudget();
@@ -49,6 +47,8 @@ public:
     for (const TypeIndex index : inherited_seen_)
       inherited_[index] = {};
     inherited_seen_.clear();
+    if (rules_.follows_gnu)
+      input_->discovered = std::move(discovered_);
   }
 
 private:
@@ -58,6 +58,12 @@ private:
     ClassId type; ///< 0 until discovered.
   };
   static constexpr ClassId in_progress = UINT32_MAX;
+  /// Recursion reads each record once, so it is used as deep as types usually nest.
+  static constexpr unsigned recursion_depth = 24;
+
+  [[gnu::always_inline]] bool is_cited_by_tag(Type type) const {
+    return type.record().name_space() < past_tags_ && *type.name();
+  }
 
   [[noreturn, gnu::cold]] void reject(int code, const char* problem, uint32_t number) const {
     const char* cu_name = input_->cu_name ? input_->cu_name : "(unnamed)";
@@ -89,10 +95,10 @@ private:
     const ClassKey* key = successors_[previous_];
     if (!key || key->size != size || std::memcmp(key->bytes(), out_.data() + start, size) != 0) {
       const auto hash = static_cast<uint32_t>(hash_bytes(out_.data() + start, size, seed_));
-      key = link_.table.find({out_.data() + start, size}, hash);
+      key = all_.table.find({out_.data() + start, size}, hash);
       if (!key) [[unlikely]] {
         const ClassId tag = tag_of_new_class();
-        key = link_.table.insert({out_.data() + start, size}, hash, tag);
+        key = all_.table.insert({out_.data() + start, size}, hash, tag);
       }
       successors_[previous_] = key;
       if (key->id >= successors_.size()) [[unlikely]]
@@ -124,30 +130,69 @@ private:
     return id ? cite_slowly(scope, id, depth) : 0;
   }
 
-  [[gnu::noinline]] uint32_t cite_slowly(const Dict& scope, TypeId id, unsigned depth) {
+  [[gnu::always_inline]] Type find(const Dict& scope, TypeId id) const {
     const Result<Type> type = scope.find(id);
     if (!type)
       reject(type.error().code, "lookup failure for type", id.value);
-    const bool is_own = type->owner == input_->dict.get();
-    Node& node = (is_own ? own_ : inherited_)[type->index];
-    ++node.times_cited;
+    return *type;
+  }
+
+  [[gnu::always_inline]] Node& node_of(Type type) {
+    return (type.owner == input_->dict.get() ? own_ : inherited_)[type.index];
+  }
+
+  /// For a type that is cited by content, and has no class yet.
+  void check_for_cycle(Type type) {
+    if (node_of(type).type == in_progress)
+      reject(ECTF_CORRUPT, "a cycle that no tag breaks runs through type", type.id().value);
+  }
+
+  [[gnu::noinline]] uint32_t cite_slowly(const Dict& scope, TypeId id, unsigned depth) {
+    const Type type = find(scope, id);
+    const bool is_own = type.owner == input_->dict.get();
+    Node& node = node_of(type);
+    if (node.times_cited++ == 0 && !is_own)
+      inherited_seen_.push_back(type.index);
     if (node.citation != 0)
       return node.citation;
-    if (!is_own)
-      inherited_seen_.push_back(type->index);
 
-    if (is_cited_by_tag(type->record(), type->owner->strings())) {
-      node.citation = Citation::by_tag(tag_of(*type)).word;
-      if (!is_own)
+    if (is_cited_by_tag(type)) {
+      node.citation = Citation::by_tag(tag_of(type)).word;
+      if (!is_own && rules_.follows_gnu)
         input_->parent_tags.push_back(Citation{node.citation}.target());
-    } else if (node.type == in_progress) {
-      reject(ECTF_CORRUPT, "a cycle that no tag breaks runs through type", id.value);
-    } else if (depth == limits::link_nesting) {
-      reject(ECTF_CORRUPT, "references nest too deeply at type", id.value);
-    } else {
-      classify(*type, node, depth + 1);
+      return node.citation;
     }
+    check_for_cycle(type);
+    if (depth < recursion_depth)
+      classify(type, node, depth + 1);
+    else
+      classify_without_recursion(type);
     return node.citation;
+  }
+
+  /// Classifies what each type cites before the type, in the order that recursion would.
+  [[gnu::noinline]] void classify_without_recursion(Type start) {
+    struct Level {
+      Type type;
+      uint32_t next_field;
+    };
+    std::vector<Level> levels{{start, 0}};
+    while (!levels.empty()) {
+      const Type type = levels.back().type;
+      const IdFields fields = type.record().id_fields();
+      const uint32_t at = levels.back().next_field++;
+      node_of(type).type = in_progress;
+      if (at == fields.size()) {
+        classify(type, node_of(type), recursion_depth);
+        levels.pop_back();
+      } else if (const TypeId id = type.record().id_in(fields[at])) {
+        const Type cited = find(*type.owner, id);
+        if (node_of(cited).citation == 0 && !is_cited_by_tag(cited)) {
+          check_for_cycle(cited);
+          levels.push_back({cited, 0});
+        }
+      }
+    }
   }
 
   /// Citing can build other keys above this one and move the buffer, hence the offset.
@@ -247,14 +292,14 @@ private:
     node.type =
         intern(start, [&] { return is_tagged(type.kind()) && *type.name() ? tag_of(type) : 0; });
     // A tag is worked out only if something cites it.
-    if (!is_cited_by_tag(type.record(), type.owner->strings()))
+    if (!is_cited_by_tag(type))
       node.citation = Citation::by_content(node.type).word;
-    input_->discovered.push_back(type.id());
+    discovered_.push_back(type.id());
   }
 
   void count_occurrences() {
     const Dict& dict = *input_->dict;
-    for (const TypeId id : input_->discovered) {
+    for (const TypeId id : discovered_) {
       const Type type = *dict.find(id);
       const bool is_own = type.owner == &dict;
       const Node node = (is_own ? own_ : inherited_)[type.index];
@@ -268,10 +313,8 @@ private:
       if (tally.count++ == 0)
         tally.first = {number_, id};
       tally.weight += weight;
-      const Record record = type.record();
       tally.is_root |= type.acts_as_root();
-      if (const bool has_name = record.name() != StringRef();
-          ((record.kind() == Kind::function) & has_name) && *type.name())
+      if (rules_.follows_gnu && type.kind() == Kind::function && *type.name())
         input_->function_names.push_back({type.name(), node.type, weight});
     }
   }
@@ -279,7 +322,7 @@ private:
   void read_bindings() {
     const Dict& dict = *input_->dict;
     for (const BindingKind kind : binding_kinds) {
-      if (kind == BindingKind::variable && link_.options.omit_variables)
+      if (!(kind == BindingKind::variable ? rules_.reads_variables : rules_.reads_symbols))
         continue;
       const std::vector<Binding> all = dict.bindings(kind).read_all();
       std::vector<InputBinding>& into = input_->bindings[kind];
@@ -295,8 +338,11 @@ private:
     }
   }
 
-  Link& link_;
+  Classification& all_;
+  ClassRules rules_;
   uint64_t seed_;
+  /// The name spaces below this are cited by tag.
+  Namespace past_tags_;
   NameBudget name_budget_;
   uint32_t number_ = 0;
   Input* input_ = nullptr;
@@ -304,6 +350,7 @@ private:
   /// For the types of the input's parent. Only the entries that were used are cleared.
   ByIndex<Table<Node>> inherited_;
   std::vector<TypeIndex> inherited_seen_;
+  Table<TypeId> discovered_;
   Table<const ClassKey*> successors_{nullptr};
   ClassId previous_ = 0;
   /// A stack of the keys being built.
@@ -321,49 +368,74 @@ void add(Tally& total, const Tally& part) {
 }
 
 /// Classes are numbered after what they cite, so one ascending pass settles these.
-void derive_properties(Link& link) {
-  for (TypeClass& type : std::span(link.classes).subspan(1)) {
+void derive_properties(Table<TypeClass>& classes) {
+  for (TypeClass& type : std::span(classes).subspan(1)) {
     const Record record = type.record();
     record.for_each_id_field(
         [&](size_t field) { type.cites_by_tag |= Citation{record.word(field)}.is_by_tag(); });
     const ClassId aliased =
         is_alias(record.kind()) ? Citation{record.reference().value}.target() : 0;
     type.is_representable = is_alias(record.kind())
-                                ? aliased != 0 && link.classes[aliased].is_representable
+                                ? aliased != 0 && classes[aliased].is_representable
                                 : record.kind() != Kind::unknown;
   }
 }
 
+std::vector<Input> with_parents(std::vector<SourceDict> sources) {
+  std::vector<Input> inputs;
+  IntegerMap<uint64_t> ordinals;
+  const auto key_of = [](const Dict* dict) { return reinterpret_cast<uintptr_t>(dict); };
+  const auto add = [&](SourceDict source) {
+    inputs.push_back({std::move(source)});
+    ordinals[key_of(inputs.back().dict.get())] = inputs.size();
+  };
+  inputs.reserve(sources.size());
+  for (SourceDict& source : sources)
+    add(std::move(source));
+  for (size_t number = 0; number < inputs.size(); ++number) {
+    Dict* parent = inputs[number].dict->parent();
+    if (!parent)
+      continue;
+    if (parent->is_child())
+      fail(ECTF_CORRUPT, "the parent of input file %s is itself a child", inputs[number].file);
+    if (ordinals.find(key_of(parent)) == 0)
+      add({DictRef(parent), inputs[number].file, parent->cu_name()});
+    inputs[number].parent = ordinals.find(key_of(parent)) - 1;
+  }
+  return inputs;
+}
+
 } // namespace
 
-void classify(Link& link) {
+Classification::Classification(std::vector<SourceDict> sources, const ClassRules& rules)
+    : inputs(with_parents(std::move(sources))) {
   size_t types = 0;
-  for (const Input& input : link.inputs)
+  for (const Input& input : inputs)
     types += input.dict->types().size();
   constexpr size_t types_worth_a_thread = 20000;
-  link.workers = workers_for(types, types_worth_a_thread);
-  link.class_storage = Buffer(types * sizeof(ClassId));
-  auto* next = reinterpret_cast<ClassId*>(link.class_storage.data());
-  for (Input& input : link.inputs) {
+  workers = workers_for(types, types_worth_a_thread);
+  class_storage = Buffer(types * sizeof(ClassId));
+  auto* next = reinterpret_cast<ClassId*>(class_storage.data());
+  for (Input& input : inputs) {
     input.classes = std::span{next, input.dict->types().size()};
     next += input.classes.size();
   }
 
   std::vector<Classifier> classifiers;
-  classifiers.reserve(link.workers);
-  while (classifiers.size() < link.workers)
-    classifiers.emplace_back(link);
-  parallel_for(link.inputs.size(), link.workers,
+  classifiers.reserve(workers);
+  while (classifiers.size() < workers)
+    classifiers.emplace_back(*this, rules);
+  parallel_for(inputs.size(), workers,
                [&](unsigned worker, size_t number) { classifiers[worker].classify_input(number); });
 
-  link.classes.resize(link.table.keys().size());
-  for (ClassId id = 1; id < link.classes.size(); ++id) {
-    link.classes[id].key = link.table.keys()[id];
+  classes.resize(table.keys().size());
+  for (ClassId id = 1; id < classes.size(); ++id) {
+    classes[id].key = table.keys()[id];
     for (const Classifier& classifier : classifiers)
       if (id < classifier.tallies.size())
-        add(link.classes[id], classifier.tallies[id]);
+        add(classes[id], classifier.tallies[id]);
   }
-  derive_properties(link);
+  derive_properties(classes);
 }
 
 } // namespace ctf

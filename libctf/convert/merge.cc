@@ -1,0 +1,218 @@
+#include "convert/merge.h"
+
+#include "dedup/graph_output.h"
+#include "query/labels.h"
+#include "support/parallel.h"
+
+namespace ctf {
+namespace {
+
+/// Where the types of the sources went.
+struct MergedIds final : Attachment {
+  struct Range {
+    size_t start;
+    size_t size;
+  };
+  /// By the identity of the source.
+  IntegerMap<uint32_t, Range> ranges;
+  /// The first is unused, so that no range starts at 0.
+  Table<TypeId> ids{TypeId()};
+};
+
+std::vector<SourceDict> as_sources(std::span<Dict* const> dicts) {
+  std::vector<SourceDict> sources;
+  for (Dict* dict : dicts)
+    sources.push_back(
+        {DictRef(dict), dict->cu_name() ? dict->cu_name() : "(unnamed)", dict->cu_name()});
+  return sources;
+}
+
+/// A raw dict does not record its data model, so any that does overrules it.
+const Dict& witness_of_data_model(std::span<Dict* const> dicts) {
+  const Dict* witness = dicts[0];
+  for (size_t number = 0; number < dicts.size(); ++number) {
+    const Dict* dict = dicts[number];
+    const bool is_known = dict->stored_form().knows_data_model;
+    if (is_known && !witness->stored_form().knows_data_model)
+      witness = dict;
+    else if (is_known && dict->data_model() != witness->data_model())
+      fail(ECTF_DMODEL, "the pointers of dict %zu differ in size from those of earlier dicts",
+           number);
+  }
+  return *witness;
+}
+
+/// Of the root types of one name, only the definition that most inputs have stays root.
+class RootChooser {
+public:
+  explicit RootChooser(const TypeGraph& graph)
+      : graph_(graph), tag_holders_(graph.size()), is_contested_(graph.size()) {}
+
+  void choose(std::span<PlacedType> types) {
+    for (const auto [id, is_root] : types)
+      if (NodeId* holder = is_root ? holder_of_name(id) : nullptr) {
+        if (*holder != 0)
+          is_contested_[*holder] = is_contested_[id] = true;
+        else
+          *holder = id;
+      }
+    count_users();
+    for (const PlacedType& type : types)
+      if (is_contested_[type.id])
+        if (NodeId& holder = *holder_of_name(type.id); merit_of(type.id) > merit_of(holder))
+          holder = type.id;
+    for (PlacedType& type : types)
+      if (is_contested_[type.id])
+        type.is_root = *holder_of_name(type.id) == type.id;
+  }
+
+private:
+  struct Users {
+    uint32_t count;
+    const Input* last;
+  };
+
+  /// Null if the type claims no name.
+  NodeId* holder_of_name(NodeId id) {
+    const TypeClass& type = graph_[id];
+    if (type.tag() != 0)
+      return &tag_holders_[type.tag()];
+    return bears_ordinary_name(type, graph_.inputs()) ? &name_holders_[type.key->name()] : nullptr;
+  }
+
+  /// An input that has only a forward is no user, so any definition beats a forward.
+  void count_users() {
+    for (const Input& input : graph_.inputs())
+      for (const Type type : input.dict->own_types())
+        if (const NodeId id = graph_.node_at(input, type.index);
+            is_contested_[id] && type.kind() != Kind::forward) {
+          Users& users = users_[id];
+          users = {users.count + (users.last != &input), &input};
+        }
+  }
+
+  std::pair<uint32_t, uint64_t> merit_of(NodeId id) const {
+    return {users_.find(id).count, graph_[id].kind() == Kind::forward ? 0 : graph_[id].weight + 1};
+  }
+
+  const TypeGraph& graph_;
+  Table<NodeId> tag_holders_;
+  NameMapTo<NodeId> name_holders_;
+  std::vector<bool> is_contested_;
+  IntegerMap<NodeId, Users> users_;
+};
+
+/// Every symbol is kept, since equal ones of two inputs can be two symbols. Variables are kept
+/// once for each name and type.
+PlannedBindings gather_bindings(const TypeGraph& graph, MessageQueue& messages) {
+  PlannedBindings gathered;
+  IntegerMap<uint64_t, bool> known;
+  const char* disputed = nullptr;
+  for (const BindingKind kind : binding_kinds) {
+    std::vector<PlannedBinding>& table = gathered[kind];
+    NameMap first_ordinals;
+    for (uint32_t number = 0; number < graph.inputs().size(); ++number)
+      for (const auto& [name, id] : graph.inputs()[number].bindings[kind]) {
+        const NodeId type = graph.node_of({number, id});
+        uint32_t& first = first_ordinals[name];
+        if (first == 0) {
+          first = table.size() + 1;
+        } else if (const bool differs = table[first - 1].type != type;
+                   kind == BindingKind::variable &&
+                   (!differs || std::exchange(known[uint64_t{first} << 32 | type], true))) {
+          continue;
+        } else if (differs && !disputed) {
+          disputed = name.text.data();
+        }
+        table.push_back({name.text.data(), type});
+      }
+  }
+  if (disputed)
+    messages.warn("some names, such as %s, are variables or symbols of several types: all are "
+                  "kept, but a lookup by name finds only one",
+                  disputed);
+  return gathered;
+}
+
+bool has_nameless_symbols(const Input& input) {
+  return std::ranges::any_of(binding_kinds, [&](BindingKind kind) {
+    const Bindings& bindings = input.dict->bindings(kind);
+    for (size_t at = 0; bindings.is_positional() && at < bindings.stored().types.size(); ++at)
+      if (bindings.stored().types[at])
+        return input.bindings[kind].size() == bindings.added().size();
+    return false;
+  });
+}
+
+void warn_of_losses(std::span<const Input> inputs, MessageQueue& messages) {
+  if (std::ranges::any_of(inputs, [](const Input& input) { return label_count(*input.dict) > 0; }))
+    messages.warn("the labels of the inputs are dropped: a merge gives their types other places");
+  if (const size_t count = std::ranges::count_if(inputs, has_nameless_symbols))
+    messages.warn("the symbol types of %zu inputs are dropped: without their symbol tables they "
+                  "have no names",
+                  count);
+}
+
+std::unique_ptr<MergedIds> map_inputs(const TypeGraph& graph, std::span<const TypeId> ids) {
+  auto map = std::make_unique<MergedIds>();
+  size_t total = 0;
+  for (const Input& input : graph.inputs())
+    total += input.classes.size();
+  map->ids.reserve(total + 1);
+  for (const Input& input : graph.inputs()) {
+    map->ranges[input.dict->identity()] = {map->ids.size(), input.classes.size()};
+    for (const Type type : input.dict->own_types())
+      map->ids.push_back(ids[graph.node_at(input, type.index)]);
+  }
+  return map;
+}
+
+} // namespace
+
+DictRef merge(std::span<Dict* const> sources) {
+  DictParts parts;
+  const Dict& witness = witness_of_data_model(sources);
+  parts.data_model = witness.data_model();
+  parts.form.knows_data_model = witness.stored_form().knows_data_model;
+  DictRef merged = DictRef::create(std::move(parts));
+
+  TypeGraph graph(as_sources(sources), {});
+  Table<PlacedType> types;
+  Table<TypeId> ids(graph.size());
+  for (const NodeId id : graph.in_order()) {
+    ids[id] = wide_ids.id_at(TypeIndex(types.size()));
+    types.push_back({id, graph[id].is_root});
+  }
+  PlannedBindings bindings;
+  parallel_for(2, graph.workers(), [&](unsigned, size_t task) {
+    if (task == 0) {
+      RootChooser(graph).choose(types);
+    } else {
+      bindings = gather_bindings(graph, merged->messages());
+      merged->attached().merged_ids = map_inputs(graph, ids);
+    }
+  });
+  warn_of_losses(graph.inputs(), merged->messages());
+
+  Extension extension =
+      make_extension(graph, types, bindings, 0, [&](NodeId id) { return ids[id]; });
+  OutputFiller(graph.inputs(), graph.release_names())
+      .fill(*merged, std::move(extension),
+            graph.inputs().size() == 1 ? sources[0]->cu_name() : nullptr);
+  return merged;
+}
+
+Result<TypeId> merged_type(const Dict& merged, const Dict& source, TypeId id) {
+  const auto* map = static_cast<const MergedIds*>(merged.attached().merged_ids.get());
+  if (!map || map->ranges.find(source.identity()).start == 0)
+    return Error{EINVAL};
+  if (!id)
+    return id;
+  const Type type = CTF_TRY(source.find(id));
+  const auto [start, size] = map->ranges.find(type.owner->identity());
+  if (type.index.value >= size)
+    return Error{ECTF_BADID};
+  return map->ids[start + type.index.value];
+}
+
+} // namespace ctf

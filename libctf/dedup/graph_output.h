@@ -1,0 +1,32 @@
+#pragma once
+
+#include "dedup/output.h"
+#include "dedup/type_graph.h"
+
+namespace ctf {
+
+struct PlacedType {
+  NodeId id;
+  bool is_root;
+};
+
+/// `id_of(node)` gives the ID by which the dict refers to a type, and 0 for 0.
+template <class IdOf>
+Extension make_extension(const TypeGraph& graph, std::span<const PlacedType> types,
+                         const PlannedBindings& bindings, size_t earlier_names, IdOf id_of) {
+  Extension extension;
+  ExtensionWriter out(extension, bindings, earlier_names);
+  for (const PlacedType& type : types)
+    out.expect(graph[type.id].record());
+  out.allocate();
+  for (const auto [id, is_root] : types) {
+    std::byte* to = out.put(*graph[id].key, is_root);
+    const IdFields fields = graph[id].record().id_fields();
+    for (uint32_t at = 0; at < fields.size(); ++at)
+      store<TypeId>(to + fields[at], id_of(graph.target(id, at, fields[at])));
+  }
+  out.put_bindings(id_of);
+  return extension;
+}
+
+} // namespace ctf

@@ -1,0 +1,58 @@
+#include "dedup/output.h"
+
+namespace ctf {
+
+void ExtensionWriter::allocate() {
+  for (const auto& table : bindings_)
+    for (const PlannedBinding& binding : table)
+      bytes_ += std::strlen(binding.name) + 1;
+  out_.records.reserve(records_);
+  out_.names.reserve(names_);
+  next_ = out_.storage.emplace_back(bytes_).data();
+}
+
+std::byte* ExtensionWriter::put(const ClassKey& key, bool is_root) {
+  const Record record = key.record();
+  std::byte* to = std::exchange(next_, next_ + record.length());
+  std::memcpy(to, record.data(), record.length());
+  RecordHead head = RecordHead::of(record);
+  head.is_root = is_root;
+  store(to + Record::info_field, head.info_word());
+
+  const char* name = key.name();
+  record.for_each_name_field([&](size_t field) {
+    if (*name) {
+      store(to + field, Strings::added_ref(earlier_names_ + out_.names.size()));
+      out_.names.push_back(name);
+    }
+    name += std::strlen(name) + 1;
+  });
+  out_.records.emplace_back(to);
+  return to;
+}
+
+const char* ExtensionWriter::put_text(const char* text) {
+  auto* copy = reinterpret_cast<char*>(next_);
+  next_ += stpcpy(copy, text) + 1 - copy;
+  return copy;
+}
+
+OutputFiller::OutputFiller(std::span<const Input> inputs, Arena names)
+    : provenance_(inputs[0].dict->provenance()),
+      names_owner_(std::make_shared<Arena>(std::move(names))) {
+  for (const Input& input : inputs) {
+    states_array_order_ &= input.dict->traits().states_array_order;
+    if (input.dict->provenance() != provenance_)
+      provenance_ = {};
+  }
+}
+
+void OutputFiller::fill(Dict& dict, Extension extension, const char* cu_name) const {
+  extension.names_owner = names_owner_;
+  extension.cu_name = cu_name;
+  extension.provenance = provenance_;
+  extension.states_array_order = states_array_order_;
+  dict.extend(std::move(extension));
+}
+
+} // namespace ctf

@@ -1,0 +1,66 @@
+// Turning classes back into the records of a dict.
+#pragma once
+
+#include "dedup/classes.h"
+
+namespace ctf {
+
+struct PlannedBinding {
+  const char* name;
+  ClassId type;
+};
+using PlannedBindings = ByBindingKind<std::vector<PlannedBinding>>;
+
+/// Fills an extension in two passes, so that it is allocated at once: first `expect` each type and
+/// call `allocate`, then `put` each. Type names go on pointing into the keys.
+class ExtensionWriter {
+public:
+  /// Names are numbered after `earlier_names` others.
+  ExtensionWriter(Extension& out, const PlannedBindings& bindings, size_t earlier_names = 0)
+      : out_(out), bindings_(bindings), earlier_names_(earlier_names) {}
+
+  void expect(Record key) {
+    ++records_;
+    bytes_ += key.length();
+    names_ += 1 + (is_tagged(key.kind()) ? key.vlen() : 0);
+  }
+  void allocate();
+
+  /// Returns the record, whose IDs are for the caller to fill in.
+  std::byte* put(const ClassKey& key, bool is_root);
+
+  template <class IdOf> void put_bindings(IdOf id_of) {
+    for (const BindingKind kind : binding_kinds) {
+      out_.bindings[kind].reserve(bindings_[kind].size());
+      for (const PlannedBinding& binding : bindings_[kind])
+        out_.bindings[kind].push_back({put_text(binding.name), id_of(binding.type)});
+    }
+  }
+
+private:
+  const char* put_text(const char* text);
+
+  Extension& out_;
+  const PlannedBindings& bindings_;
+  size_t earlier_names_;
+  size_t records_ = 0;
+  size_t bytes_ = 0;
+  size_t names_ = 0;
+  std::byte* next_ = nullptr;
+};
+
+/// Gives dicts their extensions, the memory of their names, and what holds for all the inputs.
+class OutputFiller {
+public:
+  OutputFiller(std::span<const Input> inputs, Arena names);
+
+  /// A failure changes nothing. A null name keeps the dict's own.
+  void fill(Dict& dict, Extension extension, const char* cu_name) const;
+
+private:
+  Provenance provenance_;
+  bool states_array_order_ = true;
+  std::shared_ptr<const void> names_owner_;
+};
+
+} // namespace ctf
