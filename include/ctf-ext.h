@@ -160,9 +160,9 @@ int ctf_ext_replace_file(const char* path, const void* data, size_t size, int li
  * typedefs in other dicts have that definition in its place. Where they have several, it stays a
  * forward.
  *
- * All symbols are kept, in the order of the dicts, and variables once for each name and type. So a
- * name can have several types: iteration gives all, and a lookup the first. That is a warning on
- * the new dict's queue, as is the loss of labels, or of symbols that have no names.
+ * A variable or symbol that has one type in all the dicts is kept once. If its types differ, every
+ * entry is kept: iteration gives all, and a lookup the first. That is a warning on the new dict's
+ * queue, as is the loss of labels, or of symbols that have no names.
  *
  * Errors: EINVAL if count is 0 or a dict is NULL; ECTF_NOPARENT for a child without its parent;
  * ECTF_DMODEL if the dicts are known to differ in their data models; ECTF_BADID or ECTF_CORRUPT for

@@ -20,6 +20,10 @@ public:
     later_.resize(entries_.size());
     for (uint32_t ordinal = entries_.size(); ordinal > 0; --ordinal)
       later_[ordinal - 1] = std::exchange(next_[entries_[ordinal - 1].name], ordinal);
+    lasts_.assign(entries_.size(), dict.traits().symbols.merges_namesakes);
+    for (const uint32_t ordinal : later_)
+      if (ordinal != 0)
+        lasts_[ordinal - 1] = false;
   }
 
   /// 0 once the name's types are used up, unless the symbol is just another version of it.
@@ -27,7 +31,7 @@ public:
     const uint32_t ordinal = next_.find(symbol.name);
     if (ordinal == 0)
       return {};
-    if (later_[ordinal - 1] != 0 || symbol.is_local)
+    if (later_[ordinal - 1] != 0 || (symbol.is_local && !lasts_[ordinal - 1]))
       next_.existing(symbol.name) = later_[ordinal - 1];
     return entries_[ordinal - 1].type;
   }
@@ -37,6 +41,8 @@ private:
   /// Both hold one more than a position in entries_.
   std::vector<uint32_t> later_;
   NameMap next_;
+  /// Whether a last entry serves any number of local symbols.
+  std::vector<bool> lasts_;
 };
 
 SymbolEntries named_entries(const Dict& dict, const Bindings& bindings) {

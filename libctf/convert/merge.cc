@@ -102,35 +102,44 @@ private:
   IntegerMap<NodeId, Users> users_;
 };
 
-/// Every symbol is kept, since equal ones of two inputs can be two symbols. Variables are kept
-/// once for each name and type.
+/// A name of one type is kept once. One of several is kept each time, since writers match such
+/// symbols by their order. Returns one such name, or null.
+const char* gather_bindings(const TypeGraph& graph, BindingKind kind,
+                            std::vector<PlannedBinding>& table) {
+  NameMap ordinals;
+  Table<uint32_t> firsts;
+  std::vector<bool> is_disputed;
+  const char* disputed = nullptr;
+  for (uint32_t number = 0; number < graph.inputs().size(); ++number)
+    for (const auto& [name, id] : graph.inputs()[number].bindings[kind]) {
+      table.push_back({name.text.data(), graph.node_of({number, id})});
+      is_disputed.push_back(false);
+      uint32_t& ordinal = ordinals[name];
+      ordinal = ordinal != 0 ? ordinal : table.size();
+      firsts.push_back(ordinal - 1);
+      if (table[ordinal - 1].type != table.back().type) {
+        is_disputed[ordinal - 1] = true;
+        disputed = disputed ? disputed : name.text.data();
+      }
+    }
+  size_t kept = 0;
+  for (size_t at = 0; at < table.size(); ++at)
+    if (firsts[at] == at || is_disputed[firsts[at]])
+      table[kept++] = table[at];
+  table.resize(kept);
+  return disputed;
+}
+
 PlannedBindings gather_bindings(const TypeGraph& graph, MessageQueue& messages) {
   PlannedBindings gathered;
-  IntegerMap<uint64_t, bool> known;
-  const char* disputed = nullptr;
-  for (const BindingKind kind : binding_kinds) {
-    std::vector<PlannedBinding>& table = gathered[kind];
-    NameMap first_ordinals;
-    for (uint32_t number = 0; number < graph.inputs().size(); ++number)
-      for (const auto& [name, id] : graph.inputs()[number].bindings[kind]) {
-        const NodeId type = graph.node_of({number, id});
-        uint32_t& first = first_ordinals[name];
-        if (first == 0) {
-          first = table.size() + 1;
-        } else if (const bool differs = table[first - 1].type != type;
-                   kind == BindingKind::variable &&
-                   (!differs || std::exchange(known[uint64_t{first} << 32 | type], true))) {
-          continue;
-        } else if (differs && !disputed) {
-          disputed = name.text.data();
-        }
-        table.push_back({name.text.data(), type});
-      }
-  }
-  if (disputed)
+  const char* example = nullptr;
+  for (const BindingKind kind : binding_kinds)
+    if (const char* disputed = gather_bindings(graph, kind, gathered[kind]); !example)
+      example = disputed;
+  if (example)
     messages.warn("some names, such as %s, are variables or symbols of several types: all are "
                   "kept, but a lookup by name finds only one",
-                  disputed);
+                  example);
   return gathered;
 }
 
@@ -174,6 +183,7 @@ DictRef merge(std::span<Dict* const> sources) {
   const Dict& witness = witness_of_data_model(sources);
   parts.data_model = witness.data_model();
   parts.form.knows_data_model = witness.stored_form().knows_data_model;
+  parts.traits.symbols.merges_namesakes = true;
   DictRef merged = DictRef::create(std::move(parts));
 
   TypeGraph graph(as_sources(sources), {});
