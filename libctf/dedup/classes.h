@@ -48,13 +48,13 @@ struct Input : SourceDict {
   /// The class of each of its own types.
   ByIndex<std::span<ClassId>> classes{};
   ByBindingKind<std::vector<InputBinding>> bindings{};
+  /// The parent's tags that it cites.
+  std::vector<ClassId> parent_tags{};
 
   // These are filled in only for ClassRules::follows_gnu.
 
   /// Its occurrences by ascending ID, except that each follows what it cites by content.
   Table<TypeId> discovered{};
-  /// The parent's tags that it cites.
-  std::vector<ClassId> parent_tags{};
   std::vector<FunctionName> function_names{};
 };
 

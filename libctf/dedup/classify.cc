@@ -1,6 +1,7 @@
 // Gives every type its class. This is the only pass that reads all the input, so it is where the
 // time goes: each type costs one key, built in place, and one comparison.
 #include "dedup/classes.h"
+#include "dedup/name_chunks.h"
 #include "support/name_budget.h"
 #include "support/parallel.h"
 
@@ -15,6 +16,17 @@ void warm(Bytes section) {
     std::ignore = static_cast<std::byte>(*static_cast<const volatile std::byte*>(&section[at]));
 }
 
+/// What one thread knows of a class.
+struct Acquaintance {
+  Tally tally;
+  /// Inputs include the same headers, so these guesses are mostly right, and spare both a hash and
+  /// the table's cache miss: what followed the class last time, and how its tag was last defined.
+  const ClassKey* successor = nullptr;
+  const ClassKey* definition = nullptr;
+  /// The classes of a pointer to it, and of it with const. They are a third of all types.
+  std::array<ClassId, 2> derived{};
+};
+
 /// One thread's classifier. It takes inputs in ascending order.
 class alignas(64) Classifier {
 public:
@@ -22,33 +34,34 @@ public:
       : all_(all), rules_(rules), seed_(settings().hash_seed),
         past_tags_(rules.follows_gnu ? Namespace::enums : Namespace::ordinary) {}
 
-  Table<Tally> tallies;
+  /// By ClassId.
+  Table<Acquaintance> known{Acquaintance()};
 
   void classify_input(uint32_t number) {
     number_ = number;
     input_ = &all_.inputs[number];
     const Dict& dict = *input_->dict;
-    own_.assign(dict.types().size(), Node{});
-    if (dict.parent() && inherited_.size() < dict.parent()->types().size())
-      inherited_.resize(dict.parent()->types().size());
-    discovered_.clear();
-    discovered_.reserve(dict.types().size());
+    own_.nodes.assign(dict.types().size(), Node{});
+    own_.aim_at(dict);
+    if (dict.parent())
+      inherited_.aim_at(*dict.parent());
+    if (rules_.follows_gnu)
+      input_->discovered.reserve(dict.types().size());
     // A dict that was built rather than opened has spent the memory already.
     const uint64_t file_size = dict.strings().added_count() == 0 ? dict.stored_form().body_size : 0;
     name_budget_ = file_size != 0 ? NameBudget(file_size) : NameBudget();
     warm(std::as_bytes(std::span(dict.strings().stored().view())));
     warm(dict.types().stored_bytes());
+    warm(std::as_bytes(dict.types().records()));
 
-    for (const Type type : dict.own_types())
-      if (own_[type.index].type == 0)
-        classify(type, own_[type.index], 0);
-    count_occurrences();
+    for (TypeIndex index; index.value < own_.size; ++index.value)
+      if (own_.nodes[index].type == 0)
+        classify(own_, index, 0);
+    weigh_occurrences();
     read_bindings();
     for (const TypeIndex index : inherited_seen_)
-      inherited_[index] = {};
+      inherited_.nodes[index] = {};
     inherited_seen_.clear();
-    if (rules_.follows_gnu)
-      input_->discovered = std::move(discovered_);
   }
 
 private:
@@ -61,9 +74,25 @@ private:
   /// Recursion reads each record once, so it is used as deep as types usually nest.
   static constexpr unsigned recursion_depth = 24;
 
-  [[gnu::always_inline]] bool is_cited_by_tag(Type type) const {
-    return type.record().name_space() < past_tags_ && *type.name();
-  }
+  /// The input or its parent, with what the loops need of it at hand.
+  struct Scope {
+    const Dict* dict = nullptr;
+    const Record* records = nullptr;
+    IdSpace ids = wide_ids;
+    uint32_t size = 0;
+    ChunkedNames names;
+    ByIndex<Table<Node>> nodes;
+
+    void aim_at(const Dict& next) {
+      dict = &next;
+      records = next.types().records().data();
+      ids = next.ids();
+      size = next.types().size();
+      names = ChunkedNames(next.strings().stored());
+      nodes.resize(std::max<size_t>(nodes.size(), size));
+    }
+    Record operator[](TypeIndex index) const { return records[index.value]; }
+  };
 
   [[noreturn, gnu::cold]] void reject(int code, const char* problem, uint32_t number) const {
     const char* cu_name = input_->cu_name ? input_->cu_name : "(unnamed)";
@@ -71,252 +100,284 @@ private:
          input_->file, error_text(code));
   }
 
-  /// Nothing else of `out_` may be in use, as this can move it.
-  [[gnu::always_inline]] void put_text(const Strings& strings, StringRef ref) {
-    constexpr size_t chunk = 32;
-    const char* text = strings[ref];
-    const size_t size = std::strlen(text) + 1;
-    if (!name_budget_.spend(size)) [[unlikely]]
-      reject(ECTF_CORRUPT, "names add up to more than the limit at string", ref.value);
-    std::byte* to = out_.extend(size + chunk);
-    out_.truncate(out_.size() - chunk);
-    // A copy of fixed length has no branch to mispredict.
-    if (size <= chunk && ref && uint64_t{ref.value} + chunk <= strings.stored().size()) [[likely]]
-      std::memcpy(to, text, chunk);
-    else
-      std::memcpy(to, text, size);
+  [[gnu::always_inline]] bool is_cited_by_tag(const Scope& scope, Record record) const {
+    return record.name_space() < past_tags_ && *scope.dict->strings()[record.name()];
   }
 
-  /// Interns the key that runs from `start` to the end of out_, and drops it from there.
-  template <class Tag> [[gnu::always_inline]] ClassId intern(size_t start, Tag tag_of_new_class) {
-    const size_t size = out_.size() - start;
-    // Inputs include the same headers, so what followed a class last time mostly follows it again.
-    // The guess has been fetched by now, and spares both the hash and the table's cache miss.
-    const ClassKey* key = successors_[previous_];
-    if (!key || key->size != size || std::memcmp(key->bytes(), out_.data() + start, size) != 0) {
-      const auto hash = static_cast<uint32_t>(hash_bytes(out_.data() + start, size, seed_));
-      key = all_.table.find({out_.data() + start, size}, hash);
-      if (!key) [[unlikely]] {
-        const ClassId tag = tag_of_new_class();
-        key = all_.table.insert({out_.data() + start, size}, hash, tag);
-      }
-      successors_[previous_] = key;
-      if (key->id >= successors_.size()) [[unlikely]]
-        successors_.resize(std::bit_ceil(size_t{key->id} + 1));
-    }
+  // Keys are built on a stack, since citing a type can build that one's first. Each has room for a
+  // chunk for every name.
+
+  /// Returns where the key starts in out_.
+  [[gnu::always_inline]] size_t begin_key(const RecordHead& head, size_t payload, size_t names) {
+    const size_t start = out_.size();
+    head.write(out_.extend(head.length() + payload + names * name_chunk));
+    return start;
+  }
+
+  /// Returns the end of the name. The buffer can move, and `to` lies in it.
+  [[gnu::always_inline]] std::byte* put_name(std::byte* to, const Scope& scope, ChunkedNames names,
+                                             StringRef ref) {
+    if (names.has(ref)) [[likely]]
+      if (const size_t size = copy_chunk(to, names.base + ref.value)) [[likely]]
+        return to + size;
+    if (ref)
+      return put_long_name(to, scope, ref);
+    *to = {};
+    return to + 1;
+  }
+
+  [[gnu::noinline]] std::byte* put_long_name(const std::byte* to, const Scope& scope,
+                                             StringRef ref) {
+    const char* text = scope.dict->strings()[ref];
+    const size_t size = std::strlen(text) + 1;
+    if (!name_budget_.spend(size))
+      reject(ECTF_CORRUPT, "names add up to more than the limit at string", ref.value);
+    const size_t at = to - out_.data();
+    out_.extend(size);
+    std::memcpy(out_.data() + at, text, size);
+    return out_.data() + at + size;
+  }
+
+  /// Drops the key from the stack, and returns its class. `guess()` gives the place of a guess.
+  template <class Guess>
+  [[gnu::always_inline]] ClassId intern(size_t start, const std::byte* end, ClassId tag,
+                                        Guess guess) {
+    const Bytes built{out_.data() + start, end};
+    const ClassKey* key = guess();
+    if (!key || key->size != built.size() ||
+        std::memcmp(key->bytes(), built.data(), built.size()) != 0)
+      guess() = key = look_up(built, tag);
     out_.truncate(start);
     previous_ = key->id;
-    __builtin_prefetch(successors_[previous_]);
+    __builtin_prefetch(known[previous_].successor);
     return key->id;
   }
 
-  [[gnu::noinline]] ClassId tag_of(Type type) {
-    const Record record = type.record();
-    const size_t start = out_.size();
+  [[gnu::always_inline]] ClassId intern(size_t start, const std::byte* end) {
+    return intern(
+        start, end, 0, [this]() -> auto& { return known[previous_].successor; });
+  }
+
+  [[gnu::noinline]] const ClassKey* look_up(Bytes built, ClassId tag) {
+    const auto hash = static_cast<uint32_t>(hash_bytes(built.data(), built.size(), seed_));
+    const ClassKey* key = all_.table.find(built, hash);
+    if (!key)
+      key = all_.table.insert(built, hash, tag);
+    if (key->id >= known.size())
+      known.resize(std::bit_ceil(size_t{key->id} + 1));
+    return key;
+  }
+
+  [[gnu::noinline]] ClassId tag_of(const Scope& scope, Record record) {
     const auto kind = static_cast<uint32_t>(kind_of_tag(record.name_space()));
-    RecordHead{{}, Kind::forward, false, 0, kind}.write(out_.extend(Record::short_head));
-    put_text(type.owner->strings(), record.name());
-    return intern(start, [] { return 0; });
+    const size_t start = begin_key({{}, Kind::forward, false, 0, kind}, 0, 1);
+    return intern(start, put_name(out_.data() + start + Record::short_head, scope, scope.names,
+                                  record.name()));
   }
 
-  [[gnu::always_inline]] uint32_t cite(const Dict& scope, TypeId id, unsigned depth) {
-    if (&scope == input_->dict.get() && scope.owns(id)) [[likely]] {
-      Node& node = own_[scope.own(id).index];
-      if (node.citation != 0) [[likely]] {
-        ++node.times_cited;
-        return node.citation;
-      }
+  [[gnu::always_inline]] uint32_t cite(Scope& scope, TypeId id, unsigned depth) {
+    if (const TypeIndex index = scope.ids.index_of(id); index.value < scope.size) [[likely]] {
+      Node& node = scope.nodes[index];
+      ++node.times_cited;
+      if (node.citation == 0)
+        discover(scope, index, depth);
+      return node.citation;
     }
-    return id ? cite_slowly(scope, id, depth) : 0;
+    return id ? cite_inherited(scope, id, depth) : 0;
   }
 
-  [[gnu::always_inline]] Type find(const Dict& scope, TypeId id) const {
-    const Result<Type> type = scope.find(id);
+  Scope& scope_of(const Scope& scope, TypeId id) {
+    const Result<Type> type = scope.dict->find(id);
     if (!type)
       reject(type.error().code, "lookup failure for type", id.value);
-    return *type;
+    return type->owner == own_.dict ? own_ : inherited_;
   }
 
-  [[gnu::always_inline]] Node& node_of(Type type) {
-    return (type.owner == input_->dict.get() ? own_ : inherited_)[type.index];
+  [[gnu::noinline]] uint32_t cite_inherited(const Scope& scope, TypeId id, unsigned depth) {
+    return cite(scope_of(scope, id), id, depth);
   }
 
   /// For a type that is cited by content, and has no class yet.
-  void check_for_cycle(Type type) {
-    if (node_of(type).type == in_progress)
-      reject(ECTF_CORRUPT, "a cycle that no tag breaks runs through type", type.id().value);
+  [[gnu::always_inline]] void check_for_cycle(const Scope& scope, TypeIndex index) const {
+    if (scope.nodes[index].type == in_progress)
+      reject(ECTF_CORRUPT, "a cycle that no tag breaks runs through type",
+             scope.ids.id_at(index).value);
   }
 
-  [[gnu::noinline]] uint32_t cite_slowly(const Dict& scope, TypeId id, unsigned depth) {
-    const Type type = find(scope, id);
-    const bool is_own = type.owner == input_->dict.get();
-    Node& node = node_of(type);
-    if (node.times_cited++ == 0 && !is_own)
-      inherited_seen_.push_back(type.index);
-    if (node.citation != 0)
-      return node.citation;
-
-    if (is_cited_by_tag(type)) {
-      node.citation = Citation::by_tag(tag_of(type)).word;
-      if (!is_own && rules_.follows_gnu)
-        input_->parent_tags.push_back(Citation{node.citation}.target());
-      return node.citation;
+  /// Works out the type's citation.
+  [[gnu::noinline]] void discover(Scope& scope, TypeIndex index, unsigned depth) {
+    if (is_cited_by_tag(scope, scope[index])) {
+      const ClassId tag = tag_of(scope, scope[index]);
+      scope.nodes[index].citation = Citation::by_tag(tag).word;
+      if (&scope == &inherited_) {
+        inherited_seen_.push_back(index);
+        input_->parent_tags.push_back(tag);
+      }
+      return;
     }
-    check_for_cycle(type);
+    check_for_cycle(scope, index);
     if (depth < recursion_depth)
-      classify(type, node, depth + 1);
+      classify(scope, index, depth + 1);
     else
-      classify_without_recursion(type);
-    return node.citation;
+      classify_without_recursion(scope, index);
   }
 
   /// Classifies what each type cites before the type, in the order that recursion would.
-  [[gnu::noinline]] void classify_without_recursion(Type start) {
+  [[gnu::noinline]] void classify_without_recursion(Scope& first_scope, TypeIndex first) {
     struct Level {
-      Type type;
+      Scope* scope;
+      TypeIndex index;
       uint32_t next_field;
     };
-    std::vector<Level> levels{{start, 0}};
+    std::vector<Level> levels{{&first_scope, first, 0}};
     while (!levels.empty()) {
-      const Type type = levels.back().type;
-      const IdFields fields = type.record().id_fields();
-      const uint32_t at = levels.back().next_field++;
-      node_of(type).type = in_progress;
+      const auto [scope, index, at] = levels.back();
+      ++levels.back().next_field;
+      scope->nodes[index].type = in_progress;
+      const IdFields fields = (*scope)[index].id_fields();
       if (at == fields.size()) {
-        classify(type, node_of(type), recursion_depth);
+        classify(*scope, index, recursion_depth);
         levels.pop_back();
-      } else if (const TypeId id = type.record().id_in(fields[at])) {
-        const Type cited = find(*type.owner, id);
-        if (node_of(cited).citation == 0 && !is_cited_by_tag(cited)) {
-          check_for_cycle(cited);
-          levels.push_back({cited, 0});
+      } else if (const TypeId id = (*scope)[index].id_in(fields[at])) {
+        Scope& owner = scope_of(*scope, id);
+        const TypeIndex cited = owner.ids.index_of(id);
+        if (owner.nodes[cited].citation == 0 && !is_cited_by_tag(owner, owner[cited])) {
+          check_for_cycle(owner, cited);
+          levels.push_back({&owner, cited, 0});
         }
       }
     }
   }
 
-  /// Citing can build other keys above this one and move the buffer, hence the offset.
-  [[gnu::always_inline]] void put_citation(size_t at, const Dict& scope, TypeId id,
-                                           unsigned depth) {
-    const uint32_t citation = cite(scope, id, depth);
-    store(out_.data() + at, citation);
-  }
-
-  size_t put_head(Kind kind, uint32_t vlen, uint64_t size, size_t payload_size) {
-    const RecordHead head{{}, kind, false, vlen, size};
-    head.write(out_.extend(head.length() + payload_size));
-    return out_.size() - payload_size;
-  }
-
-  void put_container(Type type, unsigned depth) {
-    const Record record = type.record();
-    const Dict& scope = *type.owner;
-    const uint32_t count = record.vlen();
-    const uint64_t size = record.size();
-    const size_t stride = Record::member_size(size);
-    size_t at = put_head(record.kind(), count, size, count * stride);
-    for (uint32_t position = 0; position < count; ++position, at += stride) {
-      const Member member = record.member(position);
-      const uint32_t citation = cite(scope, member.type, depth);
-      write_member(out_.data() + at, {{}, TypeId(citation), member.bit_offset}, size);
-    }
-    put_text(scope.strings(), record.name());
-    for (uint32_t position = 0; position < count; ++position)
-      put_text(scope.strings(), record.member(position).name);
-  }
-
-  /// Copies fields of a record to `at` in its key.
+  /// Copies fields of a record to `at` in out_, which citing can move.
   [[gnu::always_inline]] void put_fields(const Fields& fields, const std::byte*& from, size_t& at,
-                                         const Dict& scope, unsigned depth) {
+                                         Scope& scope, unsigned depth) {
 #pragma GCC unroll 3
     for (const Field field : fields) {
-      if (field == Field::type)
-        put_citation(at, scope, load<TypeId>(from), depth);
-      else if (field == Field::name)
+      if (field == Field::type) {
+        const uint32_t citation = cite(scope, load<TypeId>(from), depth);
+        store(out_.data() + at, citation);
+      } else if (field == Field::name) {
         store(out_.data() + at, StringRef());
-      else
+      } else {
         std::memcpy(out_.data() + at, from, bytes_in(field));
+      }
       from += bytes_in(field);
       at += bytes_in(field);
     }
   }
 
-  [[gnu::always_inline]] uint64_t head_word(HeadWord meaning, Type type, unsigned depth) {
+  [[gnu::always_inline]] uint64_t head_word(HeadWord meaning, Scope& scope, Record record,
+                                            unsigned depth) {
     switch (meaning) {
     case HeadWord::size:
-      return type.record().size();
+      return record.size();
     case HeadWord::reference:
-      return cite(*type.owner, type.record().reference(), depth);
+      return cite(scope, record.reference(), depth);
     case HeadWord::tag:
-      return type.record().forwarded_kind();
+      return record.forwarded_kind();
     case HeadWord::unused:
       break;
     }
     return 0;
   }
 
-  template <Kind like> [[gnu::always_inline]] void put_key(Type type, unsigned depth) {
+  /// `tag` is that of a definition, or 0.
+  template <Kind like>
+  [[gnu::noinline]] ClassId class_of(Scope& scope, Record record, ClassId tag, unsigned depth) {
     static constexpr RecordLayout layout = row_of(like).layout;
-    const Record record = type.record();
-    const Dict& scope = *type.owner;
+    constexpr bool has_item_names = layout.item.count(Field::name) != 0;
     const uint32_t count = has_items(like) ? record.vlen() : 0;
-    const size_t padding = layout.pads_items && count % 2 != 0 ? layout.item.bytes() : 0;
-    size_t at = put_head(record.kind(), count, head_word(layout.head, type, depth),
-                         layout.fixed.bytes() + size_t{count} * layout.item.bytes() + padding);
+    const RecordHead head{
+        {}, record.kind(), false, count, head_word(layout.head, scope, record, depth)};
+
+    const bool is_derived =
+        like == Kind::pointer && (head.kind == like || head.kind == Kind::const_);
+    const auto derived = [&]() -> ClassId& {
+      return known[Citation{static_cast<uint32_t>(head.size)}.target()].derived[head.kind == like];
+    };
+    if (is_derived && derived() != 0)
+      return derived();
+
+    const size_t item = has_members(like) ? Record::member_size(head.size) : layout.item.bytes();
+    const size_t padding = layout.pads_items && count % 2 != 0 ? item : 0;
+    const size_t start = begin_key(head, layout.fixed.bytes() + count * item + padding,
+                                   1 + (has_item_names ? count : 0));
+    size_t at = start + head.length();
     const std::byte* from = record.payload();
     put_fields(layout.fixed, from, at, scope, depth);
-    for (uint32_t position = 0; position < count; ++position)
+    for (uint32_t position = 0; position < count; ++position) {
       put_fields(layout.item, from, at, scope, depth);
-    if (padding != 0)
-      std::memset(out_.data() + at, 0, layout.item.bytes());
-
-    if (layout.has_own_name)
-      put_text(scope.strings(), record.name());
-    else
-      out_.put('\0');
-    if constexpr (layout.item.count(Field::name) != 0)
-      for (uint32_t position = 0; position < count; ++position)
-        put_text(scope.strings(), record.item_name(position));
-  }
-
-  void classify(Type type, Node& node, unsigned depth) {
-    node.type = in_progress;
-    const size_t start = out_.size();
-    with_layout_of(
-        type.kind(), [&]<Kind like>() __attribute__((always_inline)) {
-          if constexpr (has_members(like))
-            put_container(type, depth);
-          else
-            put_key<like>(type, depth);
-        });
-    node.type =
-        intern(start, [&] { return is_tagged(type.kind()) && *type.name() ? tag_of(type) : 0; });
-    // A tag is worked out only if something cites it.
-    if (!is_cited_by_tag(type))
-      node.citation = Citation::by_content(node.type).word;
-    discovered_.push_back(type.id());
-  }
-
-  void count_occurrences() {
-    const Dict& dict = *input_->dict;
-    for (const TypeId id : discovered_) {
-      const Type type = *dict.find(id);
-      const bool is_own = type.owner == &dict;
-      const Node node = (is_own ? own_ : inherited_)[type.index];
-      if (is_own)
-        input_->classes[type.index] = node.type;
-      if (node.type >= tallies.size()) [[unlikely]]
-        tallies.resize(successors_.size());
-
-      Tally& tally = tallies[node.type];
-      const uint32_t weight = node.times_cited + is_own;
-      if (tally.count++ == 0)
-        tally.first = {number_, id};
-      tally.weight += weight;
-      tally.is_root |= type.acts_as_root();
-      if (rules_.follows_gnu && type.kind() == Kind::function && *type.name())
-        input_->function_names.push_back({type.name(), node.type, weight});
+      if (item != layout.item.bytes()) [[unlikely]]
+        put_fields({Field::word}, from, at, scope, depth);
     }
+    std::byte* to = out_.data() + at;
+    if (padding != 0)
+      to = std::fill_n(to, layout.item.bytes(), std::byte{});
+
+    const ChunkedNames names = scope.names;
+    to = put_name(to, scope, names, layout.has_own_name ? record.name() : StringRef());
+    if constexpr (has_item_names)
+      for (const std::byte* each = record.payload(); each != from; each += item)
+        to = put_name(to, scope, names, load<StringRef>(each));
+
+    if (is_tagged(like) && tag != 0)
+      return intern(
+          start, to, tag, [&]() -> auto& { return known[tag].definition; });
+    const ClassId id = intern(start, to);
+    if (is_derived)
+      derived() = id;
+    return id;
+  }
+
+  void classify(Scope& scope, TypeIndex index, unsigned depth) {
+    Node& node = scope.nodes[index];
+    const Record record = scope[index];
+    node.type = in_progress;
+    ClassId id = 0;
+    with_layout_of(
+        record.kind(), [&]<Kind like>() __attribute__((always_inline)) {
+          ClassId tag = 0;
+          if constexpr (is_tagged(like) || like == Kind::forward)
+            if (record.name_space() < Namespace::ordinary &&
+                *scope.dict->strings()[record.name()]) {
+              tag = node.citation != 0 ? Citation{node.citation}.target() : tag_of(scope, record);
+              if (record.name_space() < past_tags_)
+                node.citation = Citation::by_tag(tag).word;
+            }
+          id = like == Kind::forward && tag != 0 ? tag : class_of<like>(scope, record, tag, depth);
+        });
+    node.type = id;
+    if (node.citation == 0)
+      node.citation = Citation::by_content(id).word;
+
+    Tally& tally = known[id].tally;
+    if (tally.count++ == 0)
+      tally.first = {number_, scope.ids.id_at(index)};
+    if (!tally.is_root)
+      tally.is_root = scope.dict->at(index).acts_as_root();
+    if (&scope == &inherited_) [[unlikely]]
+      inherited_seen_.push_back(index);
+    if (rules_.follows_gnu)
+      input_->discovered.push_back(scope.ids.id_at(index));
+  }
+
+  void weigh_occurrences() {
+    for (TypeIndex index; index.value < own_.size; ++index.value) {
+      const Node node = own_.nodes[index];
+      input_->classes[index] = node.type;
+      known[node.type].tally.weight += uint64_t{node.times_cited} + 1;
+    }
+    for (const TypeIndex index : inherited_seen_)
+      if (const Node node = inherited_.nodes[index]; node.type != 0)
+        known[node.type].tally.weight += node.times_cited;
+
+    for (const TypeId id : input_->discovered)
+      if (const Type type = *own_.dict->find(id); type.kind() == Kind::function && *type.name()) {
+        const bool is_own = type.owner == own_.dict;
+        const Node node = (is_own ? own_ : inherited_).nodes[type.index];
+        input_->function_names.push_back({type.name(), node.type, node.times_cited + is_own});
+      }
   }
 
   void read_bindings() {
@@ -346,14 +407,11 @@ private:
   NameBudget name_budget_;
   uint32_t number_ = 0;
   Input* input_ = nullptr;
-  ByIndex<Table<Node>> own_;
-  /// For the types of the input's parent. Only the entries that were used are cleared.
-  ByIndex<Table<Node>> inherited_;
+  Scope own_;
+  /// Only the nodes that were used are cleared.
+  Scope inherited_;
   std::vector<TypeIndex> inherited_seen_;
-  Table<TypeId> discovered_;
-  Table<const ClassKey*> successors_{nullptr};
   ClassId previous_ = 0;
-  /// A stack of the keys being built.
   Buffer out_;
 };
 
@@ -432,8 +490,8 @@ Classification::Classification(std::vector<SourceDict> sources, const ClassRules
   for (ClassId id = 1; id < classes.size(); ++id) {
     classes[id].key = table.keys()[id];
     for (const Classifier& classifier : classifiers)
-      if (id < classifier.tallies.size())
-        add(classes[id], classifier.tallies[id]);
+      if (id < classifier.known.size())
+        add(classes[id], classifier.known[id].tally);
   }
   derive_properties(classes);
 }

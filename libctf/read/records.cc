@@ -23,6 +23,8 @@ void take_records(Bytes section, Kind last_kind, DictParts& parts) {
   for (const std::byte* at = section.data(); at != end;) {
     const Record record(at);
     const size_t room = end - at;
+    // The processor's own prefetching stops at each page.
+    __builtin_prefetch(at + std::min<size_t>(room, 1024));
     const bool has_head =
         room >= Record::long_head || (room >= Record::short_head && !record.has_long_head());
     if (has_head && record.kind() > last_kind) [[unlikely]]

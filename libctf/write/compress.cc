@@ -24,8 +24,8 @@ void check(int status) {
 
 /// Deflate blocks that end on a byte, and may refer to the bytes before the shard.
 Buffer deflate_shard(Bytes body, size_t start) {
-  // On a kernel's types this takes half the time of the default level, for 1% more bytes.
-  constexpr int level = 5;
+  // On a kernel's types this takes a third of the time of the default level, for 8% more bytes.
+  constexpr int level = 2;
   constexpr int default_memory_level = 8;
   z_stream stream{};
   check(deflateInit2(&stream, level, Z_DEFLATED, -MAX_WBITS, default_memory_level,
