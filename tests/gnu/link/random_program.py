@@ -1,7 +1,8 @@
 """Seeded random C programs whose files share some types and disagree about others.
 
-No file defines a tag or an enumerator twice, no two files have one name, and no symbol has two
-versions: on such programs GNU loses data, and we differ from it on purpose.
+Functions define local types under names that are in use outside them. No file defines an
+enumerator twice, no two files have one name, and no symbol has two versions: on such programs GNU
+fails or loses data, and we differ from it on purpose.
 """
 
 import dataclasses
@@ -76,7 +77,10 @@ class Scope:
 
     def definition(self):
         """Defines a type that this scope does not have yet."""
-        name = self.rng.choice([n for n in TAGS + ENUM_TAGS + TYPEDEFS if n not in self.complete])
+        free = [name for name in TAGS + ENUM_TAGS + TYPEDEFS if name not in self.complete]
+        return self.define(self.rng.choice(free))
+
+    def define(self, name):
         packed = " __attribute__((packed))" * self.chance(0.12)
         self.members = 0
         if name in TAGS:
@@ -101,14 +105,58 @@ class Scope:
         return f"{storage}{self.declare(name)};"
 
 
+class FunctionScope(Scope):
+    """Writes a function whose parameters and blocks hide the file's types with their own."""
+
+    def __init__(self, rng, file):
+        super().__init__(rng, file)
+        self.enumerators = file.enumerators
+        self.hidden = []
+
+    def hide(self, names):
+        """Takes a name, most often one of a few, so that the functions of a file meet."""
+        free = [name for name in names if name not in self.hidden]
+        name = self.rng.choice(free[::5] if self.chance(0.7) else free)
+        self.hidden.append(name)
+        self.complete = [other for other in self.complete if other != name]
+        return name
+
+    def local_definition(self, name):
+        """A few bodies recur, which gives a file equal types of one name."""
+        if name in ENUM_TAGS or self.chance(0.7):
+            return self.define(name)
+        self.complete.append(name)
+        scalar = self.rng.choice(["int", "char"])
+        return f"{name} {{ {scalar} m1; }};" if name in TAGS else f"typedef {scalar} {name};"
+
+    def parameter(self, name):
+        definition = self.local_definition(self.hide(TAGS + ENUM_TAGS))
+        return f"{definition.removesuffix(';')} {self.rng.choice(['', '*'])}{name}"
+
+    def statement(self, name):
+        if self.chance(0.2):
+            tag = self.hide(TAGS + ENUM_TAGS)
+            return f"{tag}; static __attribute__((used)) {tag} *{name};"
+        hidden = self.hide(TAGS + ENUM_TAGS + TYPEDEFS)
+        definition = self.local_definition(hidden)
+        declarator = self.rng.choice([name, f"*{name}", f"{name}[2]", f"const {name}"])
+        return f"{definition} static __attribute__((used)) {hidden} {declarator};"
+
+    def function(self, name):
+        parameters = [self.parameter(f"q{n}") for n in range(self.rng.randrange(3))]
+        body = [self.statement(f"{name}_{n}") for n in range(self.rng.randrange(4))]
+        return f"void {name}({', '.join(parameters) or 'void'}) {{ {' '.join(body)} }}"
+
+
 @dataclasses.dataclass
 class Program:
     sources: dict  # Text by file name.
     version_script: str
 
 
-def generate(seed):
-    rng = random.Random(seed)
+def generate(seed, local_types=True):
+    """The rest of a seed's program is the same with and without local types."""
+    rng, local_rng = random.Random(seed), random.Random(f"local {seed}")
     common = Scope(rng)
     preamble = [f"{tag};" for tag in TAGS + ENUM_TAGS] + common.definitions(6)
     # Rival headers are each shared by some of the files.
@@ -127,6 +175,8 @@ def generate(seed):
             lines.append(scope.symbol(exported[-1], ""))
         if scope.chance(0.4):
             lines.append(scope.symbol("overridable", "__attribute__((weak)) "))
+        for at in range(local_rng.randint(0, 4) if local_types else 0):
+            lines.append(FunctionScope(local_rng, scope).function(f"scoped{number}_{at}"))
         sources[f"unit{number}.c"] = "\n".join(lines) + "\n"
 
     first, *others = rng.sample(exported, rng.randint(2, len(exported)))

@@ -44,7 +44,8 @@ def record_inputs(_driver, scratch):
     inputs = emptied(DATA / "inputs")
     for program, (seed, compilers) in recorded.PROGRAMS.items():
         symbols = {}
-        for at, (name, text) in enumerate(random_program.generate(seed).sources.items()):
+        sources = random_program.generate(seed, local_types=False).sources
+        for at, (name, text) in enumerate(sources.items()):
             source = scratch / f"{program}-{name}"
             source.write_text(text)
             compiler = harness.find_compiler(compilers[at % len(compilers)])

@@ -15,7 +15,7 @@ from link_flags import SHARE_DUPLICATED
 
 FLAGS = (0, SHARE_DUPLICATED, NONDEDUP, EMPTY_CU_MAPPINGS, OMIT_VARIABLES, NO_FILTER)
 # By seed, the number of links in which GNU drops entries.
-LEFT_OUT = dict.fromkeys([1, 2, 3, 5, 9, 10, *range(13, 22)], 1) | {4: 2, 6: 2}
+LEFT_OUT = dict.fromkeys([*range(1, 6), 9, 10, *range(13, 22)], 1) | {6: 2, 20: 2}
 
 
 class ApiLinks(comparison.Comparison):
@@ -28,16 +28,13 @@ class ApiLinks(comparison.Comparison):
         self.compare(f"{inputs} with {' '.join(arguments)}", arguments, output)
 
     def check_default_mode(self, listing, inputs, flags):
-        """Sizes differ from GNU's by default, but IDs and names do not."""
-        listings = []
-        for library in (self.default, self.gnu):
-            run, _ = self.link(library, self.arguments(inputs, flags), "output")
-            self.checks.equal(f"seed {self.seed}: status on {library.name}", run.returncode, 0)
-            listings.append(self.gnu.output([listing, self.directory / "output"]))
-        self.checks.expect(
-            listings[0] and listings[0] == listings[1],
-            f"seed {self.seed}, flags {flags:#x}: IDs or names differ by default",
-        )
+        """By default types lie elsewhere than in GNU's link, but GNU reads them as we do."""
+        what = f"seed {self.seed}, flags {flags:#x}, by default"
+        run, _ = self.link(self.default, self.arguments(inputs, flags), "output")
+        self.checks.equal(f"{what}: status", run.returncode, 0)
+        command = [listing, self.directory / "output"]
+        ours, gnu = self.compatible.output(command), self.gnu.output(command)
+        self.checks.expect(ours and ours == gnu, f"{what}: GNU reads other IDs or names")
 
     def swapped(self, inputs, output):
         """Has GNU link the inputs into a file of the other byte order."""

@@ -23,7 +23,7 @@ OPTIONS = (
     ["--ctf-variables", "--ctf-share-types=share-duplicated"],
 )
 # By seed, the number of links in which GNU drops entries.
-LEFT_OUT = {4: 6, 6: 6}
+LEFT_OUT = {6: 6}
 
 
 def main(build, compilers, seeds):
