@@ -223,12 +223,13 @@ TEST(equal_conflicted_types_repeat_in_a_child_as_in_gnu) {
               ".ctf: int; a.c: int [2], int [2]");
 }
 
-TEST(a_second_definition_of_a_tag_in_one_unit_is_hidden) {
+TEST(a_second_definition_of_a_tag_in_one_unit_is_hidden_except_by_gnu) {
   raw_dict* a = unit_with_struct("a.c", 4);
   raw_struct(a, "s", 8, MEMBERS({"x", INT, 0}));
   ctf_dict_t* output = linked(0, UNITS(a));
-  assert_text(describe_link(output), ".ctf: int; a.c: struct s, {struct s}");
-  assert_size(link_member(output, "a.c"), "struct s", 4);
+  assert_text(describe_link(output), in_gnu_mode() ? ".ctf: int; a.c: struct s, struct s"
+                                                   : ".ctf: int; a.c: struct s, {struct s}");
+  assert_size(link_member(output, "a.c"), "struct s", in_gnu_mode() ? 8 : 4);
 }
 
 TEST(a_later_enum_that_repeats_an_enumerator_in_a_child_is_hidden) {
