@@ -3,8 +3,20 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+static char context[128];
+
+void set_context(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(context, sizeof context, format, arguments);
+  va_end(arguments);
+}
+
 void fail(const char* format, ...) {
   fflush(stdout);
+  if (*context != '\0') {
+    fprintf(stderr, "%s: ", context);
+  }
   va_list arguments;
   va_start(arguments, format);
   vfprintf(stderr, format, arguments);

@@ -14,6 +14,9 @@
 /* Ends the program as failed. */
 _Noreturn void fail(const char* format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Says what is being tried, for fail to print first. */
+void set_context(const char* format, ...) __attribute__((format(printf, 1, 2)));
+
 /* A number below the limit. A seed gives the same numbers on every host. */
 unsigned draw(uint64_t* state, unsigned limit);
 

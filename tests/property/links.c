@@ -1,282 +1,276 @@
-/* Checks that a link keeps every type, variable and symbol of its inputs, with the same layout.
+/* Checks that after a default link every input still sees its own types, all the way down.
 
    Usage: links random COUNT
-          links files STRUCT SIZE FILE...
+          links files ['struct TAG']... FILE...
 
-   Each set of inputs is linked in both sharing modes, with and without many-to-one CU mappings.
-   In the second form the output must also define the struct of that name with that size. */
+   Each program is linked in both sharing modes, with and without many-to-one CU mappings. The named
+   structs must be complete in the parent and in no child. */
 
-#include "digests.h"
-#include "random_unit.h"
+#include "matcher.h"
+#include "programs.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { GROUP_SIZE = 3, NAME_SIZE = 32, RANDOM_UNITS = 8 };
-enum { VARIABLES, OBJECTS, FUNCTIONS, TABLES };
+enum { GROUP_SIZE = 3 };
 
-typedef struct input {
-  const char* path; /* NULL for one in memory. */
-  ctf_sect_t bytes;
-} input_t;
+/* The names in one output dict, by digest. */
+typedef struct scope {
+  map_t bindings, outlines;
+} scope_t;
 
-/* An output dict, with its types and bindings by digest. */
-typedef struct member {
-  digests_t digests;
-  digest_map_t exact, loose;
-} member_t;
+typedef struct link {
+  const program_t* program;
+  graph_t output;
+  partition_t partition;
+  matcher_t matcher;
+  scope_t parent;
+} link_t;
 
-typedef struct comparison {
-  member_t parent, child;
-  digests_t input;
-  /* One dict holds a name once, so only the first use among the inputs of a child is certain. */
-  digest_map_t names_seen;
-} comparison_t;
+/* The inputs that share a child, which holds each name once. So one of their uses of a name must
+   come out right. */
+typedef struct group {
+  const unit_t *first, *end;
+  const unit_t* view; /* The child, or the parent if there is none. */
+  scope_t child;
+  map_t satisfied;
+} group_t;
 
-static char context[128];
-static unsigned long types_checked, bindings_checked, children_seen;
+static unsigned long names_checked, bindings_checked, children_seen, sole_tags_seen;
 
-static ctf_archive_t* open_input(const input_t* input) {
-  int error = 0;
-  ctf_archive_t* archive = input->path != NULL ? ctf_open(input->path, NULL, &error)
-                                               : ctf_arc_bufopen(&input->bytes, NULL, NULL, &error);
-  if (archive == NULL) {
-    fail("%s: cannot open: %s", context, ctf_errmsg(error));
+/* Data and function symbols share their names. */
+static uint64_t binding_key(const binding_t* binding) {
+  return mix_text(binding->table == VARIABLES ? 100 : 101, binding->name);
+}
+
+static scope_t index_scope(const link_t* link, const unit_t* unit) {
+  scope_t scope = {0};
+  for (size_t i = 0; i < unit->binding_count; ++i) {
+    *map_at(&scope.bindings, binding_key(&unit->bindings[i])) = unit->bindings[i].type;
   }
-  return archive;
-}
-
-/* Returns NULL if there is no such member. */
-static ctf_dict_t* open_member(ctf_archive_t* archive, const char* name) {
-  int error = 0;
-  ctf_dict_t* dict = ctf_dict_open(archive, name, &error);
-  if (dict == NULL && (name == NULL || error != ECTF_ARNNAME)) {
-    fail("%s: cannot open a member: %s", context, ctf_errmsg(error));
+  for (node_id_t id = unit->first; id < unit->end; ++id) {
+    *map_at(&scope.outlines, link->partition.outlines[id]) = id;
   }
-  return dict;
+  return scope;
 }
 
-static ctf_id_t next_binding(ctf_dict_t* dict, int table, ctf_next_t** next, const char** name) {
-  return table == VARIABLES ? ctf_variable_next(dict, next, name)
-                            : ctf_symbol_next(dict, next, name, table == FUNCTIONS);
+static void free_scope(scope_t* scope) {
+  map_clear(&scope->bindings);
+  map_clear(&scope->outlines);
 }
 
-static member_t index_member(ctf_dict_t* dict, digests_t* parent) {
-  member_t member = {.digests = new_digests(dict, parent)};
-  for (unsigned i = 0; i < member.digests.count; ++i) {
-    const ctf_id_t type = member.digests.first + i;
-    const digest_t digest = digest_of(&member.digests, type);
-    map_add(&member.exact, digest.exact, type);
-    map_add(&member.loose, digest.loose, type);
-    map_add(&member.loose, tag_digest(dict, type), type);
+static void check_binding(link_t* link, group_t* group, const binding_t* binding, bool is_final) {
+  const graph_t* inputs = &link->program->graph;
+  const uint64_t key = binding_key(binding);
+  const bool is_dropped =
+      binding->table == VARIABLES && resolved(inputs, binding->type)->kind == CTF_K_UNKNOWN;
+  if (is_dropped || map_find(&group->satisfied, key)) {
+    return;
   }
-  for (int table = 0; table < TABLES; ++table) {
-    ctf_next_t* next = NULL;
-    const char* name = NULL;
-    for (ctf_id_t type; (type = next_binding(dict, table, &next, &name)) != CTF_ERR;) {
-      const digest_t digest = digest_of(&member.digests, type);
-      map_add(&member.exact, mix(mix_text(table, name), digest.exact), type);
-      map_add(&member.loose, mix(mix_text(table, name), digest.loose), type);
-      map_add(&member.loose, mix(mix_text(table, name), tag_digest(dict, type)), type);
-    }
-  }
-  return member;
-}
-
-static void close_member(member_t* member) {
-  ctf_dict_close(member->digests.dict);
-  free(member->digests.known);
-  free(member->exact.slots);
-  free(member->loose.slots);
-  *member = (member_t){0};
-}
-
-static ctf_id_t find(const comparison_t* all, digest_t digest) {
-  const uint64_t key = digest.needs_loose ? digest.loose : digest.exact;
-  const ctf_id_t type = map_find(digest.needs_loose ? &all->child.loose : &all->child.exact, key);
-  return type != 0 ? type
-                   : map_find(digest.needs_loose ? &all->parent.loose : &all->parent.exact, key);
-}
-
-static ctf_dict_t* view(const comparison_t* all) {
-  return all->child.digests.dict != NULL ? all->child.digests.dict : all->parent.digests.dict;
-}
-
-_Noreturn static void fail_on(const comparison_t* all, ctf_id_t type, const char* fault,
-                              const char* name) {
-  ctf_dict_t* dict = all->input.dict;
-  fail("%s: %s, type %lx (%s): %s %s", context, ctf_cuname(dict), type, ctf_type_aname(dict, type),
-       fault, name);
-}
-
-/* A digest leaves open which definition of a tag a member has. A forward is allowed, but a rival
-   of another size is not. */
-static void check_member_sizes(const comparison_t* all, ctf_id_t type, ctf_id_t copy) {
-  ctf_next_t* next = NULL;
-  ctf_next_t* next_copy = NULL;
-  const char* name = NULL;
-  for (ctf_id_t member, member_copy;
-       ctf_member_next(all->input.dict, type, &next, &name, &member, 0) != -1 &&
-       ctf_member_next(view(all), copy, &next_copy, NULL, &member_copy, 0) != -1;) {
-    const ssize_t size = ctf_type_size(view(all), member_copy);
-    if (size >= 0 && size != ctf_type_size(all->input.dict, member)) {
-      fail_on(all, type, "another size for member", name);
-    }
-  }
-  ctf_next_destroy(next);
-  ctf_next_destroy(next_copy);
-}
-
-static void check_types(comparison_t* all) {
-  for (ctf_id_t type = 1; type <= all->input.count; ++type, ++types_checked) {
-    const ctf_id_t copy = find(all, digest_of(&all->input, type));
-    if (copy == 0) {
-      fail_on(all, type, "lost or", "changed");
-    }
-    const int kind = ctf_type_kind(all->input.dict, type);
-    if (kind == CTF_K_STRUCT || kind == CTF_K_UNION) {
-      check_member_sizes(all, type, copy);
-    }
-  }
-}
-
-static void check_bindings(comparison_t* all, int table) {
-  ctf_dict_t* dict = all->input.dict;
-  ctf_next_t* next = NULL;
-  const char* name = NULL;
-  for (ctf_id_t type; (type = next_binding(dict, table, &next, &name)) != CTF_ERR;) {
-    const uint64_t key = mix_text(table == VARIABLES, name);
-    const bool is_repeat = map_find(&all->names_seen, key) != 0;
-    map_add(&all->names_seen, key, type);
-    if (is_repeat || (table == VARIABLES && ctf_type_resolve(dict, type) == CTF_ERR)) {
-      continue;
-    }
-    digest_t digest = digest_of(&all->input, type);
-    digest.exact = mix(mix_text(table, name), digest.exact);
-    digest.loose = mix(mix_text(table, name), digest.loose);
-    if (find(all, digest) == 0) {
-      fail_on(all, type, table == VARIABLES ? "lost variable" : "lost symbol", name);
-    }
+  const node_id_t in_child = map_find(&group->child.bindings, key);
+  const node_id_t found = in_child != 0 ? in_child : map_find(&link->parent.bindings, key);
+  if (matches(&link->matcher, binding->type, found, EXACTLY)) {
+    *map_at(&group->satisfied, key) = true;
     ++bindings_checked;
+  } else if (is_final) {
+    print_mismatch(&link->matcher);
+    fail("%s %s has another type", binding->table == VARIABLES ? "variable" : "symbol",
+         binding->name);
   }
 }
 
-static input_t link_all(const input_t* inputs, size_t count, int flags, bool is_mapped) {
-  ctf_dict_t* output = create_dict(NULL);
-  bool ok = true;
-  for (size_t i = 0; ok && i < count; ++i) {
-    char name[NAME_SIZE];
-    char group[NAME_SIZE];
-    snprintf(name, sizeof name, "%zu.o", i);
-    snprintf(group, sizeof group, "group%zu", i / GROUP_SIZE);
-    ok = ctf_link_add_ctf(output, open_input(&inputs[i]), name) == 0 &&
-         (!is_mapped || ctf_link_add_cu_mapping(output, name, group) == 0);
-  }
-  input_t result = {NULL, {".ctf", NULL, 0, 1}};
-  if (ok && ctf_link(output, flags | CTF_LINK_NO_FILTER_REPORTED_SYMS) == 0) {
-    result.bytes.cts_data = ctf_link_write(output, &result.bytes.cts_size, NEVER_COMPRESS);
-  }
-  if (result.bytes.cts_data == NULL) {
-    fail("%s: cannot link: %s", context, ctf_errmsg(ctf_errno(output)));
-  }
-  ctf_dict_close(output);
-  return result;
+static node_id_t look_up(const unit_t* view, const unit_t* input, node_id_t id) {
+  char* name = ctf_type_aname(input->dict, type_of(input, id));
+  const ctf_id_t found = name != NULL ? ctf_lookup_by_name(view->dict, name) : CTF_ERR;
+  free(name);
+  return found == CTF_ERR ? 0 : node_of(view, found);
 }
 
-static void start_child(comparison_t* all, ctf_dict_t* child) {
-  close_member(&all->child);
-  free(all->names_seen.slots);
-  all->names_seen = (digest_map_t){0};
-  if (child != NULL) {
-    all->child = index_member(child, &all->parent.digests);
-    ++children_seen;
+static void check_name(link_t* link, group_t* group, const unit_t* input, node_id_t id,
+                       bool is_final) {
+  const node_t* node = &link->program->graph.nodes[id];
+  const bool is_forward = node->kind == CTF_K_FORWARD;
+  /* A forward matches too much to speak for a definition. */
+  const uint64_t key = mix(node->name, is_forward);
+  if (!node->is_root || node->name == 0 || node->kind == CTF_K_UNKNOWN ||
+      map_find(&group->satisfied, key)) {
+    return;
+  }
+  if (matches(&link->matcher, id, look_up(group->view, input, id),
+              is_forward ? OR_FORWARDED : BY_VALUE)) {
+    *map_at(&group->satisfied, key) = true;
+    ++names_checked;
+  } else if (is_final) {
+    print_mismatch(&link->matcher);
+    fail("looking up %s finds another type", describe(&link->program->graph, id));
   }
 }
 
-typedef struct landmark {
-  const char* name;
-  ssize_t size;
-} landmark_t;
+/* This covers the types that no name or symbol leads to. */
+static void check_kept(const link_t* link, const group_t* group, node_id_t id) {
+  const uint64_t outline = link->program->partition.outlines[id];
+  if (link->program->graph.nodes[id].kind != CTF_K_FORWARD &&
+      !map_find(&link->parent.outlines, outline) && !map_find(&group->child.outlines, outline)) {
+    fail("%s is lost", describe(&link->program->graph, id));
+  }
+}
 
-static void check_link(const input_t* inputs, size_t count, int flags, bool is_mapped,
-                       const landmark_t* landmark) {
-  const input_t result = link_all(inputs, count, flags, is_mapped);
-  ctf_archive_t* output = open_input(&result);
-  comparison_t all = {.parent = index_member(open_member(output, NULL), NULL)};
-  bool has_landmark = false;
-  for (size_t i = 0; i < count; ++i) {
-    ctf_archive_t* archive = open_input(&inputs[i]);
-    ctf_dict_t* dict = open_member(archive, NULL);
-    if (!is_mapped || i % GROUP_SIZE == 0) {
-      char group[NAME_SIZE];
-      snprintf(group, sizeof group, "group%zu", i / GROUP_SIZE);
-      start_child(&all, open_member(output, is_mapped ? group : ctf_cuname(dict)));
-    }
-    all.input = new_digests(dict, NULL);
-    check_types(&all);
-    for (int table = 0; table < TABLES; ++table) {
-      check_bindings(&all, table);
-    }
-    if (landmark != NULL) {
-      has_landmark |= ctf_type_size(view(&all), ctf_lookup_by_name(view(&all), landmark->name)) ==
-                      landmark->size;
-    }
-    free(all.input.known);
-    ctf_dict_close(dict);
-    ctf_close(archive);
+static void check_group(link_t* link, group_t group) {
+  if (group.view->is_child) {
+    group.child = index_scope(link, group.view);
   }
-  if (landmark != NULL && !has_landmark) {
-    fail("%s: no %s of %zd bytes", context, landmark->name, landmark->size);
+  for (int is_final = false; is_final <= true; ++is_final) {
+    for (const unit_t* input = group.first; input < group.end; ++input) {
+      for (size_t i = 0; i < input->binding_count; ++i) {
+        check_binding(link, &group, &input->bindings[i], is_final);
+      }
+      for (node_id_t id = input->first; id < input->end; ++id) {
+        check_name(link, &group, input, id, is_final);
+        if (is_final) {
+          check_kept(link, &group, id);
+        }
+      }
+    }
   }
-  start_child(&all, NULL);
-  close_member(&all.parent);
-  ctf_close(output);
+  map_clear(&group.satisfied);
+  free_scope(&group.child);
+}
+
+static uint64_t cu_key(const char* name) { return mix_text(0, name != NULL ? name : "unnamed-CU"); }
+
+static void check_inputs(link_t* link, size_t group_size) {
+  map_t children = {0};
+  for (size_t i = 1; i < link->output.unit_count; ++i, ++children_seen) {
+    *map_at(&children, cu_key(ctf_cuname(link->output.units[i].dict))) = i;
+  }
+  const graph_t* inputs = &link->program->graph;
+  const unit_t* const end = inputs->units + inputs->unit_count;
+  for (const unit_t *first = inputs->units, *next; first < end; first = next) {
+    next = first + 1;
+    while (group_size != 0 && next < end && next->file / group_size == first->file / group_size) {
+      ++next;
+    }
+    const char* name =
+        group_size != 0 ? group_name(first->file, group_size) : ctf_cuname(first->dict);
+    const unit_t* view = &link->output.units[map_find(&children, cu_key(name))];
+    check_group(link, (group_t){.first = first, .end = next, .view = view});
+  }
+  map_clear(&children);
+}
+
+/* Maps each tag to a struct, union or array that holds a forward to it by value. */
+static map_t forwards_held(const graph_t* graph) {
+  map_t holders = {0};
+  for (node_id_t id = 0; id < graph->node_count; ++id) {
+    const node_t* node = &graph->nodes[id];
+    if (node->kind == CTF_K_STRUCT || node->kind == CTF_K_UNION || node->kind == CTF_K_ARRAY) {
+      for (uint32_t edge = 0; edge < node->edge_count; ++edge) {
+        const node_t* held = resolved(graph, cited(graph, id, edge));
+        if (held->kind == CTF_K_FORWARD) {
+          *map_at(&holders, held->name) = id;
+        }
+      }
+    }
+  }
+  return holders;
+}
+
+static void check_no_forward_is_held(const link_t* link, const map_t* held_by_inputs) {
+  map_t held = forwards_held(&link->output);
+  for (size_t i = 0; i < held.capacity; ++i) {
+    if (held.slots[i].is_used && !map_find(held_by_inputs, held.slots[i].key)) {
+      fail("%s holds a forward by value", describe(&link->output, held.slots[i].value));
+    }
+  }
+  map_clear(&held);
+}
+
+/* tags maps each tag to a type of that tag in the graph. */
+static void require_only_in_parent(const link_t* link, const map_t* tags, const graph_t* graph) {
+  map_t in_parent = {0};
+  for (node_id_t id = 0; id < link->output.node_count; ++id) {
+    const node_t* node = &link->output.nodes[id];
+    if (defines_tag(node) && map_find(tags, node->name)) {
+      if (id >= link->output.units[0].end) {
+        fail("%s is not shared", describe(&link->output, id));
+      }
+      *map_at(&in_parent, node->name) |= node->is_root;
+    }
+  }
+  for (size_t i = 0; i < tags->capacity; ++i) {
+    if (tags->slots[i].is_used && !map_find(&in_parent, tags->slots[i].key)) {
+      fail("%s is not defined and root in the parent", describe(graph, tags->slots[i].value));
+    }
+  }
+  map_clear(&in_parent);
+}
+
+static void check_sharing(const link_t* link) {
+  const program_t* program = link->program;
+  map_t tags = {0};
+  for (node_id_t id = 0; id < program->graph.node_count; ++id) {
+    const node_t* node = &program->graph.nodes[id];
+    if (defines_tag(node) && node->is_root && sole_definition(&program->partition, node->name)) {
+      *map_at(&tags, node->name) = id;
+    }
+  }
+  sole_tags_seen += tags.count;
+  require_only_in_parent(link, &tags, &program->graph);
+  map_clear(&tags);
+
+  const unit_t* parent = link->output.units;
+  for (size_t i = 0; i < program->shared_tag_count; ++i) {
+    const ctf_id_t type = ctf_lookup_by_name(parent->dict, program->shared_tags[i]);
+    if (type == CTF_ERR) {
+      fail("the parent has no %s", program->shared_tags[i]);
+    }
+    *map_at(&tags, link->output.nodes[node_of(parent, type)].name) = node_of(parent, type);
+  }
+  require_only_in_parent(link, &tags, &link->output);
+  map_clear(&tags);
+}
+
+static void check_link(const program_t* program, const map_t* held_by_inputs, int flags,
+                       size_t group_size) {
+  set_context("%s, flags %d, groups of %zu", program->title, flags, group_size);
+  const file_t result = link_files(program->files, program->file_count, flags, group_size);
+  link_t link = {.program = program};
+  add_archive(&link.output, open_archive(&result));
+  link.partition = partition_types(&link.output, FORWARDS_DIFFER);
+  link.matcher = (matcher_t){
+      .inputs = &program->graph, .input_partition = &program->partition, .output = &link.output};
+  link.parent = index_scope(&link, link.output.units);
+
+  check_inputs(&link, group_size);
+  check_no_forward_is_held(&link, held_by_inputs);
+  for (size_t i = 1; i < link.output.unit_count; ++i) {
+    require_distinct_types(&link.output, &link.partition, &link.output.units[i]);
+  }
+  if (flags == CTF_LINK_SHARE_UNCONFLICTED) {
+    check_sharing(&link);
+  }
+
+  free_scope(&link.parent);
+  free_matcher(&link.matcher);
+  free_partition(&link.partition);
+  free_graph(&link.output);
   free((void*)result.bytes.cts_data);
 }
 
-static void check_all_modes(unsigned seed, const input_t* inputs, size_t count,
-                            const landmark_t* landmark) {
+static void check_all_modes(const program_t* program) {
+  map_t held = forwards_held(&program->graph);
+  /* A group of one file still has many dicts if that file is an archive. */
+  const size_t group_size = program->file_count > GROUP_SIZE ? GROUP_SIZE : 1;
   for (int mode = 0; mode < 4; ++mode) {
-    const int flags = mode % 2 ? CTF_LINK_SHARE_DUPLICATED : CTF_LINK_SHARE_UNCONFLICTED;
-    snprintf(context, sizeof context, "seed %u, flags %d, %s", seed, flags,
-             mode / 2 ? "mapped" : "unmapped");
-    check_link(inputs, count, flags, mode / 2, landmark);
+    check_link(program, &held, mode % 2 ? CTF_LINK_SHARE_DUPLICATED : CTF_LINK_SHARE_UNCONFLICTED,
+               mode / 2 ? group_size : 0);
   }
-}
-
-static void check_random(unsigned seed) {
-  input_t inputs[RANDOM_UNITS] = {0};
-  const unsigned count = 2 + seed % (RANDOM_UNITS - 1);
-  for (unsigned i = 0; i < count; ++i) {
-    ctf_dict_t* unit = random_unit(seed, i);
-    set_foreign_order((seed + i) % 5 == 0);
-    inputs[i].bytes.cts_name = ".ctf";
-    inputs[i].bytes.cts_data = ctf_write_mem(unit, &inputs[i].bytes.cts_size, NEVER_COMPRESS);
-    ctf_dict_close(unit);
-  }
-  check_all_modes(seed, inputs, count, NULL);
-  for (unsigned i = 0; i < count; ++i) {
-    free((void*)inputs[i].bytes.cts_data);
-  }
+  map_clear(&held);
 }
 
 int main(int argc, char** argv) {
-  if (argc == 3 && strcmp(argv[1], "random") == 0) {
-    for (unsigned seed = 1; seed <= strtoul(argv[2], NULL, 10); ++seed) {
-      check_random(seed);
-    }
-  } else if (argc > 4 && strcmp(argv[1], "files") == 0) {
-    input_t* inputs = allocate(argc - 4, sizeof *inputs);
-    for (int i = 4; i < argc; ++i) {
-      inputs[i - 4].path = argv[i];
-    }
-    check_all_modes(0, inputs, argc - 4, &(landmark_t){argv[2], strtol(argv[3], NULL, 10)});
-    free(inputs);
-  } else {
-    fail("usage: %s random COUNT | files STRUCT SIZE FILE...", argv[0]);
-  }
-  printf("%lu types and %lu variables and symbols kept, in %lu children and their parents\n",
-         types_checked, bindings_checked, children_seen);
-  return types_checked > 0 && bindings_checked > 0 && children_seen > 0 ? EXIT_SUCCESS
+  for_each_program(argc - 1, argv + 1, check_all_modes);
+  printf("%lu names, %lu variables and symbols and %lu shared tags are right, with %lu children\n",
+         names_checked, bindings_checked, sole_tags_seen, children_seen);
+  return names_checked > 0 && bindings_checked > 0 && children_seen > 0 ? EXIT_SUCCESS
                                                                         : EXIT_FAILURE;
 }

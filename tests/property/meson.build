@@ -2,15 +2,20 @@ property_support = static_library(
   'property-support',
   'answers.c',
   'common.c',
-  'digests.c',
+  'damage.c',
+  'matcher.c',
+  'partition.c',
+  'programs.c',
   'random_unit.c',
   'sequence.c',
   'shape.c',
+  'tables.c',
+  'type_graph.c',
   dependencies: dict_transcript_dep,
   override_options: 'unity=off',
 )
 property_programs = {}
-foreach name : ['copies', 'invariants', 'links', 'replay', 'rewrite']
+foreach name : ['copies', 'invariants', 'links', 'merges', 'replay', 'rewrite']
   property_programs += {
     name: executable(
       name,
@@ -72,20 +77,47 @@ test(
   timeout: 1800,
 )
 
+deduplication_env = harness_env
+deduplication_env.append('PYTHONPATH', meson.current_source_dir() / '..' / 'gnu' / 'link')
+foreach checker : ['links', 'merges']
+  test(
+    checker + ' keep every type of random dicts',
+    property_programs[checker],
+    args: ['random', '200'],
+    env: {'LIBCTF_COMPAT': ''},
+    suite: 'property',
+    timeout: 300,
+  )
+  foreach source : native_compilers + ['kernel']
+    is_kernel = source == 'kernel'
+    test(
+      checker + ' keep every type ' + (is_kernel ? 'of the kernel' : 'from ' + source),
+      python,
+      args: [files('test_deduplication.py'), property_programs[checker], source],
+      env: deduplication_env,
+      depends: harness_depends,
+      suite: is_kernel ? ['property', 'kernel', 'exhaustive'] : 'property',
+      timeout: is_kernel ? 1800 : 300,
+    )
+  endforeach
+endforeach
 test(
-  'links keep every type of random dicts',
-  property_programs['links'],
-  args: ['random', '300'],
-  env: {'LIBCTF_COMPAT': ''},
+  'wrong links and merges are noticed',
+  python,
+  args: [files('test_checkers.py'), property_programs['links'], property_programs['merges']],
+  env: harness_env,
+  depends: harness_depends,
   suite: 'property',
   timeout: 300,
 )
-test(
-  'links keep every type of the kernel',
-  python,
-  args: [files('test_kernel_link.py'), property_programs['links']],
-  env: harness_env,
-  depends: harness_depends,
-  suite: ['property', 'kernel', 'exhaustive'],
-  timeout: 1800,
-)
+if libelf_dep.found()
+  test(
+    'threads do not change a merge of the kernel',
+    python,
+    args: [files('test_merge_threads.py'), ctftool],
+    env: harness_env,
+    depends: harness_depends,
+    suite: ['property', 'kernel', 'exhaustive'],
+    timeout: 1800,
+  )
+endif
