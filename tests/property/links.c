@@ -18,8 +18,15 @@ typedef struct scope {
   map_t bindings, outlines;
 } scope_t;
 
+/* What the inputs have that excuses the link. */
+typedef struct excuses {
+  map_t held_forwards;  /* By tag. */
+  map_t clashing_enums; /* By class. */
+} excuses_t;
+
 typedef struct link {
   const program_t* program;
+  const excuses_t* excuses;
   graph_t output;
   partition_t partition;
   matcher_t matcher;
@@ -85,6 +92,13 @@ static node_id_t look_up(const unit_t* view, const unit_t* input, node_id_t id) 
   return found == CTF_ERR ? 0 : node_of(view, found);
 }
 
+static bool is_clashing_enum(const link_t* link, node_id_t id) {
+  const partition_t* partition = &link->program->partition;
+  const node_t* node = &link->program->graph.nodes[id];
+  const node_id_t meant = node->kind == CTF_K_FORWARD ? sole_definition(partition, node->name) : id;
+  return map_find(&link->excuses->clashing_enums, partition->classes[meant]);
+}
+
 static void check_name(link_t* link, group_t* group, const unit_t* input, node_id_t id,
                        bool is_final) {
   const node_t* node = &link->program->graph.nodes[id];
@@ -95,8 +109,12 @@ static void check_name(link_t* link, group_t* group, const unit_t* input, node_i
       map_find(&group->satisfied, key)) {
     return;
   }
-  if (matches(&link->matcher, id, look_up(group->view, input, id),
-              is_forward ? OR_FORWARDED : BY_VALUE)) {
+  const node_id_t found = look_up(group->view, input, id);
+  const bool may_be_hidden = group->end - group->first > 1 && is_clashing_enum(link, id);
+  if (may_be_hidden && !defines_tag(&link->output.nodes[found])) {
+    return;
+  }
+  if (matches(&link->matcher, id, found, is_forward ? OR_FORWARDED : BY_VALUE)) {
     *map_at(&group->satisfied, key) = true;
     ++names_checked;
   } else if (is_final) {
@@ -174,10 +192,10 @@ static map_t forwards_held(const graph_t* graph) {
   return holders;
 }
 
-static void check_no_forward_is_held(const link_t* link, const map_t* held_by_inputs) {
+static void check_no_forward_is_held(const link_t* link) {
   map_t held = forwards_held(&link->output);
   for (size_t i = 0; i < held.capacity; ++i) {
-    if (held.slots[i].is_used && !map_find(held_by_inputs, held.slots[i].key)) {
+    if (held.slots[i].is_used && !map_find(&link->excuses->held_forwards, held.slots[i].key)) {
       fail("%s holds a forward by value", describe(&link->output, held.slots[i].value));
     }
   }
@@ -204,12 +222,42 @@ static void require_only_in_parent(const link_t* link, const map_t* tags, const 
   map_clear(&in_parent);
 }
 
+/* Two enums with an enumerator of one name cannot both be root in a dict. Returns their classes. */
+static map_t enums_that_clash(const program_t* program) {
+  const graph_t* inputs = &program->graph;
+  const uint64_t* classes = program->partition.classes;
+  map_t seen = {0};
+  map_t bearers = {0};
+  map_t clashing = {0};
+  for (const unit_t* input = inputs->units; input < inputs->units + inputs->unit_count; ++input) {
+    for (node_id_t id = input->first; id < input->end; ++id) {
+      if (inputs->nodes[id].kind != CTF_K_ENUM || (*map_at(&seen, classes[id]))++ > 0) {
+        continue;
+      }
+      ctf_next_t* next = NULL;
+      for (const char* name;
+           (name = ctf_enum_next(input->dict, type_of(input, id), &next, NULL)) != NULL;) {
+        uint32_t* bearer = map_at(&bearers, mix_text(0, name));
+        if (*bearer != 0) {
+          *map_at(&clashing, classes[*bearer]) = true;
+          *map_at(&clashing, classes[id]) = true;
+        }
+        *bearer = id;
+      }
+    }
+  }
+  map_clear(&seen);
+  map_clear(&bearers);
+  return clashing;
+}
+
 static void check_sharing(const link_t* link) {
   const program_t* program = link->program;
   map_t tags = {0};
   for (node_id_t id = 0; id < program->graph.node_count; ++id) {
     const node_t* node = &program->graph.nodes[id];
-    if (defines_tag(node) && node->is_root && sole_definition(&program->partition, node->name)) {
+    if (defines_tag(node) && node->is_root && sole_definition(&program->partition, node->name) &&
+        !is_clashing_enum(link, id)) {
       *map_at(&tags, node->name) = id;
     }
   }
@@ -229,11 +277,11 @@ static void check_sharing(const link_t* link) {
   map_clear(&tags);
 }
 
-static void check_link(const program_t* program, const map_t* held_by_inputs, int flags,
+static void check_link(const program_t* program, const excuses_t* excuses, int flags,
                        size_t group_size) {
   set_context("%s, flags %d, groups of %zu", program->title, flags, group_size);
   const file_t result = link_files(program->files, program->file_count, flags, group_size);
-  link_t link = {.program = program};
+  link_t link = {.program = program, .excuses = excuses};
   add_archive(&link.output, open_archive(&result));
   link.partition = partition_types(&link.output, FORWARDS_DIFFER);
   link.matcher = (matcher_t){
@@ -241,7 +289,7 @@ static void check_link(const program_t* program, const map_t* held_by_inputs, in
   link.parent = index_scope(&link, link.output.units);
 
   check_inputs(&link, group_size);
-  check_no_forward_is_held(&link, held_by_inputs);
+  check_no_forward_is_held(&link);
   for (size_t i = 1; i < link.output.unit_count; ++i) {
     require_distinct_types(&link.output, &link.partition, &link.output.units[i]);
   }
@@ -257,14 +305,16 @@ static void check_link(const program_t* program, const map_t* held_by_inputs, in
 }
 
 static void check_all_modes(const program_t* program) {
-  map_t held = forwards_held(&program->graph);
+  excuses_t excuses = {forwards_held(&program->graph), enums_that_clash(program)};
   /* A group of one file still has many dicts if that file is an archive. */
   const size_t group_size = program->file_count > GROUP_SIZE ? GROUP_SIZE : 1;
   for (int mode = 0; mode < 4; ++mode) {
-    check_link(program, &held, mode % 2 ? CTF_LINK_SHARE_DUPLICATED : CTF_LINK_SHARE_UNCONFLICTED,
+    check_link(program, &excuses,
+               mode % 2 ? CTF_LINK_SHARE_DUPLICATED : CTF_LINK_SHARE_UNCONFLICTED,
                mode / 2 ? group_size : 0);
   }
-  map_clear(&held);
+  map_clear(&excuses.held_forwards);
+  map_clear(&excuses.clashing_enums);
 }
 
 int main(int argc, char** argv) {

@@ -39,8 +39,8 @@ static bool compare(matcher_t* matcher, size_t at) {
   if (input->label != output->label) {
     return false;
   }
-  const rule_t rule =
-      pair.rule == BY_VALUE && input->kind == CTF_K_POINTER ? OR_FORWARDED : pair.rule;
+  const bool holds_nothing = input->kind == CTF_K_POINTER || input->kind == CTF_K_FUNCTION;
+  const rule_t rule = pair.rule == BY_VALUE && holds_nothing ? OR_FORWARDED : pair.rule;
   for (uint32_t edge = 0; edge < input->edge_count; ++edge) {
     assume(matcher, (pair_t){cited(matcher->inputs, pair.input, edge),
                              cited(matcher->output, pair.output, edge), rule, at});

@@ -9,7 +9,7 @@
    matches any type of that tag. */
 typedef enum rule {
   EXACTLY,
-  BY_VALUE,     /* Exactly, until a pointer leads to OR_FORWARDED. */
+  BY_VALUE,     /* Exactly, until a pointer or function leads to OR_FORWARDED. */
   OR_FORWARDED, /* The output may have a forward in place of a definition. */
 } rule_t;
 

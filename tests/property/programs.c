@@ -55,6 +55,11 @@ static void read_and_check(program_t program, void (*check)(const program_t*)) {
 
 static void check_in_stages(program_t program, int flags, void (*check)(const program_t*)) {
   read_and_check(program, check);
+  /* The link of one file has a parent and a child of one CU name, which hides whose child is whose.
+   */
+  if (program.file_count < 3) {
+    return;
+  }
 
   char title[NAME_SIZE];
   snprintf(title, sizeof title, "%s, partly linked", program.title);
