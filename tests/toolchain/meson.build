@@ -43,6 +43,18 @@ foreach mode, title : {'default': 'by default', 'gnu': 'in GNU mode'}
   )
 endforeach
 
+foreach tool : ['objdump', 'abidw', 'gdb']
+  test(
+    'rival types as read by ' + tool,
+    python,
+    args: [files('test_rivals.py'), tool, build_kind],
+    env: harness_env,
+    depends: harness_depends,
+    suite: 'toolchain',
+    timeout: 120,
+  )
+endforeach
+
 probe = executable('probe', 'probe.c', dependencies: libctf_dep, link_args: swappable_link_args)
 
 # Each is a script, a compiler, a function of the script, and that function's arguments.
