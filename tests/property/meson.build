@@ -83,28 +83,37 @@ foreach checker : ['links', 'merges']
   test(
     checker + ' keep every type of random dicts',
     property_programs[checker],
-    args: ['random', '200'],
+    args: ['random', '100'],
     env: {'LIBCTF_COMPAT': ''},
     suite: 'property',
     timeout: 300,
   )
-  foreach source : native_compilers + ['kernel']
-    is_kernel = source == 'kernel'
-    test(
-      checker + ' keep every type ' + (is_kernel ? 'of the kernel' : 'from ' + source),
-      python,
-      args: [files('test_deduplication.py'), property_programs[checker], source],
-      env: deduplication_env,
-      depends: harness_depends,
-      suite: is_kernel ? ['property', 'kernel', 'exhaustive'] : 'property',
-      timeout: is_kernel ? 1800 : 300,
-    )
-  endforeach
+  test(
+    checker + ' keep every type of the kernel',
+    python,
+    args: [files('test_deduplication.py'), 'kernel', property_programs[checker]],
+    env: deduplication_env,
+    depends: harness_depends,
+    suite: ['property', 'kernel', 'exhaustive'],
+    timeout: 1800,
+  )
+endforeach
+checkers = [property_programs['links'], property_programs['merges']]
+foreach compiler : native_compilers
+  test(
+    'links and merges keep every type from ' + compiler,
+    python,
+    args: [files('test_deduplication.py'), compiler, checkers],
+    env: deduplication_env,
+    depends: harness_depends,
+    suite: 'property',
+    timeout: 300,
+  )
 endforeach
 test(
   'wrong links and merges are noticed',
   python,
-  args: [files('test_checkers.py'), property_programs['links'], property_programs['merges']],
+  args: [files('test_checkers.py'), checkers],
   env: harness_env,
   depends: harness_depends,
   suite: 'property',

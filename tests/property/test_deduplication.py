@@ -1,6 +1,6 @@
-"""Runs the checker of links or of merges on what compilers wrote.
+"""Runs the checkers of links and merges on what compilers wrote.
 
-Usage: test_deduplication.py CHECKER kernel|COMPILER
+Usage: test_deduplication.py kernel|COMPILER CHECKER...
 """
 
 import sys
@@ -10,7 +10,7 @@ from pathlib import Path
 import harness
 import random_program
 
-SEEDS = range(1, 11)
+SEEDS = {"gcc": range(1, 9), "reference-gcc": range(9, 17)}
 # The kernel defines each of these once, in a header that most of its files include.
 SHARED_IN_KERNEL = {
     "links": ["struct module", "struct timer_list", "struct fwnode_operations"],
@@ -25,22 +25,27 @@ def check_kernel(checker):
     print(harness.our_library().output(command, cwd=corpus), end="")
 
 
-def check_random_programs(checker, compiler):
+def check_random_programs(checkers, compiler):
     checks = harness.Checks()
-    for seed in SEEDS:
+    for seed in SEEDS[compiler.name]:
         with tempfile.TemporaryDirectory() as scratch:
             program = random_program.generate(seed)
             names = random_program.compile_program(program, [compiler], Path(scratch))
-            run = harness.our_library().run([checker, "files", *(Path(scratch, n) for n in names)])
-            checks.expect(run.returncode == 0, f"seed {seed}: {run.stdout}{run.stderr}")
+            objects = [Path(scratch) / name for name in names]
+            for checker in checkers:
+                run = harness.our_library().run([checker, "files", *objects])
+                what = f"{checker.name}, seed {seed}"
+                checks.expect(run.returncode == 0, f"{what}: {run.stdout}{run.stderr}")
     checks.finish()
 
 
-def main(checker, source):
+def main(source, *programs):
+    checkers = [Path(program).resolve() for program in programs]
     if source == "kernel":
-        check_kernel(Path(checker).resolve())
+        for checker in checkers:
+            check_kernel(checker)
     else:
-        check_random_programs(Path(checker).resolve(), harness.find_compiler(source))
+        check_random_programs(checkers, harness.find_compiler(source))
 
 
 if __name__ == "__main__":

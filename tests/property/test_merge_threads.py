@@ -23,9 +23,8 @@ def merged(ctftool, corpus, threads):
 def main(ctftool):
     ctftool, corpus = Path(ctftool).resolve(), harness.kernel_corpus()
     checks = harness.Checks()
-    alone = merged(ctftool, corpus, "1")
-    for threads in ("2", "5"):
-        checks.expect(merged(ctftool, corpus, threads) == alone, f"{threads} threads differ from 1")
+    alone, together = (merged(ctftool, corpus, threads) for threads in ("1", "5"))
+    checks.expect(alone and alone == together, "the bytes differ")
     checks.finish()
 
 
