@@ -153,8 +153,9 @@ int ctf_ext_replace_file(const char* path, const void* data, size_t size, int li
  * after a link, the types are read-only and more can be added.
  *
  * Equal types become one, differing types of a name stand side by side, and every reference leads
- * to exactly the type that its source had. Of the types of one name, the definition that most dicts
- * have is root and the others are hidden. The result does not depend on the number of threads.
+ * to exactly the type that its source had. Of the root types of one name, the definition that most
+ * dicts have as root stays so, and the others are hidden. The result does not depend on the number
+ * of threads.
  *
  * A forward becomes a definition if its tag has only that one, or if equal structs, unions or
  * typedefs in other dicts have that definition in its place. Where they have several, it stays a

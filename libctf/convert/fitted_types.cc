@@ -179,6 +179,7 @@ Draft FittedTypes::draft(WrittenBindings bindings) const {
   if (request_.keeps_layout)
     draft.kept_strings = dict_.strings().latest_table();
   draft.external_strings = request_.external_strings;
+  draft.workers = request_.workers;
   return draft;
 }
 

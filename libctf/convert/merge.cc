@@ -80,12 +80,13 @@ private:
     return bears_ordinary_name(type, graph_.inputs()) ? &name_holders_[type.key->name()] : nullptr;
   }
 
-  /// An input that has only a forward is no user, so any definition beats a forward.
+  /// An input that hides the type or only declares it is no user, so any definition beats a
+  /// forward.
   void count_users() {
     for (const Input& input : graph_.inputs())
       for (const Type type : input.dict->own_types())
         if (const NodeId id = graph_.node_at(input, type.index);
-            is_contested_[id] && type.kind() != Kind::forward) {
+            is_contested_[id] && type.kind() != Kind::forward && type.acts_as_root()) {
           Users& users = users_[id];
           users = {users.count + (users.last != &input), &input};
         }
@@ -106,27 +107,26 @@ private:
 /// symbols by their order. Returns one such name, or null.
 const char* gather_bindings(const TypeGraph& graph, BindingKind kind,
                             std::vector<PlannedBinding>& table) {
-  NameMap ordinals;
-  Table<uint32_t> firsts;
-  std::vector<bool> is_disputed;
-  const char* disputed = nullptr;
-  for (uint32_t number = 0; number < graph.inputs().size(); ++number)
-    for (const auto& [name, id] : graph.inputs()[number].bindings[kind]) {
-      table.push_back({name.text.data(), graph.node_of({number, id})});
-      is_disputed.push_back(false);
-      uint32_t& ordinal = ordinals[name];
-      ordinal = ordinal != 0 ? ordinal : table.size();
-      firsts.push_back(ordinal - 1);
-      if (table[ordinal - 1].type != table.back().type) {
-        is_disputed[ordinal - 1] = true;
-        disputed = disputed ? disputed : name.text.data();
-      }
+  constexpr NodeId several = UINT32_MAX;
+  Table<NodeId> types(graph.classification().name_count());
+  for (const Input& input : graph.inputs())
+    for (const InputBinding& binding : input.bindings[kind]) {
+      NodeId& known = types[binding.name_number];
+      known = known == 0 || known == graph.current(binding.type) ? graph.current(binding.type)
+                                                                 : several;
     }
-  size_t kept = 0;
-  for (size_t at = 0; at < table.size(); ++at)
-    if (firsts[at] == at || is_disputed[firsts[at]])
-      table[kept++] = table[at];
-  table.resize(kept);
+
+  const char* disputed = nullptr;
+  for (const Input& input : graph.inputs())
+    for (const InputBinding& binding : input.bindings[kind]) {
+      NodeId& known = types[binding.name_number];
+      if (known != 0)
+        table.push_back({binding.name, graph.current(binding.type)});
+      if (known != several)
+        known = 0;
+      else if (!disputed)
+        disputed = binding.name;
+    }
   return disputed;
 }
 
@@ -204,8 +204,9 @@ DictRef merge(std::span<Dict* const> sources) {
   });
   warn_of_losses(graph.inputs(), merged->messages());
 
-  Extension extension =
-      make_extension(graph, types, bindings, 0, [&](NodeId id) { return ids[id]; });
+  const auto id_of = [&](NodeId id) { return ids[id]; };
+  Extension extension = make_extension(graph, types, 0, id_of);
+  put_bindings(bindings, id_of, extension);
   OutputFiller(graph.inputs(), graph.release_names())
       .fill(*merged, std::move(extension),
             graph.inputs().size() == 1 ? sources[0]->cu_name() : nullptr);

@@ -53,6 +53,11 @@ public:
     }
   }
 
+  void prefetch(uint32_t hash) const {
+    const Slots& slots = *current_.load(std::memory_order_acquire);
+    __builtin_prefetch(&slots[hash & (slots.size() - 1)]);
+  }
+
   /// Another thread may have added the key meanwhile, and then that one is returned.
   const ClassKey* insert(Bytes key, uint32_t hash, ClassId tag);
 

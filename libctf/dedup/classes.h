@@ -26,8 +26,11 @@ struct Occurrence {
 };
 
 struct InputBinding {
-  HashedName name;
-  TypeId type;
+  /// Equal names have one address and one number, on which no output may depend.
+  const char* name;
+  uint32_t name_number;
+  TypeId id;
+  ClassId type;
 };
 
 /// gcc names a function type after its function, which is no part of the type.
@@ -107,12 +110,23 @@ struct Classification {
   Classification(std::vector<SourceDict> sources, const ClassRules& rules);
 
   ClassTable table;
+  /// Its keys are the names of variables and symbols, each with its NUL.
+  ClassTable names;
   unsigned workers = 1;
   std::vector<Input> inputs;
   /// By ClassId. A class with no occurrence is only a tag.
   Table<TypeClass> classes;
   /// What the inputs' `classes` lie in, one after another.
   Buffer class_storage;
+
+  /// One more than the highest number of a name.
+  size_t name_count() const { return names.keys().size(); }
+  /// 0 if no input binds that name.
+  uint32_t number_of_name(const char* name) const;
+  /// What the names of types and bindings lie in. This ends the use of the tables.
+  std::shared_ptr<const void> release_names() {
+    return std::make_shared<std::pair<Arena, Arena>>(table.release(), names.release());
+  }
 
   /// The input that owns a type which input `number` can see.
   uint32_t owner_of(uint32_t number, Type type) const {
@@ -122,6 +136,14 @@ struct Classification {
   ClassId class_of(Occurrence occurrence) const {
     const Type type = *inputs[occurrence.input].dict->find(occurrence.id);
     return inputs[owner_of(occurrence.input, type)].classes[type.index];
+  }
+  /// Reads afresh the classes of the bindings for whose class `is_stale` holds.
+  template <class Test> void update_bindings(Test is_stale) {
+    for (uint32_t number = 0; number < inputs.size(); ++number)
+      for (std::vector<InputBinding>& bindings : inputs[number].bindings)
+        for (InputBinding& binding : bindings)
+          if (is_stale(binding.type))
+            binding.type = class_of({number, binding.id});
   }
   /// Orders classes by their first occurrences. Those first seen in a child come last.
   uint64_t turn_of(const Tally& type) const {

@@ -16,6 +16,14 @@ void warm(Bytes section) {
     std::ignore = static_cast<std::byte>(*static_cast<const volatile std::byte*>(&section[at]));
 }
 
+struct NameKey {
+  explicit NameKey(const char* name)
+      : bytes(bytes_at(name, std::strlen(name) + 1)), hash(hash_bytes(name, bytes.size())) {}
+
+  Bytes bytes;
+  uint32_t hash;
+};
+
 /// What one thread knows of a class.
 struct Acquaintance {
   Tally tally;
@@ -386,17 +394,30 @@ private:
       if (!(kind == BindingKind::variable ? rules_.reads_variables : rules_.reads_symbols))
         continue;
       const std::vector<Binding> all = dict.bindings(kind).read_all();
+      names_.clear();
+      for (const Binding& binding : all) {
+        all_.names.prefetch(names_.emplace_back(binding.name).hash);
+        if (!name_budget_.spend(names_.back().bytes.size()))
+          reject(ECTF_CORRUPT, "names add up to more than the limit at entry", names_.size());
+      }
       std::vector<InputBinding>& into = input_->bindings[kind];
       into.reserve(all.size());
-      for (const Binding& binding : all) {
-        if (!binding.type)
-          continue;
-        if (const Result<Type> type = dict.find(binding.type); !type)
-          reject(type.error().code, "a variable or symbol refers to the missing type",
-                 binding.type.value);
-        into.push_back({binding.name, binding.type});
-      }
+      for (size_t at = 0; at < all.size(); ++at)
+        if (all[at].type)
+          into.push_back(bind(names_[at], all[at].type));
     }
+  }
+
+  InputBinding bind(NameKey name, TypeId id) {
+    const Result<Type> type = own_.dict->find(id);
+    if (!type)
+      reject(type.error().code, "a variable or symbol refers to the missing type", id.value);
+    const ClassKey* key = all_.names.find(name.bytes, name.hash);
+    if (!key)
+      key = all_.names.insert(name.bytes, name.hash, 0);
+    // Another thread may be classifying the parent, so its types are left for later.
+    return {reinterpret_cast<const char*>(key->bytes()), key->id, id,
+            type->owner == own_.dict ? own_.nodes[type->index].type : 0};
   }
 
   Classification& all_;
@@ -411,6 +432,7 @@ private:
   /// Only the nodes that were used are cleared.
   Scope inherited_;
   std::vector<TypeIndex> inherited_seen_;
+  std::vector<NameKey> names_;
   ClassId previous_ = 0;
   Buffer out_;
 };
@@ -494,6 +516,13 @@ Classification::Classification(std::vector<SourceDict> sources, const ClassRules
         add(classes[id], classifier.known[id].tally);
   }
   derive_properties(classes);
+  update_bindings([](ClassId type) { return type == 0; });
+}
+
+uint32_t Classification::number_of_name(const char* name) const {
+  const NameKey wanted(name);
+  const ClassKey* key = names.find(wanted.bytes, wanted.hash);
+  return key ? key->id : 0;
 }
 
 } // namespace ctf

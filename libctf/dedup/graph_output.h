@@ -13,9 +13,9 @@ struct PlacedType {
 /// `id_of(node)` gives the ID by which the dict refers to a type, and 0 for 0.
 template <class IdOf>
 Extension make_extension(const TypeGraph& graph, std::span<const PlacedType> types,
-                         const PlannedBindings& bindings, size_t earlier_names, IdOf id_of) {
+                         size_t earlier_names, IdOf id_of) {
   Extension extension;
-  ExtensionWriter out(extension, bindings, earlier_names);
+  ExtensionWriter out(extension, earlier_names);
   for (const PlacedType& type : types)
     out.expect(graph[type.id].record());
   out.allocate();
@@ -25,7 +25,6 @@ Extension make_extension(const TypeGraph& graph, std::span<const PlacedType> typ
     for (uint32_t at = 0; at < fields.size(); ++at)
       store<TypeId>(to + fields[at], id_of(graph.target(id, at, fields[at])));
   }
-  out.put_bindings(id_of);
   return extension;
 }
 

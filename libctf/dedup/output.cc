@@ -3,9 +3,6 @@
 namespace ctf {
 
 void ExtensionWriter::allocate() {
-  for (const auto& table : bindings_)
-    for (const PlannedBinding& binding : table)
-      bytes_ += std::strlen(binding.name) + 1;
   out_.records.reserve(records_);
   out_.names.reserve(names_);
   next_ = out_.storage.emplace_back(bytes_).data();
@@ -31,15 +28,8 @@ std::byte* ExtensionWriter::put(const ClassKey& key, bool is_root) {
   return to;
 }
 
-const char* ExtensionWriter::put_text(const char* text) {
-  auto* copy = reinterpret_cast<char*>(next_);
-  next_ += stpcpy(copy, text) + 1 - copy;
-  return copy;
-}
-
-OutputFiller::OutputFiller(std::span<const Input> inputs, Arena names)
-    : provenance_(inputs[0].dict->provenance()),
-      names_owner_(std::make_shared<Arena>(std::move(names))) {
+OutputFiller::OutputFiller(std::span<const Input> inputs, std::shared_ptr<const void> names)
+    : provenance_(inputs[0].dict->provenance()), names_owner_(std::move(names)) {
   for (const Input& input : inputs) {
     states_array_order_ &= input.dict->traits().states_array_order;
     if (input.dict->provenance() != provenance_)

@@ -12,12 +12,12 @@ struct PlannedBinding {
 using PlannedBindings = ByBindingKind<std::vector<PlannedBinding>>;
 
 /// Fills an extension in two passes, so that it is allocated at once: first `expect` each type and
-/// call `allocate`, then `put` each. Type names go on pointing into the keys.
+/// call `allocate`, then `put` each. Names stay where the classification has them.
 class ExtensionWriter {
 public:
   /// Names are numbered after `earlier_names` others.
-  ExtensionWriter(Extension& out, const PlannedBindings& bindings, size_t earlier_names = 0)
-      : out_(out), bindings_(bindings), earlier_names_(earlier_names) {}
+  ExtensionWriter(Extension& out, size_t earlier_names)
+      : out_(out), earlier_names_(earlier_names) {}
 
   void expect(Record key) {
     ++records_;
@@ -29,19 +29,8 @@ public:
   /// Returns the record, whose IDs are for the caller to fill in.
   std::byte* put(const ClassKey& key, bool is_root);
 
-  template <class IdOf> void put_bindings(IdOf id_of) {
-    for (const BindingKind kind : binding_kinds) {
-      out_.bindings[kind].reserve(bindings_[kind].size());
-      for (const PlannedBinding& binding : bindings_[kind])
-        out_.bindings[kind].push_back({put_text(binding.name), id_of(binding.type)});
-    }
-  }
-
 private:
-  const char* put_text(const char* text);
-
   Extension& out_;
-  const PlannedBindings& bindings_;
   size_t earlier_names_;
   size_t records_ = 0;
   size_t bytes_ = 0;
@@ -49,10 +38,19 @@ private:
   std::byte* next_ = nullptr;
 };
 
+template <class IdOf>
+void put_bindings(const PlannedBindings& planned, IdOf id_of, Extension& out) {
+  for (const BindingKind kind : binding_kinds) {
+    out.bindings[kind].reserve(planned[kind].size());
+    for (const auto& [name, type] : planned[kind])
+      out.bindings[kind].push_back({name, id_of(type)});
+  }
+}
+
 /// Gives dicts their extensions, the memory of their names, and what holds for all the inputs.
 class OutputFiller {
 public:
-  OutputFiller(std::span<const Input> inputs, Arena names);
+  OutputFiller(std::span<const Input> inputs, std::shared_ptr<const void> names);
 
   /// A failure changes nothing. A null name keeps the dict's own.
   void fill(Dict& dict, Extension extension, const char* cu_name) const;

@@ -84,6 +84,7 @@ void TypeGraph::take_variants(const Variants& variants, const Region& region,
     if (const auto [input, index] = graph.original_of(node); !graph.is_copy(node))
       all_.inputs[input].classes[index] = id;
   }
+  all_.update_bindings([&](ClassId type) { return region.has(type); });
 }
 
 void TypeGraph::take_targets(NodeId id, const Region& region,

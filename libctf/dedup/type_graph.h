@@ -32,7 +32,7 @@ public:
 
   const std::vector<Input>& inputs() const { return all_.inputs; }
   unsigned workers() const { return all_.workers; }
-  uint32_t owner_of(uint32_t input, Type type) const { return all_.owner_of(input, type); }
+  const Classification& classification() const { return all_; }
 
   /// Some numbers below this are unused.
   NodeId size() const { return all_.classes.size(); }
@@ -41,11 +41,10 @@ public:
   /// Its weight is 0 if it was made up, and is no input's type.
   const TypeClass& operator[](NodeId id) const { return all_.classes[id]; }
 
-  NodeId node_of(Occurrence occurrence) const { return same_as_[all_.class_of(occurrence)]; }
   NodeId node_at(const Input& input, TypeIndex index) const {
     return same_as_[input.classes[index]];
   }
-  /// What the type has become by unite.
+  /// What the type, or a binding's class, has become by unite.
   NodeId current(NodeId id) const { return same_as_[id]; }
 
   /// What the type cites by its ID field number `at`, which lies at `field`.
@@ -77,8 +76,8 @@ public:
   /// `counted(variant, target)` gives what to compare in the target's place, or 0.
   Table<NodeId> first_equal_variants(const std::function<NodeId(NodeId, NodeId)>& counted) const;
 
-  /// The memory of the names, which ends the graph's use for anything else.
-  Arena release_names() { return all_.table.release(); }
+  /// See Classification.
+  std::shared_ptr<const void> release_names() { return all_.release_names(); }
 
 private:
   void take_variants(const Variants& variants, const Region& region,

@@ -9,7 +9,7 @@ class BindingHomes {
 public:
   PlannedBindings parent_bindings;
 
-  virtual ClassId type_of(Occurrence occurrence) const = 0;
+  virtual ClassId type_of(const InputBinding& binding) const = 0;
   virtual bool is_representable(ClassId type) const = 0;
   /// 0 if the input's use of the type belongs in its child.
   virtual TypeId id_in_parent(uint32_t input, ClassId type) const = 0;
@@ -23,7 +23,7 @@ protected:
 };
 
 /// Sends each variable and symbol to the parent or to its input's child.
-void place_bindings(std::span<const Input> inputs, const LinkOptions& options, Dict& output,
+void place_bindings(const Classification& all, const LinkOptions& options, Dict& output,
                     BindingHomes& homes);
 
 } // namespace ctf

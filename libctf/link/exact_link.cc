@@ -22,9 +22,9 @@ Extension emit_child(const TypeGraph& graph, const Layout& layout, const ChildLa
     fail(ECTF_FULL);
   for (TypeIndex index; index.value < child.types.size(); ++index.value)
     own_ids[child.types[index.value].id] = ids.id_at(index);
-  Extension extension = make_extension(graph, child.types, child.bindings, 0, [&](NodeId id) {
-    return own_ids[id] ? own_ids[id] : layout.parents_id(id);
-  });
+  const auto id_of = [&](NodeId id) { return own_ids[id] ? own_ids[id] : layout.parents_id(id); };
+  Extension extension = make_extension(graph, child.types, 0, id_of);
+  put_bindings(child.bindings, id_of, extension);
   for (const PlacedType& type : child.types)
     own_ids[type.id] = {};
   return extension;
@@ -36,25 +36,23 @@ LinkOutputs link_exactly(std::span<const LinkInput> inputs, const LinkOptions& o
                          Dict& output) {
   TypeGraph graph({inputs.begin(), inputs.end()}, {.reads_variables = !options.omit_variables});
   Layout layout(graph, inputs, options, output);
-  place_bindings(graph.inputs(), options, output, layout);
+
+  const auto parents_id = [&](NodeId id) { return layout.parents_id(id); };
+  LinkOutputs::Part parent{layout.has_one_unit() ? inputs[0].cu_name : nullptr, {}};
+  parent.extension =
+      make_extension(graph, layout.parent_types(), output.strings().added_count(), parents_id);
+  place_bindings(graph.classification(), options, output, layout);
+  put_bindings(layout.parent_bindings, parents_id, parent.extension);
 
   std::vector<const ChildLayout*> children;
   for (const ChildLayout& child : layout.children())
     if (child.cu_name)
       children.push_back(&child);
-  LinkOutputs::Part parent{layout.has_one_unit() ? inputs[0].cu_name : nullptr, {}};
   std::vector<LinkOutputs::Part> parts(children.size());
   std::vector<Table<TypeId>> own_ids(graph.workers());
-  parallel_for(children.size() + 1, graph.workers(), [&](unsigned worker, size_t index) {
-    if (index == 0) {
-      parent.extension = make_extension(graph, layout.parent_types(), layout.parent_bindings,
-                                        output.strings().added_count(),
-                                        [&](NodeId id) { return layout.parents_id(id); });
-      return;
-    }
-    const ChildLayout& child = *children[index - 1];
+  parallel_for(children.size(), graph.workers(), [&](unsigned worker, size_t at) {
     own_ids[worker].resize(graph.size());
-    parts[index - 1] = {child.cu_name, emit_child(graph, layout, child, own_ids[worker])};
+    parts[at] = {children[at]->cu_name, emit_child(graph, layout, *children[at], own_ids[worker])};
   });
   return {{graph.inputs(), graph.release_names()}, std::move(parent), std::move(parts)};
 }

@@ -116,7 +116,7 @@ private:
     };
     for (const std::vector<InputBinding>& bindings : input.bindings)
       for (const InputBinding& binding : bindings)
-        cite(binding.type);
+        cite(binding.id);
     for (const Type type : input.dict->own_types())
       citers.push_back(type);
     while (!citers.empty()) {

@@ -27,7 +27,9 @@ public:
   const std::vector<ChildLayout>& children() const { return children_; }
   bool has_one_unit() const { return units_.back() == 0; }
 
-  NodeId type_of(Occurrence occurrence) const override { return graph_.node_of(occurrence); }
+  NodeId type_of(const InputBinding& binding) const override {
+    return graph_.current(binding.type);
+  }
   bool is_representable(NodeId type) const override { return graph_[type].is_representable; }
   TypeId id_in_parent(uint32_t input, NodeId type) const override;
   bool shares_child(uint32_t input) const override { return units_[input] != input; }

@@ -7,13 +7,20 @@
 namespace ctf {
 namespace {
 
-WrittenBindings unfiltered(const Dict& dict) {
-  const auto symbols = [](const Bindings& bindings) {
-    return SymbolEntries{
-        in_gnu_table_order(bindings.read_all(), [](Binding entry) { return entry.name; })};
-  };
-  return {symbols(dict.objects()), symbols(dict.functions()),
-          sorted_by_name(dict.variables().read_all())};
+WrittenBindings unfiltered(const Dict& dict, unsigned workers) {
+  WrittenBindings all;
+  parallel_for(2, workers, [&](unsigned, size_t task) {
+    const auto symbols = [](const Bindings& bindings) {
+      return in_gnu_table_order(bindings.read_all(), [](Binding entry) { return entry.name; });
+    };
+    if (task == 0) {
+      all.variables = sorted_by_name(dict.variables().read_all());
+    } else {
+      all.objects.entries = symbols(dict.objects());
+      all.functions.entries = symbols(dict.functions());
+    }
+  });
+  return all;
 }
 
 } // namespace
@@ -21,7 +28,9 @@ WrittenBindings unfiltered(const Dict& dict) {
 WriteRequest Linker::request_for(const Dict& dict, bool shares_strings) const {
   WriteRequest request = WriteRequest::plain();
   request.keeps_array_order = true;
-  request.bindings = keeps_all_symbols_ ? unfiltered(dict) : reported.filter(dict);
+  constexpr size_t types_worth_a_thread = 16000;
+  request.workers = &dict == &output_ ? workers_for(dict.types().size(), types_worth_a_thread) : 1;
+  request.bindings = keeps_all_symbols_ ? unfiltered(dict, request.workers) : reported.filter(dict);
   request.external_strings = shares_strings ? reported.strings() : nullptr;
   return request;
 }

@@ -22,7 +22,8 @@ void contest_names(const TypeGraph& graph, const Definitions& definitions,
     if (leader != id)
       standings[leader] = Standing::leader;
     contests.enter_names_of(type, leader);
-    if (const ClassId tag = type.key->tag)
+    // A forward that is left stands for several definitions, even if some are hidden.
+    if (const ClassId tag = type.tag())
       if (const NodeId other = std::exchange(holders[tag], leader); other != 0 && other != leader)
         has_lost[other] = has_lost[leader] = true;
   }
@@ -33,12 +34,11 @@ void contest_names(const TypeGraph& graph, const Definitions& definitions,
     const TypeClass& type = graph[id];
     const NodeId leader = definitions.leader_of(id);
     const bool is_made_up = type.weight == 0 && standings[id] != Standing::leader;
-    // A forward that is left stands for hidden definitions, and yields to a root one.
-    const NodeId holder = type.tag() == id ? holders[id] : 0;
+    if (type.kind() == Kind::forward && type.tag() != 0)
+      continue;
     if (has_lost[leader])
       standings[id] = Standing::rival;
-    else if (leader != id || (holder != 0 && !has_lost[holder]) ||
-             (is_made_up && type.kind() != Kind::forward && *type.key->name()))
+    else if (leader != id || (is_made_up && *type.key->name()))
       standings[id] = Standing::follower;
   }
 }

@@ -2,8 +2,11 @@
 // than once a comparison, and the long prefixes that C names share cost little.
 #include "write/sort_names.h"
 
+#include "support/parallel.h"
+
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace ctf {
 namespace {
@@ -54,28 +57,37 @@ void insertion_sort(std::span<SortedName> names) {
   }
 }
 
+constexpr size_t worth_radix = 96;
+
 struct Run {
   std::span<SortedName> names;
   size_t shared_bytes;
 };
 
-} // namespace
-
-void sort_names(std::span<SortedName> names) {
-  constexpr size_t worth_radix = 96;
+void read_names(std::span<SortedName> names) {
   constexpr size_t lookahead = 8;
-  const Buffer spare(names.size() >= worth_radix ? names.size_bytes() : 0);
+  for (size_t at = 0; at < names.size(); ++at) {
+    if (at + lookahead < names.size())
+      __builtin_prefetch(names[at + lookahead].text);
+    names[at].length = std::strlen(names[at].text) & INT32_MAX;
+    names[at].key = key_at(names[at], 0);
+  }
+}
+
+/// The names have their first keys. `spare` has room for as many.
+void sort_bucket(std::span<SortedName> names, SortedName* spare) {
+  constexpr size_t lookahead = 8;
   std::vector<Run> pending{{names, 0}};
   while (!pending.empty()) {
     const Run run = pending.back();
     pending.pop_back();
-    for (SortedName& name : run.names) {
+    for (SortedName& name : run.shared_bytes == 0 ? std::span<SortedName>() : run.names) {
       if (const size_t ahead = &name - names.data() + lookahead; ahead < names.size())
         __builtin_prefetch(names[ahead].text);
       name.key = key_at(name, run.shared_bytes);
     }
     if (run.names.size() >= worth_radix)
-      radix_sort(run.names, reinterpret_cast<SortedName*>(spare.data()));
+      radix_sort(run.names, spare);
     else
       insertion_sort(run.names);
 
@@ -90,6 +102,33 @@ void sort_names(std::span<SortedName> names) {
       first = last;
     }
   }
+}
+
+} // namespace
+
+/// Many names are first dealt out by their first byte, so that each bucket is sorted in the cache.
+void sort_names(Table<SortedName>& names, unsigned workers) {
+  constexpr size_t batch = 8192;
+  parallel_for(round_up(names.size(), batch) / batch, workers, [&](unsigned, size_t index) {
+    const size_t first = index * batch;
+    read_names(std::span(names).subspan(first, std::min(batch, names.size() - first)));
+  });
+  const Buffer spare_bytes(names.size() >= worth_radix ? std::span(names).size_bytes() : 0);
+  auto* spare = reinterpret_cast<SortedName*>(spare_bytes.data());
+  if (names.size() <= batch)
+    return sort_bucket(names, spare);
+
+  std::array<size_t, 258> starts{};
+  for (const SortedName& name : names)
+    ++starts[(name.key >> 56) + 2];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (const SortedName& name : names)
+    spare[starts[(name.key >> 56) + 1]++] = name;
+  parallel_for(256, workers, [&](unsigned, size_t byte) {
+    const std::span bucket(spare + starts[byte], spare + starts[byte + 1]);
+    sort_bucket(bucket, names.data() + starts[byte]);
+    std::ranges::copy(bucket, names.data() + starts[byte]);
+  });
 }
 
 } // namespace ctf

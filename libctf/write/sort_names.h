@@ -12,19 +12,16 @@ struct SortedName {
   bool repeats : 1; ///< It equals the name before it.
 };
 
-/// Sorts by unsigned bytes. Equal names keep their order.
-void sort_names(std::span<SortedName> names);
+/// Sorts by unsigned bytes, and fills in the lengths. Equal names keep their order.
+void sort_names(Table<SortedName>& names, unsigned workers);
 
 template <class Items, class NameOf>
-Table<SortedName> sorted_names(const Items& items, NameOf name_of) {
+Table<SortedName> sorted_names(const Items& items, NameOf name_of, unsigned workers = 1) {
   Table<SortedName> names;
   names.reserve(items.size());
-  for (const auto& item : items) {
-    const char* text = name_of(item);
-    names.push_back({0, text, static_cast<uint32_t>(names.size()),
-                     static_cast<uint32_t>(std::strlen(text)) & INT32_MAX, false});
-  }
-  sort_names(names);
+  for (const auto& item : items)
+    names.push_back({0, name_of(item), static_cast<uint32_t>(names.size()), 0, false});
+  sort_names(names, workers);
   return names;
 }
 

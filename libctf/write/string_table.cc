@@ -7,7 +7,7 @@ namespace ctf {
 
 StringTableWriter::StringTableWriter(const Draft& draft, endian order)
     : strings_(draft.types->strings()), external_(draft.external_strings),
-      kept_(draft.kept_strings), order_(order),
+      kept_(draft.kept_strings), order_(order), workers_(draft.workers),
       unchanged_(std::min(strings_.stored().size(), kept_.size())),
       added_handles_(strings_.added_count()) {
   texts_.reserve(strings_.added_count());
@@ -84,7 +84,7 @@ Buffer StringTableWriter::finish(Buffer& out) {
 
   Table<uint32_t> refs(texts_.size());
   uint32_t last = 0;
-  for (const SortedName& name : sorted_names(texts_, std::identity()))
+  for (const SortedName& name : sorted_names(texts_, std::identity(), workers_))
     refs[name.position] = last =
         name.repeats ? last : in_order(place({name.text, name.length}), order_);
   for (const uint32_t position : deferred_)

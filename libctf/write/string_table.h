@@ -28,6 +28,7 @@ private:
   const NameMapTo<StringRef>* external_;
   StringSection kept_;
   endian order_;
+  unsigned workers_;
   /// Stored references below this stay valid.
   size_t unchanged_;
   /// A handle is one more than a position here.

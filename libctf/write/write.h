@@ -33,6 +33,9 @@ struct WriteRequest {
   /// Whether to pass on what the dict states about the order of its arrays.
   bool keeps_array_order = !settings().gnu_compatible;
 
+  /// How many threads may share the work.
+  unsigned workers = 1;
+
   /// In place of the dict's own. A label of type 0 covers all the types.
   std::optional<std::vector<Binding>> labels;
   std::optional<WrittenBindings> bindings;
@@ -70,6 +73,7 @@ struct Draft {
   /// The string table to extend, if any.
   StringSection kept_strings;
   const NameMapTo<StringRef>* external_strings = nullptr;
+  unsigned workers = 1;
 };
 
 struct Encoded {

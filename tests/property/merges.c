@@ -17,8 +17,8 @@ typedef struct merge {
   const program_t* program;
   graph_t output;
   unit_t* unit;
-  node_id_t* images;    /* By input node. */
-  uint32_t* popularity; /* By output node: how many inputs have it, other than as a forward. */
+  node_id_t* images;              /* By input node. */
+  uint32_t* popularity;           /* By output node: how many inputs define it as a root type. */
   map_t roots, definition_counts; /* By name. */
 } merge_t;
 
@@ -55,7 +55,8 @@ static void check_types(merge_t* merge) {
         print_mismatch(&matcher);
         fail("%s maps to another type", describe(inputs, id));
       }
-      if (inputs->nodes[id].kind != CTF_K_FORWARD && last_users[image] != input) {
+      if (inputs->nodes[id].kind != CTF_K_FORWARD && inputs->nodes[id].is_root &&
+          last_users[image] != input) {
         last_users[image] = input;
         ++merge->popularity[image];
       }

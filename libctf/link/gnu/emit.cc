@@ -13,7 +13,7 @@ public:
 
   void emit(const PlannedBindings& bindings, Extension& extension) const {
     const std::vector<Copy>& copies = (child_ ? *child_ : plan_.parent).copies();
-    ExtensionWriter out(extension, bindings, child_ ? 0 : link_.output.strings().added_count());
+    ExtensionWriter out(extension, child_ ? 0 : link_.output.strings().added_count());
     for (const Copy& copy : copies)
       out.expect(link_.classes[copy.type].record());
     out.allocate();
@@ -27,7 +27,8 @@ public:
       if (!type.record().has_long_head())
         recompute(to);
     }
-    out.put_bindings([this](ClassId type) { return copy_of(type); });
+    put_bindings(
+        bindings, [this](ClassId type) { return copy_of(type); }, extension);
   }
 
 private:

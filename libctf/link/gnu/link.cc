@@ -27,11 +27,11 @@ LinkOutputs link_like_gnu(std::span<const LinkInput> inputs, const LinkOptions& 
   order_occurrences(link);
   Plan plan(link);
   plan.place_types();
-  place_bindings(link.inputs, options, output, plan);
+  place_bindings(link.all, options, output, plan);
   Outputs outputs = emit(link, plan);
   apply_gnu_sizes(link, plan, outputs);
 
-  LinkOutputs linked{{link.inputs, link.all.table.release()},
+  LinkOutputs linked{{link.inputs, link.all.release_names()},
                      {link.inputs.size() == 1 ? link.inputs[0].cu_name : nullptr,
                       std::move(outputs.parent.extension)}};
   for (size_t at = 0; at < plan.children.size(); ++at)

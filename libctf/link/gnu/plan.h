@@ -34,7 +34,7 @@ public:
 
   void place_types();
 
-  ClassId type_of(Occurrence occurrence) const override { return link_.class_of(occurrence); }
+  ClassId type_of(const InputBinding& binding) const override { return binding.type; }
   bool is_representable(ClassId type) const override {
     return link_.classes[type].is_representable;
   }
