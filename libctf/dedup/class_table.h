@@ -63,6 +63,8 @@ public:
 
   /// By ID; the first is null. Only when no thread is inserting.
   const std::vector<const ClassKey*>& keys() const { return keys_; }
+  /// Frees what only other threads could still be reading.
+  void forget_outgrown() { generations_.erase(generations_.begin(), generations_.end() - 1); }
   /// The memory of the keys, which ends the table's use.
   Arena release() { return std::move(arena_); }
 

@@ -508,6 +508,8 @@ Classification::Classification(std::vector<SourceDict> sources, const ClassRules
   parallel_for(inputs.size(), workers,
                [&](unsigned worker, size_t number) { classifiers[worker].classify_input(number); });
 
+  table.forget_outgrown();
+  names.forget_outgrown();
   classes.resize(table.keys().size());
   for (ClassId id = 1; id < classes.size(); ++id) {
     classes[id].key = table.keys()[id];

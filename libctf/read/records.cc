@@ -40,6 +40,9 @@ void take_records(Bytes section, Kind last_kind, DictParts& parts) {
   }
   if (records.size() > parts.ids.as_parent().capacity())
     fail_corrupt("type section", 0, "more types than the format has IDs for");
+  // A link holds thousands of small dicts at once.
+  if (constexpr size_t small_dict = 8192; records.size() < small_dict)
+    records.shrink_to_fit();
   parts.records = std::move(records);
   parts.record_bytes = section;
 }

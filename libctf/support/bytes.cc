@@ -6,22 +6,20 @@ namespace ctf {
 
 void* allocate(size_t size) {
   constexpr size_t huge_page = size_t{2} << 20;
-  [[maybe_unused]] constexpr size_t worth_populating = size_t{96} << 10;
-  void* memory = nullptr;
-  if (size >= huge_page && size <= PTRDIFF_MAX) {
-    const size_t whole_pages = round_up(size, huge_page);
-    memory = std::aligned_alloc(huge_page, whole_pages);
-    if (memory)
-      madvise(memory, whole_pages, MADV_HUGEPAGE);
-  } else {
-    memory = std::malloc(size ? size : 1);
-  }
+  // A huge page for the remainder would waste a megabyte on average.
+  const size_t huge_bytes = size <= PTRDIFF_MAX ? size / huge_page * huge_page : 0;
+  auto* memory = static_cast<std::byte*>(
+      huge_bytes != 0 ? std::aligned_alloc(huge_page, round_up(size, huge_page))
+                      : std::malloc(size ? size : 1));
   if (!memory)
     throw std::bad_alloc();
+  if (huge_bytes != 0)
+    madvise(memory, huge_bytes, MADV_HUGEPAGE);
 #ifdef MADV_POPULATE_WRITE
-  if (constexpr size_t page = 4096; size >= worth_populating && size < huge_page) {
-    const uintptr_t first = round_up(reinterpret_cast<uintptr_t>(memory), page);
-    madvise(reinterpret_cast<void*>(first), size - 2 * page, MADV_POPULATE_WRITE);
+  constexpr size_t page = 4096;
+  if (constexpr size_t worth_populating = size_t{96} << 10; size - huge_bytes >= worth_populating) {
+    const uintptr_t first = round_up(reinterpret_cast<uintptr_t>(memory + huge_bytes), page);
+    madvise(reinterpret_cast<void*>(first), size - huge_bytes - 2 * page, MADV_POPULATE_WRITE);
   }
 #endif
   return memory;
