@@ -5,6 +5,7 @@ if libelf_dep.found()
     'damage': [[]],
     'link': [[]],
     'convert': [[]],
+    'merge': [[]],
     'outputs': [[]],
     'relink': [['bfd'], ['gold'], ['lld'], ['mold']],
     'foreign': [['i686'], ['powerpc64'], ['powerpc']],

@@ -35,6 +35,7 @@ has("Sun layout", text("show", "sun.o", "only_second"), where)
 if pointer != int(harness.find_compiler("gcc").macro("__SIZEOF_POINTER__")):
     objects("main")
     fails(["link", "-o", "x", "first.o", "main.o"], "main.o: its pointers differ", "first.o")
+    fails(["convert", "-o", "x", "first.o", "main.o"], "main.o: its pointers differ", "first.o")
     for flags, library in (("rc", "plain.a"), ("rcT", "thin.a")):
         harness.run([harness.require_program("ar"), flags, library, "first.o"])
         fails(["link", "-o", "x", "main.o", library], f"{library}: its pointers differ", "main.o")

@@ -1,4 +1,4 @@
-/* Copies, changes, writes and links what a target opened, and reads the results back. */
+/* Copies, changes, writes, links and merges what a target opened, and reads the results back. */
 #include "exercise.h"
 
 #include <elf.h>
@@ -199,6 +199,25 @@ static void link_archive(ctf_archive_t* archive, unsigned choices) {
   free(rival_bytes);
 }
 
+/* Merges the dict with a partial copy of it, whose types are likely to be its rivals. */
+static void merge_dict(ctf_dict_t* dict, unsigned choices) {
+  ctf_dict_t* sources[] = {dict, new_dict()};
+  copy_types(sources[1], dict, MAX_LOOKUPS);
+  add_to_dict(sources[1], false);
+  int error = 0;
+  ctf_dict_t* merged = ctf_ext_merge(sources, 2, &error);
+  require(merged != NULL || (error != 0 && error != ECTF_INTERNAL), "a refusal has a reason");
+  if (merged != NULL) {
+    ctf_id_t type = 0;
+    for (ctf_next_t* it = NULL; (type = ctf_type_next(dict, &it, NULL, 1)) != CTF_ERR;)
+      require(ctf_ext_type_kind_unsliced(merged, ctf_ext_merged_type(merged, dict, type)) >= 0,
+              "a merge loses no type");
+    write_dict(merged, choices);
+  }
+  ctf_dict_close(merged);
+  ctf_dict_close(sources[1]);
+}
+
 static void link_dict(ctf_dict_t* dict, unsigned choices) {
   size_t size = 0;
   unsigned char* bytes = ctf_write_mem(dict, &size, SIZE_MAX);
@@ -216,7 +235,7 @@ void exercise_dict(ctf_dict_t* dict, unsigned choices) {
   } else if (job == DUMP) {
     dump_dict(dict);
   } else if (job == COPY) {
-    copy_dict(dict, choices);
+    (choices & SECOND_VARIANT ? merge_dict : copy_dict)(dict, choices);
   } else if (job == WRITE) {
     if (choices & VARIANT)
       add_to_dict(dict, choices & SECOND_VARIANT);

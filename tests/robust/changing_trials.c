@@ -1,4 +1,4 @@
-/* Adding, undoing, writing and linking with failing allocations. */
+/* Adding, undoing, writing, merging and linking with failing allocations. */
 #include "trials.h"
 
 enum { EDITED = MAIN_SCENES | 1 << CREATED, ADDED_TYPES = 1 << CREATED | 1 << CREATED_CHILD };
@@ -170,6 +170,18 @@ TRIAL(uniquifying, 1 << SUN_PARENT) {
                                        .compress = 1,
                                        .parent = t->scene.other,
                                        .parent_name = "parent"});
+}
+
+/* ---- Merging ---- */
+
+TRIAL(merging, MAIN_SCENES) {
+  ctf_dict_t* source = t->dict;
+  ctf_setmodel(t->scene.other, ctf_getmodel(source));
+  t->output = TRY_OPEN(ctf_ext_merge, (ctf_dict_t*[]){source, t->scene.other}, 2);
+  ck_assert_ptr_nonnull(t->output);
+  t->dict = t->output;
+  TRY(ctf_ext_merged_type, source, 1);
+  t->dict = source;
 }
 
 /* ---- Linking ---- */

@@ -17,7 +17,9 @@ TEST_EACH(rival_definitions_go_to_children_and_leave_a_forward, 2) {
   raw_pointer(a, 2);
   ctf_dict_t* output = linked(row ? CTF_LINK_NONDEDUP : 0, UNITS(a, unit_with_struct("b.c", 8)));
   assert_text(describe_link(output),
-              ".ctf: int, struct s?, struct s *; a.c: struct s; b.c: struct s");
+              in_gnu_mode()
+                  ? ".ctf: int, struct s?, struct s *; a.c: struct s; b.c: struct s"
+                  : ".ctf: int, struct s?, struct s *, {struct s}; a.c: struct s; b.c: struct s");
   ctf_dict_t* child = link_member(output, "b.c");
   assert_size(child, "struct s", 8);
   assert_text(ctf_cuname(child), "b.c");
@@ -25,13 +27,16 @@ TEST_EACH(rival_definitions_go_to_children_and_leave_a_forward, 2) {
   assert_size(link_member(output, "a.c"), "struct s", 4);
 }
 
-TEST(a_conflicted_member_held_by_value_becomes_a_forward) {
+TEST(a_rival_held_by_value_is_a_hidden_copy_and_for_gnu_a_forward) {
   raw_dict* a = unit_with_struct("a.c", 4);
   raw_struct(a, "outer", 8, MEMBERS({"in", 2, 0}, {"after", INT, 32}));
   ctf_dict_t* output = linked(0, UNITS(a, unit_with_struct("b.c", 8)));
   assert_text(describe_link(output),
-              ".ctf: int, struct outer, struct s?; a.c: struct s; b.c: struct s");
-  assert_text(list_members(output, 2, 0), "in:3@0 after:1@32");
+              in_gnu_mode()
+                  ? ".ctf: int, struct outer, struct s?; a.c: struct s; b.c: struct s"
+                  : ".ctf: int, struct outer, struct s?, {struct s}; a.c: struct s; b.c: struct s");
+  assert_text(list_members(output, 2, 0),
+              in_gnu_mode() ? "in:3@0 after:1@32" : "in:4@0 after:1@32");
 }
 
 TEST(a_forward_merges_with_the_only_definition) {
@@ -206,21 +211,22 @@ TEST(a_first_member_keeps_its_offset) {
               in_gnu_mode() ? "0 / 8" : "32 / 8");
 }
 
-TEST(functions_of_one_name_conflict_as_in_gnu) {
+TEST(functions_of_one_name_conflict_only_for_gnu) {
   raw_dict* a = new_unit("a.c");
   raw_record(a, CTF_K_FUNCTION, "init", 0, INT);
   raw_dict* b = new_unit("b.c");
   raw_record(b, CTF_K_FUNCTION, "init", 0, raw_double(b));
   assert_text(describe_link(linked(0, UNITS(a, b))),
-              ".ctf: int, int (*) (), double; b.c: double (*) ()");
+              in_gnu_mode() ? ".ctf: int, int (*) (), double; b.c: double (*) ()"
+                            : ".ctf: int, int (*) (), double, double (*) ()");
 }
 
-TEST(equal_conflicted_types_repeat_in_a_child_as_in_gnu) {
+TEST(equal_conflicted_types_repeat_in_a_child_only_for_gnu) {
   raw_dict* a = new_unit("a.c");
   raw_array(a, INT, 2);
   raw_array(a, INT, 2);
   assert_text(describe_link(linked(CTF_LINK_SHARE_DUPLICATED, UNITS(a, new_unit("b.c")))),
-              ".ctf: int; a.c: int [2], int [2]");
+              in_gnu_mode() ? ".ctf: int; a.c: int [2], int [2]" : ".ctf: int; a.c: int [2]");
 }
 
 TEST(a_second_definition_of_a_tag_in_one_unit_is_hidden_except_by_gnu) {

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Sequence
+from typing import Callable, Sequence
 
 from bench_corpus import Corpus
 from bench_process import BenchError, Library, Sample, progress, run_worker
@@ -54,11 +54,15 @@ class Bench:
     def link(self) -> tuple[Outcome, dict[str, list[Sample]]]:
         return self.side_by_side("link", str(self.corpus.link_list))
 
-    def memory(self) -> Outcome:
+    def of_link(self, measure: Callable[[Sample], int]) -> Outcome:
         timed, samples = self.link
-        peaks = {label: 1024.0 * max(sample.peak_kib for sample in samples[label])
-                 for label in timed.values}
-        return replace(timed, values=peaks)
+        return replace(timed, values={label: max(map(measure, samples[label]))
+                                      for label in timed.values})
+
+    def merge(self) -> Outcome:
+        """GNU has no merge, so only ours runs."""
+        return self.interleave({OURS: (self.libraries[-1],
+                                       ["merge", str(self.corpus.link_list)])})[0]
 
     def threads(self) -> Outcome:
         """GNU's dicts cannot be shared between threads, so only ours runs."""
@@ -76,7 +80,11 @@ class Bench:
             case "threads":
                 return self.threads()
             case "memory":
-                return self.memory()
+                return self.of_link(lambda sample: 1024 * sample.peak_kib)
+            case "output":
+                return self.of_link(lambda sample: sample.output_size)
+            case "merge":
+                return self.merge()
             case "link":
                 return self.link[0]
             case "build":

@@ -30,6 +30,7 @@ class Library:
 class Sample:
     seconds: float
     peak_kib: int
+    output_size: int
     checksum: str
 
 

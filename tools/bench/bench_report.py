@@ -13,8 +13,12 @@ OURS = "ours"
 class Measure(Enum):
     SPEEDUP = "speedup"  # the fastest GNU library's time over ours
     MEMORY = "memory"  # our peak over the first GNU library's
+    SIZE = "size"  # our bytes over the fewest of any GNU library
     DELAY = "delay"  # our time less the fastest GNU library's
     SCALING = "scaling"  # our time on one thread over that on two
+
+
+IN_BYTES = (Measure.MEMORY, Measure.SIZE)
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,10 @@ ROWS = (
     Row("aname", "every type's C name", Measure.SPEEDUP, 4),
     Row("dump", "every section", Measure.SPEEDUP, 8),
     Row("build", "add structs, write", Measure.SPEEDUP, 6),
-    Row("link", "the corpus, compressed", Measure.SPEEDUP, 25),
-    Row("memory", "peak of that link", Measure.MEMORY, 0.6),
+    Row("link", "the corpus, compressed", Measure.SPEEDUP, 55),
+    Row("memory", "peak of that link", Measure.MEMORY, 0.45),
+    Row("output", "size of that link", Measure.SIZE, 0.48),
+    Row("merge", "the corpus into one dict", Measure.SPEEDUP, None),
     Row("ld", "objects with no CTF", Measure.DELAY, 0.3e-3),
     Row("readelf", "--version", Measure.DELAY, 0.3e-3),
     Row("threads", "lookups, two against one", Measure.SCALING, None),
@@ -43,7 +49,7 @@ ROWS = (
 
 @dataclass
 class Outcome:
-    """One row's results by library label. Values are seconds, or bytes for memory."""
+    """One row's results by library label. Values are seconds, or bytes for memory and size."""
 
     values: dict[str, float] = field(default_factory=dict)
     checksums: dict[str, str] = field(default_factory=dict)
@@ -77,6 +83,8 @@ def compare(row: Row, outcome: Outcome, libraries: Sequence[Library]) -> float |
         return ours / first if first else None
     if not theirs:
         return None
+    if row.measure is Measure.SIZE:
+        return ours / min(theirs)
     return ours - min(theirs) if row.measure is Measure.DELAY else min(theirs) / ours
 
 
@@ -94,6 +102,8 @@ def value_text(row: Row, outcome: Outcome, label: str) -> str:
         return ""
     if row.measure is Measure.MEMORY:
         return f"{value / 2**20:.0f} MiB"
+    if row.measure is Measure.SIZE:
+        return f"{value:,.0f} B"
     return f"{value:.2f} s" if value >= 1 else f"{value * 1e3:.2f} ms"
 
 
@@ -102,7 +112,7 @@ def result_text(row: Row, result: float | None) -> str:
         return ""
     if row.measure is Measure.DELAY:
         return f"{result * 1e3:+.2f} ms"
-    return f"{result:.2f}" if row.measure is Measure.MEMORY else f"{result:.2f}x"
+    return f"{result:.2f}" if row.measure in IN_BYTES else f"{result:.2f}x"
 
 
 def notes(outcome: Outcome) -> list[str]:
@@ -138,7 +148,7 @@ def as_json(outcomes: dict[Row, Outcome], libraries: Sequence[Library]) -> str:
         result = compare(row, outcome, libraries)
         rows[row.name] = {
             "measure": row.measure.value,
-            "unit": "bytes" if row.measure is Measure.MEMORY else "seconds",
+            "unit": "bytes" if row.measure in IN_BYTES else "seconds",
             "values": outcome.values,
             "result": result,
             "target": row.target,

@@ -64,7 +64,7 @@ static struct result time_build(const struct names* names, size_t count) {
   const uint64_t checksum = walk_types(opened.dict);
   close_dict(opened);
   free(written.data);
-  return (struct result){seconds, checksum};
+  return (struct result){seconds, checksum, 0};
 }
 
 struct result run_build(const struct options* options) {
@@ -73,7 +73,7 @@ struct result run_build(const struct options* options) {
   for (size_t i = 0; i < count; i++) {
     names[i] = (struct names){format_text("record_%zu", i), format_text("record_%zu_t", i)};
   }
-  struct result best = {0, 0};
+  struct result best = {0};
   for (size_t i = 0; i < options->repeat; i++) {
     best = faster(best, time_build(names, count));
   }

@@ -33,8 +33,11 @@ void load_library(const char* path, enum ability needed) {
   if (needed == BUILDING) {
     BUILDING_FUNCTIONS(LOAD)
   }
-  if (needed == LINKING) {
+  if (needed >= LINKING) {
     LINKING_FUNCTIONS(LOAD)
+  }
+  if (needed == MERGING) {
+    MERGING_FUNCTIONS(LOAD)
   }
 #undef LOAD
 }

@@ -3,7 +3,7 @@
 #ifndef BENCH_LIBRARY_H
 #define BENCH_LIBRARY_H
 
-#include <ctf-api.h>
+#include <ctf-ext.h>
 
 /* clang-format off */
 #define READING_FUNCTIONS(X) \
@@ -19,6 +19,8 @@
 
 #define LINKING_FUNCTIONS(X) \
   X(ctf_link_add_ctf) X(ctf_link) X(ctf_link_write) X(ctf_archive_next)
+
+#define MERGING_FUNCTIONS(X) X(ctf_ext_merge) X(ctf_ext_write)
 /* clang-format on */
 
 struct library {
@@ -26,11 +28,12 @@ struct library {
   READING_FUNCTIONS(DECLARE)
   BUILDING_FUNCTIONS(DECLARE)
   LINKING_FUNCTIONS(DECLARE)
+  MERGING_FUNCTIONS(DECLARE)
   DECLARE(ctf_create)
 #undef DECLARE
 };
 
-enum ability { READING, BUILDING, LINKING };
+enum ability { READING, BUILDING, LINKING, MERGING };
 
 /* The exit status that tells the driver that the library lacks a function. */
 enum { EXIT_UNAVAILABLE = 77 };

@@ -1,4 +1,4 @@
-/* The workload that links a list of dicts into a compressed archive. */
+/* The workloads that link a list of dicts into a compressed archive, and merge them into one. */
 
 #include <errno.h>
 #include <stdio.h>
@@ -68,6 +68,44 @@ static struct bytes link_inputs(struct inputs inputs) {
     unmap_file(inputs.items[i].file);
   }
   return linked;
+}
+
+static struct bytes merge_inputs(struct inputs inputs) {
+  ctf_dict_t** dicts = NULL;
+  size_t count = 0;
+  int error = 0;
+  for (size_t i = 0; i < inputs.count; i++) {
+    struct input* input = &inputs.items[i];
+    input->file = map_file(input->path);
+    ctf_archive_t* archive = open_archive(input->file, input->path);
+    ctf_next_t* next = NULL;
+    for (ctf_dict_t* dict; (dict = lib.ctf_archive_next(archive, &next, NULL, 0, &error));) {
+      dicts = resize_array(dicts, count + 1, sizeof(ctf_dict_t*));
+      dicts[count++] = dict;
+    }
+    if (error != ECTF_NEXT_END) {
+      fail(input->path, lib.ctf_errmsg(error));
+    }
+    lib.ctf_arc_close(archive);
+  }
+  ctf_dict_t* dict = lib.ctf_ext_merge(dicts, count, &error);
+  if (!dict) {
+    fail("ctf_ext_merge", lib.ctf_errmsg(error));
+  }
+  for (size_t i = 0; i < count; i++) {
+    lib.ctf_dict_close(dicts[i]);
+  }
+  free(dicts);
+  for (size_t i = 0; i < inputs.count; i++) {
+    unmap_file(inputs.items[i].file);
+  }
+  struct bytes merged = {NULL, 0};
+  merged.data = lib.ctf_ext_write(dict, NULL, &merged.size);
+  if (!merged.data) {
+    fail_on_dict("ctf_ext_write", dict);
+  }
+  lib.ctf_dict_close(dict);
+  return merged;
 }
 
 struct hashes {
@@ -141,14 +179,15 @@ static void save(struct bytes linked, const char* path) {
   free(partial);
 }
 
-struct result run_link(const struct options* options) {
+static struct result time_inputs(const struct options* options,
+                                 struct bytes combine(struct inputs)) {
   const struct inputs inputs = read_list(options->input);
-  struct result best = {0, 0};
+  struct result best = {0};
   for (size_t i = 0; i < options->repeat; i++) {
     const double start = now();
-    const struct bytes linked = link_inputs(inputs);
+    const struct bytes linked = combine(inputs);
     const double seconds = now() - start;
-    best = faster(best, (struct result){seconds, checksum_tags(linked)});
+    best = faster(best, (struct result){seconds, checksum_tags(linked), linked.size});
     if (options->output) {
       save(linked, options->output);
     }
@@ -159,4 +198,12 @@ struct result run_link(const struct options* options) {
   }
   free(inputs.items);
   return best;
+}
+
+struct result run_link(const struct options* options) {
+  return time_inputs(options, link_inputs);
+}
+
+struct result run_merge(const struct options* options) {
+  return time_inputs(options, merge_inputs);
 }

@@ -119,7 +119,7 @@ static struct result time_open(const struct options* options, struct bytes file,
   const struct opened opened = open_dict(file);
   const uint64_t checksum = find_members(opened.dict, (struct queries){queries.items, 1});
   close_dict(opened);
-  return (struct result){now() - start, checksum};
+  return (struct result){now() - start, checksum, 0};
 }
 
 static struct result time_lookup(const struct options* options, struct bytes file,
@@ -128,7 +128,7 @@ static struct result time_lookup(const struct options* options, struct bytes fil
   const struct opened opened = open_dict(file);
   const double start = now();
   const uint64_t checksum = find_members(opened.dict, queries);
-  const struct result result = {now() - start, checksum};
+  const struct result result = {now() - start, checksum, 0};
   close_dict(opened);
   return result;
 }
@@ -161,7 +161,7 @@ static struct result time_threads(const struct options* options, struct bytes fi
     pthread_join(shares[i].thread, NULL);
     checksum += shares[i].checksum;
   }
-  const struct result result = {now() - start, checksum};
+  const struct result result = {now() - start, checksum, 0};
   free(shares);
   close_dict(opened);
   return result;
@@ -176,7 +176,7 @@ static struct result time_queries(const struct options* options, timer* time_onc
   queries = pack(queries);
   /* Otherwise the first large allocation that is timed pays for merging what was just freed. */
   malloc_trim(0);
-  struct result best = {0, 0};
+  struct result best = {0};
   for (size_t i = 0; i < options->repeat; i++) {
     best = faster(best, time_once(options, file, queries));
   }

@@ -69,12 +69,12 @@ static uint64_t dump_sections(ctf_dict_t* dict) {
 /* Every repeat gets a fresh dict, so that lazily built indexes are paid for each time. */
 static struct result time_scan(const struct options* options, uint64_t (*scan)(ctf_dict_t*)) {
   const struct bytes file = map_file(options->input);
-  struct result best = {0, 0};
+  struct result best = {0};
   for (size_t i = 0; i < options->repeat; i++) {
     const struct opened opened = open_dict(file);
     const double start = now();
     const uint64_t checksum = scan(opened.dict);
-    best = faster(best, (struct result){now() - start, checksum});
+    best = faster(best, (struct result){now() - start, checksum, 0});
     close_dict(opened);
   }
   unmap_file(file);

@@ -23,13 +23,14 @@ static const struct workload workloads[] = {
     {"lookup", run_lookup, READING}, {"threads", run_threads, READING},
     {"aname", run_aname, READING},   {"dump", run_dump, READING},
     {"build", run_build, BUILDING},  {"link", run_link, LINKING},
+    {"merge", run_merge, MERGING},
 };
 
 __attribute__((noreturn)) static void usage(void) {
   (void)fputs("usage: bench-worker LIBRARY open|walk|lookup|aname|dump DICT\n"
               "       bench-worker LIBRARY threads DICT [--threads N]\n"
               "       bench-worker LIBRARY build [--structs N]\n"
-              "       bench-worker LIBRARY link LIST [--output ARCHIVE]\n"
+              "       bench-worker LIBRARY link|merge LIST [--output FILE]\n"
               "DICT is a raw dict or an archive; LIST is a file with one such path a line.\n"
               "--repeat N runs any workload N times and reports the best: use it to profile.\n",
               stderr);
@@ -103,7 +104,8 @@ int main(int argc, char** argv) {
   const struct result result = workload->run(&options);
   struct rusage resources;
   getrusage(RUSAGE_SELF, &resources);
-  printf("{\"seconds\": %.9f, \"peak_kib\": %ld, \"checksum\": \"%" PRIu64 "\"}\n", result.seconds,
-         resources.ru_maxrss, result.checksum);
+  printf("{\"seconds\": %.9f, \"peak_kib\": %ld, \"output_size\": %zu, "
+         "\"checksum\": \"%" PRIu64 "\"}\n",
+         result.seconds, resources.ru_maxrss, result.output_size, result.checksum);
   return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

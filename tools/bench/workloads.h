@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 struct options {
-  const char* input;  /* A dict or archive; for linking, a file that lists one input a line. */
-  const char* output; /* Where linking saves its archive, or NULL. */
+  const char* input;  /* A dict or archive; for a link or merge, a list of them. */
+  const char* output; /* Where a link or merge saves its result, or NULL. */
   size_t repeat;
   size_t structs;
   size_t threads;
@@ -18,6 +18,7 @@ struct options {
 struct result {
   double seconds;
   uint64_t checksum;
+  size_t output_size; /* Of a link or merge. */
 };
 
 /* The faster of the two; a `best` of zero seconds means that there is none yet. */
@@ -33,6 +34,7 @@ struct result run_aname(const struct options* options);
 struct result run_dump(const struct options* options);
 struct result run_build(const struct options* options);
 struct result run_link(const struct options* options);
+struct result run_merge(const struct options* options);
 
 /* Visits every type and member, and returns their checksum. */
 uint64_t walk_types(ctf_dict_t* dict);
