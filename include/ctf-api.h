@@ -1142,13 +1142,16 @@ int ctf_arc_write(const char* path, ctf_dict_t** dicts, size_t count, const char
 int ctf_arc_write_fd(int fd, ctf_dict_t** dicts, size_t count, const char** names,
                      size_t threshold);
 
-/** @family link: Merging dicts
+/** @family link: Linking dicts
  *
- * A link merges its inputs into one parent, which holds each agreed type once, and a child for
+ * A link turns its inputs into one parent, which holds each agreed type once, and a child for
  * each input that has conflicting types. Make the output dict with ctf_create, then call
  * ctf_link_add_ctf for each input, ctf_link, optionally ctf_link_add_strtab and
  * ctf_link_add_linker_symbol, then ctf_link_shuffle_syms and ctf_link_write. Messages are queued
  * on the output dict. Functions that return int return 0 on success.
+ *
+ * Every reference keeps the type that its input gave it, so the parent has hidden copies of the
+ * conflicting types that it cites. LIBCTF_COMPAT=gnu gives GNU's result instead.
  *
  * Large links use several threads, at most LIBCTF_THREADS if that is set in the environment. The
  * result is the same for any number, and callbacks run on the caller's thread.
@@ -1207,7 +1210,7 @@ int ctf_link_set_variable_filter(ctf_dict_t* output, ctf_link_variable_filter_f*
 void ctf_link_set_memb_name_changer(ctf_dict_t* output, ctf_link_memb_name_changer_f* changer,
                                     void* arg);
 
-/** Merges the types, variables and symbols of the inputs into output and its children, then closes
+/** Links the types, variables and symbols of the inputs into output and its children, then closes
  * the inputs. flags is a set of CTF_LINK_ bits. Having no inputs is not an error.
  *
  * Types that output already has keep their IDs. Afterwards all of its types are read-only, as in an

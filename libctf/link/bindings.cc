@@ -15,11 +15,10 @@ public:
   /// finds another input's type.
   void place_variables() {
     start({BindingKind::variable});
-    for_each_binding({BindingKind::variable, BindingKind::object, BindingKind::function},
-                     [&](const InputBinding& binding, BindingKind origin) {
-                       place_variable(binding, origin == BindingKind::variable ||
-                                                   !settings().gnu_compatible);
-                     });
+    children_of_variables_.resize(all_.name_count());
+    for_each_binding(
+        {BindingKind::variable, BindingKind::object, BindingKind::function},
+        [&](const InputBinding& binding, BindingKind origin) { place_variable(binding, origin); });
   }
 
   void place_symbols() {
@@ -27,7 +26,7 @@ public:
     for_each_binding({BindingKind::object, BindingKind::function},
                      [&](const InputBinding& binding, BindingKind kind) {
                        if (!offer_to_parent(binding, kind) && !offer_to_child(binding, kind))
-                         warn_of_clash(binding);
+                         warn_of_clash("symbol", binding);
                      });
   }
 
@@ -61,6 +60,7 @@ private:
       while (end < all_.inputs.size() && homes_.shares_child(end))
         ++end;
       in_child_ = {};
+      ++child_ordinal_;
       for (const BindingKind kind : kinds)
         for (input_ = first; input_ < end; ++input_)
           for (const InputBinding& binding : all_.inputs[input_].bindings[kind])
@@ -92,18 +92,27 @@ private:
     return held == claim(type, kind);
   }
 
-  void place_variable(const InputBinding& binding, bool may_go_to_child) {
+  void place_variable(const InputBinding& binding, BindingKind origin) {
     if (const auto& drops = options_.drops_variable;
         drops && drops(*all_.inputs[input_].dict, binding.name, binding.id))
       return;
-    if (homes_.is_representable(homes_.type_of(binding)) &&
-        !offer_to_parent(binding, BindingKind::variable) && may_go_to_child)
-      offer_to_child(binding, BindingKind::variable);
+    if (!homes_.is_representable(homes_.type_of(binding)))
+      return;
+    constexpr BindingKind kind = BindingKind::variable;
+    const bool follows_gnu = settings().gnu_compatible;
+    uint32_t& latest_child = children_of_variables_[binding.name_number];
+    if (origin == kind) {
+      latest_child = child_ordinal_;
+      if (!offer_to_parent(binding, kind) && !offer_to_child(binding, kind) && !follows_gnu)
+        warn_of_clash("variable", binding);
+    } else if (!offer_to_parent(binding, kind) && !follows_gnu && latest_child != child_ordinal_) {
+      offer_to_child(binding, kind);
+    }
   }
 
-  void warn_of_clash(const InputBinding& binding) const {
+  void warn_of_clash(const char* noun, const InputBinding& binding) const {
     output_.messages().warn(
-        "symbol %s in input file %s found conflicting even when trying in per-CU dict: skipped",
+        "%s %s in input file %s found conflicting even when trying in per-CU dict: skipped", noun,
         binding.name, all_.inputs[input_].file);
   }
 
@@ -112,6 +121,9 @@ private:
   Dict& output_;
   BindingHomes& homes_;
   uint32_t input_ = 0;
+  uint32_t child_ordinal_ = 0;
+  /// For each name, the latest child whose inputs have a true variable that a symbol must not hide.
+  Table<uint32_t> children_of_variables_;
   /// The claims to each name, by its number.
   Table<uint32_t> in_parent_;
   IntegerMap<uint32_t> in_child_;

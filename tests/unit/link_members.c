@@ -51,7 +51,8 @@ TEST(a_member_never_takes_the_rival_definition_from_an_input_mapped_with_its_own
   ctf_membinfo_t member;
   assert_ok(child,
             ctf_member_info(child, ctf_lookup_by_name(child, "struct outer"), "in", &member));
-  ck_assert_int_eq(ctf_type_kind(child, member.ctm_type), CTF_K_FORWARD);
+  /* GNU gives a forward. */
+  ck_assert_int_eq(ctf_type_size(child, member.ctm_type), in_gnu_mode() ? -1 : 8);
 }
 
 TEST(inputs_mapped_together_keep_their_symbols_and_the_place_of_the_first) {

@@ -178,6 +178,16 @@ TEST(only_types_that_were_merged_are_mapped) {
   assert_fails(dict, ctf_ext_merged_type(dict, source, add_int(source, "char", 8)), EINVAL);
 }
 
+TEST(data_models_that_are_known_must_agree) {
+  const byte_span bytes = raw_finish(new_unit(NULL));
+  ctf_dict_t* narrow = open_bytes(bytes, raw_symtab_new_as((raw_elf_class){.is_64_bit = false}));
+  ctf_dict_t* wide = open_bytes(bytes, raw_symtab_new_as((raw_elf_class){.is_64_bit = true}));
+  ctf_dict_t* unknown = open_bytes(bytes, NULL);
+  ck_assert_int_eq(ctf_getmodel(merged(DICTS(unknown, narrow))), CTF_MODEL_ILP32);
+  ck_assert_int_eq(ctf_getmodel(merged(DICTS(wide, unknown))), CTF_MODEL_LP64);
+  assert_error(merge_error(DICTS(narrow, unknown, wide)), ECTF_DMODEL);
+}
+
 TEST(bad_inputs_are_refused) {
   ctf_dict_t* good = with_holders(4, "h");
   assert_error(merge_error(NULL, 1), EINVAL);

@@ -28,6 +28,9 @@ REWORDED = {
 # GNU aligns a struct as its first member. By default we give the compiler's alignment.
 REALIGNED = {"slice.d": ("slice.c", "struct slices", r"(aligned at 0x1*\)")}
 
+# GNU's array of a struct with rivals holds a forward. By default ours holds the struct.
+COMPLETED = {"ambiguous-struct.lk": ("element is 9", "element is 6")}
+
 
 class Failure(Exception):
     pass
@@ -43,6 +46,7 @@ def amendments(mode, directory):
     """Maps each test that is meant to fail as written to the one change that makes it pass."""
     changes = {} if mode == "system" else dict(REWORDED)
     if mode == "default":
+        changes |= COMPLETED
         gcc = harness.find_compiler("gcc")
         for name, (source, type_name, old) in REALIGNED.items():
             probe = f'void probe(void) {{ asm("alignment %c0" : : "i"(_Alignof({type_name}))); }}'
