@@ -74,6 +74,7 @@ public:
     met_.clear();
     std::ranges::sort(types, {}, [&](PlacedType type) { return layout_.ranks_[type.id]; });
     hide_namesakes(types);
+    inherited_ = {};
     return types;
   }
 
@@ -110,6 +111,7 @@ private:
       const Type type = parent.dict->own(id);
       const NodeId node = graph_.node_at(parent, type.index);
       if (goes_to_children(standings_[node]) && !std::exchange(seen[id], true)) {
+        inherited_[node] |= states_[node] != State::taken;
         meet(node, type.acts_as_root() && type.kind() != Kind::forward);
         citers.push_back(type);
       }
@@ -137,12 +139,12 @@ private:
         });
   }
 
-  /// The first definition of a name keeps it.
+  /// A name goes to the first own definition, or else an inherited one, or else a forward.
   void hide_namesakes(std::vector<PlacedType>& types) const {
     TakenNames names;
-    for (const bool takes_forwards : {false, true})
+    for (const int turn : {0, 1, 2})
       for (auto& [id, is_root] : types)
-        if (is_root && (graph_[id].kind() == Kind::forward) == takes_forwards)
+        if (is_root && turn == (graph_[id].kind() == Kind::forward ? 2 : inherited_.find(id)))
           is_root = names.take(graph_[id], graph_.inputs());
   }
 
@@ -151,6 +153,7 @@ private:
   const Table<Standing>& standings_;
   Table<State> states_;
   std::vector<NodeId> met_;
+  IntegerMap<NodeId, bool> inherited_;
 };
 
 Layout::Layout(TypeGraph& graph, std::span<const LinkInput> given, const LinkOptions& options,
