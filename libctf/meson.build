@@ -26,6 +26,7 @@ core_sources = format_sources + files(
   'convert/bindings.cc',
   'convert/fitted_types.cc',
   'convert/merge.cc',
+  'convert/merged_symbols.cc',
   'convert/rewrite.cc',
   'convert/uniquify.cc',
   'dedup/class_table.cc',

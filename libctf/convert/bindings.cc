@@ -1,5 +1,8 @@
 #include "convert/bindings.h"
 
+#include "convert/merge.h"
+#include "convert/merged_symbols.h"
+
 namespace ctf {
 namespace {
 
@@ -20,10 +23,6 @@ public:
     later_.resize(entries_.size());
     for (uint32_t ordinal = entries_.size(); ordinal > 0; --ordinal)
       later_[ordinal - 1] = std::exchange(next_[entries_[ordinal - 1].name], ordinal);
-    lasts_.assign(entries_.size(), dict.traits().symbols.merges_namesakes);
-    for (const uint32_t ordinal : later_)
-      if (ordinal != 0)
-        lasts_[ordinal - 1] = false;
   }
 
   /// 0 once the name's types are used up, unless the symbol is just another version of it.
@@ -31,7 +30,7 @@ public:
     const uint32_t ordinal = next_.find(symbol.name);
     if (ordinal == 0)
       return {};
-    if (later_[ordinal - 1] != 0 || (symbol.is_local && !lasts_[ordinal - 1]))
+    if (later_[ordinal - 1] != 0 || symbol.is_local)
       next_.existing(symbol.name) = later_[ordinal - 1];
     return entries_[ordinal - 1].type;
   }
@@ -41,8 +40,6 @@ private:
   /// Both hold one more than a position in entries_.
   std::vector<uint32_t> later_;
   NameMap next_;
-  /// Whether a last entry serves any number of local symbols.
-  std::vector<bool> lasts_;
 };
 
 SymbolEntries named_entries(const Dict& dict, const Bindings& bindings) {
@@ -84,12 +81,14 @@ SymbolEntries entries_in_order(const Dict& dict, BindingKind kind, const SymbolT
   symbols.check_long_names();
   dict.symbols().check_long_names();
   Namesakes types(dict, dict.bindings(kind), wanted);
+  const std::vector<TypeId> merged =
+      is_merged(dict) ? types_of_merged_symbols(dict, kind, symbols) : std::vector<TypeId>();
   SymbolEntries section{{}, true};
   for (size_t index = 0; index < symbols.size(); ++index) {
     const ElfSymbol symbol = symbols[index];
     if (symbol.type != wanted || !symbol.is_counted())
       continue;
-    TypeId type = types.take(symbol);
+    TypeId type = merged.empty() ? types.take(symbol) : merged[index];
     if (!type && is_data && takes_variables && !dict.objects().find(symbol.name))
       type = dict.variables().find(symbol.name);
     section.entries.push_back({symbol.name, type});

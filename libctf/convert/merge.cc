@@ -7,8 +7,8 @@
 namespace ctf {
 namespace {
 
-/// Where the types of the sources went.
-struct MergedIds final : Attachment {
+/// Where the types of the sources went, and where the bindings came from.
+struct MergeNotes final : Attachment {
   struct Range {
     size_t start;
     size_t size;
@@ -17,7 +17,13 @@ struct MergedIds final : Attachment {
   IntegerMap<uint32_t, Range> ranges;
   /// The first is unused, so that no range starts at 0.
   Table<TypeId> ids{TypeId()};
+  ByBindingKind<std::vector<const char*>> units;
+  Arena unit_names;
 };
+
+const MergeNotes* notes_of(const Dict& dict) {
+  return static_cast<const MergeNotes*>(dict.attached().merge_notes.get());
+}
 
 std::vector<SourceDict> as_sources(std::span<Dict* const> dicts) {
   std::vector<SourceDict> sources;
@@ -80,15 +86,14 @@ private:
     return bears_ordinary_name(type, graph_.inputs()) ? &name_holders_[type.key->name()] : nullptr;
   }
 
-  /// An input that hides the type or only declares it is no user, so any definition beats a
-  /// forward.
+  /// A forward has no users, so any definition beats it. A parent outweighs its own children.
   void count_users() {
     for (const Input& input : graph_.inputs())
       for (const Type type : input.dict->own_types())
         if (const NodeId id = graph_.node_at(input, type.index);
-            is_contested_[id] && type.kind() != Kind::forward && type.acts_as_root()) {
+            is_contested_[id] && has_claim(type)) {
           Users& users = users_[id];
-          users = {users.count + (users.last != &input), &input};
+          users = {users.count + (users.last != &input ? 1 + input.children : 0), &input};
         }
   }
 
@@ -103,10 +108,10 @@ private:
   IntegerMap<NodeId, Users> users_;
 };
 
-/// A name of one type is kept once. One of several is kept each time, since writers match such
-/// symbols by their order. Returns one such name, or null.
+/// A name of one type is kept once, and one of several once for each input. Returns one of the
+/// latter, or null.
 const char* gather_bindings(const TypeGraph& graph, BindingKind kind,
-                            std::vector<PlannedBinding>& table) {
+                            std::vector<PlannedBinding>& table, MergeNotes& notes) {
   constexpr NodeId several = UINT32_MAX;
   Table<NodeId> types(graph.classification().name_count());
   for (const Input& input : graph.inputs())
@@ -117,24 +122,28 @@ const char* gather_bindings(const TypeGraph& graph, BindingKind kind,
     }
 
   const char* disputed = nullptr;
-  for (const Input& input : graph.inputs())
+  for (const Input& input : graph.inputs()) {
+    const char* unit = notes.unit_names.keep(input.cu_name ? input.cu_name : "");
     for (const InputBinding& binding : input.bindings[kind]) {
       NodeId& known = types[binding.name_number];
-      if (known != 0)
-        table.push_back({binding.name, graph.current(binding.type)});
+      if (known == 0)
+        continue;
+      table.push_back({binding.name, graph.current(binding.type)});
+      notes.units[kind].push_back(known == several ? unit : nullptr);
       if (known != several)
         known = 0;
       else if (!disputed)
         disputed = binding.name;
     }
+  }
   return disputed;
 }
 
-PlannedBindings gather_bindings(const TypeGraph& graph, MessageQueue& messages) {
+PlannedBindings gather_bindings(const TypeGraph& graph, MergeNotes& notes, MessageQueue& messages) {
   PlannedBindings gathered;
   const char* example = nullptr;
   for (const BindingKind kind : binding_kinds)
-    if (const char* disputed = gather_bindings(graph, kind, gathered[kind]); !example)
+    if (const char* disputed = gather_bindings(graph, kind, gathered[kind], notes); !example)
       example = disputed;
   if (example)
     messages.warn("some names, such as %s, are variables or symbols of several types: all are "
@@ -162,8 +171,8 @@ void warn_of_losses(std::span<const Input> inputs, MessageQueue& messages) {
                   count);
 }
 
-std::unique_ptr<MergedIds> map_inputs(const TypeGraph& graph, std::span<const TypeId> ids) {
-  auto map = std::make_unique<MergedIds>();
+std::unique_ptr<MergeNotes> map_inputs(const TypeGraph& graph, std::span<const TypeId> ids) {
+  auto map = std::make_unique<MergeNotes>();
   size_t total = 0;
   for (const Input& input : graph.inputs())
     total += input.classes.size();
@@ -183,7 +192,6 @@ DictRef merge(std::span<Dict* const> sources) {
   const Dict& witness = witness_of_data_model(sources);
   parts.data_model = witness.data_model();
   parts.form.knows_data_model = witness.stored_form().knows_data_model;
-  parts.traits.symbols.merges_namesakes = true;
   DictRef merged = DictRef::create(std::move(parts));
 
   TypeGraph graph(as_sources(sources), {});
@@ -198,8 +206,9 @@ DictRef merge(std::span<Dict* const> sources) {
     if (task == 0) {
       RootChooser(graph).choose(types);
     } else {
-      bindings = gather_bindings(graph, merged->messages());
-      merged->attached().merged_ids = map_inputs(graph, ids);
+      std::unique_ptr<MergeNotes> notes = map_inputs(graph, ids);
+      bindings = gather_bindings(graph, *notes, merged->messages());
+      merged->attached().merge_notes = std::move(notes);
     }
   });
   warn_of_losses(graph.inputs(), merged->messages());
@@ -213,8 +222,15 @@ DictRef merge(std::span<Dict* const> sources) {
   return merged;
 }
 
+bool is_merged(const Dict& dict) { return notes_of(dict) != nullptr; }
+
+const char* unit_of_binding(const Dict& merged, BindingKind kind, size_t position) {
+  const std::vector<const char*>& units = notes_of(merged)->units[kind];
+  return position < units.size() ? units[position] : nullptr;
+}
+
 Result<TypeId> merged_type(const Dict& merged, const Dict& source, TypeId id) {
-  const auto* map = static_cast<const MergedIds*>(merged.attached().merged_ids.get());
+  const MergeNotes* map = notes_of(merged);
   if (!map || map->ranges.find(source.identity()).start == 0)
     return Error{EINVAL};
   if (!id)

@@ -19,8 +19,25 @@ public:
 
   Matches run() {
     match_equal_types();
+    const Lists<TypeIndex> citers = find_citers();
+    spread_keeping([&](Type kept, auto keep) {
+      // What such a citer equals in the parent holds a forward by value.
+      for (const TypeIndex citer : citers[kept.index.value])
+        if (const Kind kind = dict_.at(citer).kind();
+            kind != Kind::pointer && kind != Kind::function)
+          keep(citer);
+    });
     keep_meanings_of_names();
-    keep_what_kept_types_need();
+    spread_keeping([&](Type kept, auto keep) {
+      // The parent's pointer to an opaque struct would hide the definition that the child has.
+      for (const TypeIndex citer : citers[kept.index.value])
+        if (!has_members(dict_.at(citer).kind()))
+          keep(citer);
+      // Where hidden types are found too, one that stays needs the type that outranks it.
+      if (is_findable(dict_.traits(), kept.record()))
+        if (const TypeId holder = holder_of_name(kept, dict_))
+          keep(dict_.own(holder).index);
+    });
     return std::move(matches_);
   }
 
@@ -44,8 +61,12 @@ private:
 
   void match_equal_types() {
     const Table<TypeId> parents = types_by_node(parent_);
-    for (const Type type : dict_.own_types())
-      matches_.push_back(parents[node_of(type)]);
+    for (const Type type : dict_.own_types()) {
+      TypeId& match = matches_.emplace_back(parents[node_of(type)]);
+      // Left in the child, it would hide the parent's definition.
+      if (!match && type.kind() == Kind::forward && holder_of_name(type, dict_) == type.id())
+        match = holder_of_name(type, parent_);
+    }
   }
 
   /// What the type's name finds in that dict, or 0.
@@ -59,7 +80,8 @@ private:
   /// A type that its name finds is left to the parent only if the name finds it there too.
   void keep_meanings_of_names() {
     for (const Type type : dict_.own_types())
-      if (type.kind() != Kind::forward && holder_of_name(type, dict_) == type.id()) {
+      if (matches_[type.index] && type.kind() != Kind::forward &&
+          holder_of_name(type, dict_) == type.id()) {
         const TypeId theirs = holder_of_name(type, parent_);
         const bool is_same = theirs && node_of(parent_.own(theirs)) == node_of(type) &&
                              !stands_for_another(parent_.own(theirs));
@@ -67,22 +89,24 @@ private:
       }
   }
 
-  /// The parent's pointer to an opaque struct would hide the definition that the child has. And
-  /// where hidden types are found too, one that stays needs the type that outranks it beside it.
-  void keep_what_kept_types_need() {
+  /// A forward's citers count as those of the dict's own definition.
+  Lists<TypeIndex> find_citers() const {
     const Table<TypeId> own = types_by_node(dict_);
-    const Lists<TypeIndex> citers(dict_.types().size(), [&](auto put) {
+    const auto each_citation = [&](auto put) {
       for (const Type type : dict_.own_types())
-        if (!has_members(type.kind()))
-          type.record().for_each_id_field([&](size_t field) {
-            if (const TypeId id = type.record().id_in(field)) {
-              const Type cited = dict_.own(id);
-              const TypeId meant = stands_for_another(cited) ? own[node_of(cited)] : TypeId();
-              put(dict_.own(meant ? meant : id).index.value, type.index);
-            }
-          });
-    });
+        type.record().for_each_id_field([&](size_t field) {
+          if (const TypeId id = type.record().id_in(field)) {
+            const Type cited = dict_.own(id);
+            const TypeId meant = stands_for_another(cited) ? own[node_of(cited)] : TypeId();
+            put(dict_.own(meant ? meant : id).index.value, type.index);
+          }
+        });
+    };
+    return {dict_.types().size(), each_citation};
+  }
 
+  /// Calls `visit(type, keep)` for each type that stays in the child, or comes to by `keep(index)`.
+  template <class Visit> void spread_keeping(Visit visit) {
     std::vector<TypeIndex> kept;
     for (const Type type : dict_.own_types())
       if (!matches_[type.index])
@@ -94,10 +118,7 @@ private:
     while (!kept.empty()) {
       const Type type = dict_.at(kept.back());
       kept.pop_back();
-      std::ranges::for_each(citers[type.index.value], keep);
-      if (is_findable(dict_.traits(), type.record()))
-        if (const TypeId holder = holder_of_name(type, dict_))
-          keep(dict_.own(holder).index);
+      visit(type, keep);
     }
   }
 

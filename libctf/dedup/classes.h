@@ -48,6 +48,7 @@ struct SourceDict {
 
 struct Input : SourceDict {
   std::optional<uint32_t> parent{};
+  uint32_t children = 0;
   /// The class of each of its own types.
   ByIndex<std::span<ClassId>> classes{};
   ByBindingKind<std::vector<InputBinding>> bindings{};
@@ -90,6 +91,9 @@ struct TypeClass : Tally {
       visit(name += std::strlen(name) + 1);
   }
 };
+
+/// A type that its input hides, or only declares, has no claim to its name.
+inline bool has_claim(Type type) { return type.acts_as_root() && type.kind() != Kind::forward; }
 
 /// Integer bit-fields of every width bear one name, which none of them claims.
 inline bool bears_ordinary_name(const TypeClass& type, std::span<const Input> inputs) {

@@ -481,6 +481,7 @@ std::vector<Input> with_parents(std::vector<SourceDict> sources) {
     if (ordinals.find(key_of(parent)) == 0)
       add({DictRef(parent), inputs[number].file, parent->cu_name()});
     inputs[number].parent = ordinals.find(key_of(parent)) - 1;
+    ++inputs[*inputs[number].parent].children;
   }
   return inputs;
 }

@@ -46,7 +46,7 @@ void Region::take_in_citers(bool opens_all) {
     if (is_open(type.key->tag))
       extent = end_of_way;
     else if (beyond != 0 && !has_members(record.kind()))
-      extent = std::min<uint64_t>(end_of_way + beyond, long_way);
+      extent = std::min<uint64_t>(end_of_way + beyond + record.id_fields().size() / 8, long_way);
     else if (beyond != 0)
       extent = std::max<uint8_t>(extent, opens_all ? end_of_way : border);
     occurrences_ += extent != outside ? type.count : 0;

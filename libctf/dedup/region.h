@@ -28,7 +28,7 @@ public:
   void grow(std::span<const ClassId> classes);
 
 private:
-  /// An open class has one more than the number of types on all its paths.
+  /// For an open class, this rises with the types and fields on all its paths.
   enum Extent : uint8_t { outside, border, end_of_way, long_way = 128 };
 
   void take_in_citers(bool opens_all);

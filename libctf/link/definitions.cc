@@ -145,8 +145,8 @@ Definitions::Definitions(TypeGraph& graph) : graph_(graph) {
   const Grouping grouping(graph);
   CommonTypes common(graph, grouping);
   for (NodeId id = graph.first_variant(); id < end; ++id) {
-    const bool has_own_name = !*graph[id].key->name() || grouping.is_alone(id);
-    leaders_.push_back(has_own_name ? id : common.of(grouping.group_of(id), true));
+    const bool leads_itself = !*graph[id].key->name() || grouping.is_alone(id);
+    leaders_.push_back(leads_itself ? id : common.of(grouping.group_of(id), true));
   }
   common.finish();
   if (graph.size() == end)

@@ -81,13 +81,12 @@ public:
 private:
   enum class State : uint8_t { unmet, met, taken };
 
-  /// A rival that the input hides, or only declares, has no claim to a name in its child.
-  void meet(NodeId id, bool has_claim) {
+  void meet(NodeId id, bool claims_name) {
     if (states_[id] == State::unmet) {
       states_[id] = State::met;
       met_.push_back(id);
     }
-    if (standings_[id] == Standing::single || (standings_[id] == Standing::rival && has_claim))
+    if (standings_[id] == Standing::single || (standings_[id] == Standing::rival && claims_name))
       states_[id] = State::taken;
   }
 
@@ -95,37 +94,29 @@ private:
     const Input& input = graph_.inputs()[number];
     for (const Type type : input.dict->own_types())
       if (const NodeId id = graph_.node_at(input, type.index); goes_to_children(standings_[id]))
-        meet(id, type.acts_as_root() && type.kind() != Kind::forward);
+        meet(id, has_claim(type));
     if (input.parent)
       meet_inherited_types(input);
   }
 
-  /// A child that is linked again uses types of its parent, which may only now have got rivals.
+  /// A child that is linked again knew its parent's types by name, and they may only now be rivals.
   void meet_inherited_types(const Input& input) {
     const Input& parent = graph_.inputs()[*input.parent];
-    std::vector<Type> citers;
-    IntegerMap<TypeId, bool> seen;
-    const auto cite = [&](TypeId id) {
-      if (!id || !input.dict->ids().is_inherited(id))
-        return;
-      const Type type = parent.dict->own(id);
-      const NodeId node = graph_.node_at(parent, type.index);
-      if (goes_to_children(standings_[node]) && !std::exchange(seen[id], true)) {
-        inherited_[node] |= states_[node] != State::taken;
-        meet(node, type.acts_as_root() && type.kind() != Kind::forward);
-        citers.push_back(type);
-      }
-    };
+    if (std::exchange(last_parent_, &parent) != &parent) {
+      parents_rivals_.clear();
+      for (const Type type : parent.dict->own_types())
+        if (const NodeId id = graph_.node_at(parent, type.index);
+            standings_[id] == Standing::rival && has_claim(type))
+          parents_rivals_.push_back(id);
+    }
+    for (const NodeId id : parents_rivals_) {
+      inherited_[id] |= states_[id] != State::taken;
+      meet(id, true);
+    }
     for (const std::vector<InputBinding>& bindings : input.bindings)
       for (const InputBinding& binding : bindings)
-        cite(binding.id);
-    for (const Type type : input.dict->own_types())
-      citers.push_back(type);
-    while (!citers.empty()) {
-      const Record record = citers.back().record();
-      citers.pop_back();
-      record.for_each_id_field([&](size_t field) { cite(record.id_in(field)); });
-    }
+        if (const NodeId id = graph_.current(binding.type); goes_to_children(standings_[id]))
+          meet(id, false);
   }
 
   /// A class is numbered after the nameless ones that it cites.
@@ -154,6 +145,8 @@ private:
   Table<State> states_;
   std::vector<NodeId> met_;
   IntegerMap<NodeId, bool> inherited_;
+  const Input* last_parent_ = nullptr;
+  std::vector<NodeId> parents_rivals_;
 };
 
 Layout::Layout(TypeGraph& graph, std::span<const LinkInput> given, const LinkOptions& options,

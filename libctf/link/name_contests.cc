@@ -2,12 +2,11 @@
 
 namespace ctf {
 
-void NameContests::enter_names_of(const TypeClass& type, ClassId contender) {
+void NameContests::enter_names_of(const TypeClass& type, ClassId contender, uint64_t score) {
   if (type.kind() == Kind::enumeration)
-    type.for_each_enumerator(
-        [&](const char* name) { enter(name, contender, type.weight, type.first); });
+    type.for_each_enumerator([&](const char* name) { enter(name, contender, score, type.first); });
   else if (bears_ordinary_name(type, inputs_))
-    enter(type.key->name(), contender, type.weight, type.first);
+    enter(type.key->name(), contender, score, type.first);
 }
 
 void NameContests::enter(const char* name, ClassId contender, uint64_t score, Occurrence first) {

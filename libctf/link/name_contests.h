@@ -11,7 +11,7 @@ public:
   explicit NameContests(std::span<const Input> inputs) : inputs_(inputs) {}
 
   /// Enters `contender` for the names that `type` bears, if any.
-  void enter_names_of(const TypeClass& type, ClassId contender);
+  void enter_names_of(const TypeClass& type, ClassId contender, uint64_t score);
   /// A contender's scores for a name add up. Of equals, the one that occurs first wins.
   void enter(const char* name, ClassId contender, uint64_t score, Occurrence first);
 

@@ -8,6 +8,17 @@
 namespace ctf {
 namespace {
 
+/// The parent of an earlier link stands for many files, yet its types occur only once.
+void favour_earlier_winners(const TypeGraph& graph, const Definitions& definitions,
+                            NameContests& contests) {
+  constexpr uint64_t head_start = uint64_t{1} << 32;
+  for (const Input& input : graph.inputs())
+    if (input.children > 0)
+      for (const Type type : input.dict->own_types())
+        if (const NodeId id = graph.node_at(input, type.index); has_claim(type))
+          contests.enter_names_of(graph[id], definitions.leader_of(id), head_start);
+}
+
 /// Of several definitions of a tag none is shared, and of an ordinary name the most used.
 void contest_names(const TypeGraph& graph, const Definitions& definitions,
                    Table<Standing>& standings) {
@@ -21,12 +32,13 @@ void contest_names(const TypeGraph& graph, const Definitions& definitions,
     const NodeId leader = definitions.leader_of(id);
     if (leader != id)
       standings[leader] = Standing::leader;
-    contests.enter_names_of(type, leader);
+    contests.enter_names_of(type, leader, type.weight);
     // A forward that is left stands for several definitions, even if some are hidden.
     if (const ClassId tag = type.tag())
       if (const NodeId other = std::exchange(holders[tag], leader); other != 0 && other != leader)
         has_lost[other] = has_lost[leader] = true;
   }
+  favour_earlier_winners(graph, definitions, contests);
   for (const NodeId id : contests.losers())
     has_lost[id] = true;
 
@@ -97,6 +109,41 @@ void find_dependents(const TypeGraph& graph, Table<Standing>& standings) {
   }
 }
 
+/// No name finds a pointer to a hidden rival, so the parent also gets one to the forward.
+void add_pointers_to_forwards(TypeGraph& graph, Standings& standings) {
+  // By the class of a pointer or of a tag: the type of it that leads to the forward.
+  IntegerMap<ClassId, NodeId> stand_ins;
+  const auto pointee_of = [&](NodeId id) {
+    return graph[id].kind() == Kind::pointer ? graph.target(id, 0, IdFields::head_field) : 0;
+  };
+  const auto stand_in_for = [&](NodeId id) {
+    return id == 0 ? 0 : stand_ins.find(graph[id].tag() != 0 ? graph[id].tag() : graph[id].key->id);
+  };
+  for (const NodeId id : standings.order)
+    if (standings.of[id] == Standing::rival && graph[id].tag() != 0 &&
+        has_members(graph[id].kind()))
+      stand_ins[graph[id].tag()] = graph[id].tag();
+  if (stand_ins.size() == 0)
+    return;
+  for (const NodeId id : standings.order)
+    if (const NodeId target = pointee_of(id); target != 0 && stand_in_for(target) == target)
+      stand_ins[graph[id].key->id] = id;
+
+  Table<NodeId> order;
+  order.reserve(standings.order.size());
+  for (const NodeId id : standings.order) {
+    if (const NodeId target = stand_in_for(pointee_of(id));
+        target != 0 && stand_in_for(id) == 0 && standings.of[id] == Standing::shared) {
+      const NodeId added = stand_ins[graph[id].key->id] = graph.add_variant(id);
+      graph.set_targets(added, {&target, 1});
+      standings.of.push_back(graph[id].is_root ? Standing::leader : Standing::shared);
+      order.insert(order.end(), {target, added});
+    }
+    order.push_back(id);
+  }
+  standings.order = std::move(order);
+}
+
 } // namespace
 
 Standings find_standings(TypeGraph& graph, std::span<const uint32_t> units,
@@ -113,6 +160,7 @@ Standings find_standings(TypeGraph& graph, std::span<const uint32_t> units,
       isolate_single_use(graph, definitions, units, found.of);
     find_dependents(graph, found.of);
   });
+  add_pointers_to_forwards(graph, found);
   return found;
 }
 

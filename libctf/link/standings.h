@@ -34,7 +34,7 @@ inline bool depends_on(const TypeClass& citer, const TypeClass& cited) {
 struct Standings {
   /// By NodeId.
   Table<Standing> of;
-  /// As TypeGraph::in_order.
+  /// As TypeGraph::in_order, except that a forward or a pointer may come twice.
   Table<NodeId> order;
 };
 

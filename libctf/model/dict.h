@@ -58,7 +58,7 @@ struct Attached {
   void* user_data = nullptr;
   std::unique_ptr<Attachment> editor;
   std::unique_ptr<Attachment> linker;
-  std::unique_ptr<Attachment> merged_ids;
+  std::unique_ptr<Attachment> merge_notes;
   /// Here rather than with the linker, since setting them has no way to fail.
   Callback<ctf_link_variable_filter_f> variable_filter;
   Callback<ctf_link_memb_name_changer_f> name_changer;

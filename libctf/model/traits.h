@@ -30,8 +30,6 @@ struct SymbolTraits {
   bool shares_table_with_parent = true;
   /// The entries follow the dynamic symbol table.
   bool follows_dynamic_table = false;
-  /// The only entry of a name stands for all the symbols of that name, local ones included.
-  bool merges_namesakes = false;
 };
 
 struct Traits {

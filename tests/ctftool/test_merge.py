@@ -34,16 +34,25 @@ call("convert", "--into", "first.o", "-o", "merged.o", *units)
 found = re.findall(r"^ +\{?0x\w+: \(kind 6\) struct clash \(size (\w+)", gnu_dump("merged.o"), re.M)
 checks.equal("rivals for GNU", [int(size, 16) for size in found], [small, large])
 
-# Statics of one name, of one type and of two, in a table that is ordered by position.
-for unit, kind in ("a", "char"), ("b", "char"), ("c", "long"):
-    Path(f"{unit}.c").write_text(f"static short same = 1; static {kind} varies = 1;\n")
-    gcc.run("-gctf", "-c", f"{unit}.c")
-gcc.run("-r", "a.o", "b.o", "c.o", "-o", "all.o")
-call("convert", "--format", "sun", "--into", "all.o", "-o", "sun.o", "a.o", "b.o", "c.o")
-merged = only_dict("sun.o")
-size_of = {t["id"]: t.get("size") for t in merged["types"]}
-symbols = re.findall(r"(\d+) OBJECT .* (\w+)$", gnu_tool("readelf", "-sW", "all.o"), re.M)
-checks.equal("statics", [(str(size_of[o["type"]]), o["name"]) for o in merged["objects"]], symbols)
+# Symbols of one name, of one type and of several, in a table that is ordered by position.
+Path("other").mkdir()
+for unit, kind in ("a", "int"), ("b", "static char"), ("c", "static long"), ("other/c", "static char"):
+    Path(f"{unit}.c").write_text(f"static short same = 1; {kind} varies = 1;\n")
+    gcc.run("-gctf", "-c", f"{unit}.c", "-o", f"{unit}.o")
+for inputs, unknown in (["a.o", "c.o", "b.o"], 0), (["a.o", "c.o", "b.o", "other/c.o"], 3):
+    gcc.run("-r", *sorted(inputs), "-o", "all.o")
+    result = call("convert", "--format", "sun", "--into", "all.o", "-o", "sun.o", *inputs)
+    merged = only_dict("sun.o")
+    size_of = {t["id"]: t.get("size") for t in merged["types"]}
+    symbols = re.findall(r"(\d+) OBJECT .* (\w+)$", gnu_tool("readelf", "-sW", "all.o"), re.M)
+    if unknown:  # Two files are called c.c, so only b.c's symbol can be told from the others.
+        has("untyped", result.stderr.decode(), f"{unknown} symbols, such as varies, get no type")
+        symbols.reverse()
+        for size in "1", "4", gcc.macro("__SIZEOF_LONG__"):
+            symbols.remove((size, "varies"))
+        symbols.reverse()
+    checks.equal("symbols", [(str(size_of[o["type"]]), o["name"]) for o in merged["objects"]],
+                 symbols)
 
 Path("list").write_bytes(b"\xef\xbb\xbf" + "".join(f"{unit}\r\n" for unit in units).encode())
 expected = Path("gnu").read_bytes()

@@ -45,6 +45,11 @@ static void check_types(merge_t* merge) {
       .inputs = inputs, .input_partition = &merge->program->partition, .output = &merge->output};
   const unit_t** last_users = allocate(merge->output.node_count, sizeof(const unit_t*));
   for (const unit_t* input = inputs->units; input < inputs->units + inputs->unit_count; ++input) {
+    /* A parent stands for its children too. */
+    uint32_t votes = 1;
+    for (size_t i = 0; i < inputs->unit_count; ++i) {
+      votes += ctf_parent_dict(inputs->units[i].dict) == input->dict;
+    }
     for (node_id_t id = input->first; id < input->end; ++id, ++types_checked) {
       const ctf_id_t type = ctf_ext_merged_type(merge->unit->dict, input->dict, type_of(input, id));
       if (type == CTF_ERR || type >= merge->output.node_count) {
@@ -58,7 +63,7 @@ static void check_types(merge_t* merge) {
       if (inputs->nodes[id].kind != CTF_K_FORWARD && inputs->nodes[id].is_root &&
           last_users[image] != input) {
         last_users[image] = input;
-        ++merge->popularity[image];
+        merge->popularity[image] += votes;
       }
     }
   }

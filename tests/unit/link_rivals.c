@@ -85,3 +85,38 @@ TEST(linking_a_link_again_changes_no_type) {
   assert_ok(second, ctf_link(second, 0));
   assert_text(describe_link(second), describe_link(first));
 }
+
+TEST(pointers_to_a_tag_with_rivals_are_found_by_name) {
+  raw_dict* a = unit_with_struct("a", 4);
+  raw_pointer(a, raw_pointer(a, 2));
+  ctf_dict_t* parent = link_member(linked(0, UNITS(a, unit_with_struct("b", 8))), NULL);
+  const ctf_id_t pointer = ctf_type_reference(parent, ctf_lookup_by_name(parent, "struct s **"));
+  assert_found(parent, "struct s *", pointer);
+  ck_assert_int_eq(ctf_type_kind(parent, ctf_type_reference(parent, pointer)), CTF_K_FORWARD);
+}
+
+/* A link in which t has `size` bytes, except in the child "loser", whose struct cites it often.
+   The child `name` has only a struct s, and so knows t from the parent. */
+static byte_span link_with_typedef(const char* name, unsigned size) {
+  raw_dict* winner = unit_with_struct(name, 4);
+  const ctf_id_t type = raw_typedef(winner, "t", raw_int(winner, name, size));
+  raw_pointer(winner, type);
+  raw_const(winner, type);
+  raw_dict* loser = unit_with_struct("loser", 8);
+  const ctf_id_t other = raw_typedef(loser, "t", INT);
+  raw_struct(loser, "user", 8, MEMBERS({"x", other, 0}, {"y", other, 32}));
+  return link_bytes(linked(0, UNITS(winner, loser)), NEVER_COMPRESS);
+}
+
+TEST_EACH(linking_links_again_leaves_each_child_its_typedef, 2) {
+  ctf_dict_t* output = new_dict();
+  add_input(output, link_with_typedef("one", 1), "one.o");
+  if (row)
+    add_input(output, link_with_typedef("two", 2), "two.o");
+  assert_ok(output, ctf_link(output, 0));
+  assert_size(link_member(output, NULL), "t", 1);
+  assert_size(link_member(output, "one"), "t", 1);
+  assert_size(link_member(output, "loser"), "t", 4);
+  if (row)
+    assert_size(link_member(output, "two"), "t", 2);
+}

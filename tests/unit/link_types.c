@@ -17,9 +17,9 @@ TEST_EACH(rival_definitions_go_to_children_and_leave_a_forward, 2) {
   raw_pointer(a, 2);
   ctf_dict_t* output = linked(row ? CTF_LINK_NONDEDUP : 0, UNITS(a, unit_with_struct("b.c", 8)));
   assert_text(describe_link(output),
-              in_gnu_mode()
-                  ? ".ctf: int, struct s?, struct s *; a.c: struct s; b.c: struct s"
-                  : ".ctf: int, struct s?, struct s *, {struct s}; a.c: struct s; b.c: struct s");
+              in_gnu_mode() ? ".ctf: int, struct s?, struct s *; a.c: struct s; b.c: struct s"
+                            : ".ctf: int, struct s?, struct s *, struct s *, {struct s}; a.c: "
+                              "struct s; b.c: struct s");
   ctf_dict_t* child = link_member(output, "b.c");
   assert_size(child, "struct s", 8);
   assert_text(ctf_cuname(child), "b.c");

@@ -163,6 +163,39 @@ TEST(a_child_brings_its_parent_and_the_inputs_may_close_first) {
   assert_text(list_variables(dict), "v:1");
 }
 
+TEST(a_parent_outweighs_its_children) {
+  ctf_dict_t* parent = new_dict();
+  add_typedef(parent, "t", add_int(parent, "int", 32));
+  const ctf_id_t narrow = add_int(parent, "char", 8);
+  ctf_dict_t* children[] = {new_child(parent), new_child(parent)};
+  for (size_t i = 0; i < COUNT_OF(children); i++)
+    add_typedef(children[i], "t", narrow);
+  assert_size(merged(children, COUNT_OF(children)), "t", 4);
+}
+
+static ctf_dict_t* uniquified(ctf_dict_t* dict, ctf_dict_t* parent) {
+  const ctf_ext_write_options_t options = {.size = sizeof options, .parent = parent};
+  byte_span bytes = {NULL, 0};
+  bytes.data = scratch_defer(free, ctf_ext_write(dict, &options, &bytes.size));
+  ctf_dict_t* child = open_bytes(bytes, NULL);
+  assert_ok(child, ctf_import(child, parent));
+  return child;
+}
+
+TEST(a_childs_forward_gives_way_to_the_root_of_several_definitions) {
+  ctf_dict_t* parent = merged(DICTS(with_holders(4, ""), with_holders(8, "")));
+  assert_size(uniquified(with_holders(0, ""), parent), "struct s", 4);
+}
+
+TEST(a_child_keeps_a_struct_whose_member_is_a_forward_in_the_parent) {
+  raw_dict* units[] = {new_unit(NULL), unit_with_struct(NULL, 4)};
+  raw_forward(units[0], "s", CTF_K_STRUCT);
+  for (size_t i = 0; i < COUNT_OF(units); i++)
+    raw_struct(units[i], "outer", 4, MEMBERS({"in", raw_const(units[i], S), 0}));
+  ctf_dict_t* child = uniquified(open_raw(units[1]), open_raw(units[0]));
+  ck_assert_int_eq(ctf_type_align(child, ctf_lookup_by_name(child, "struct outer")), 4);
+}
+
 TEST(only_types_that_were_merged_are_mapped) {
   ctf_dict_t* source = new_dict();
   const ctf_snapshot_id_t start = ctf_snapshot(source);

@@ -20,7 +20,7 @@ void contest_tags(Link& link) {
 void contest_names(Link& link) {
   NameContests contests(link.inputs);
   for (ClassId id = 1; id < link.classes.size(); ++id)
-    contests.enter_names_of(link.classes[id], id);
+    contests.enter_names_of(link.classes[id], id, link.classes[id].weight);
   for (const Input& input : link.inputs)
     for (const auto& [name, type, weight] : input.function_names)
       contests.enter(name, type, weight, link.classes[type].first);
