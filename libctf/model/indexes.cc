@@ -46,12 +46,14 @@ void offer_name(TypeId& holder, Type type) {
 
 size_t Indexes::type_count() const { return dict_.types().size(); }
 
-void Indexes::index_names(Namespace space, TypesByName& map) const {
+void Indexes::index_names(Namespace space, NameIndex& map) const {
   std::vector<TypeIndex> named;
   for_each_named(dict_, space, [&](Type type, const char*) { named.push_back(type.index); });
-  map.reserve(named.size());
-  for (const TypeIndex index : named)
-    offer_name(map[dict_.at(index).name()], dict_.at(index));
+  map.start(dict_.strings(), named.size());
+  for (const TypeIndex index : named) {
+    const Type type = dict_.at(index);
+    offer_name(map.claim(type.record().name(), type.record()), type);
+  }
 }
 
 TypeId Indexes::find_name_unindexed(Namespace space, const HashedName& name) const {
@@ -67,14 +69,16 @@ TypeId Indexes::find_name_unindexed(Namespace space, const HashedName& name) con
 
 Indexes::Enumerators& Indexes::built_enumerators() const {
   return enumerators_.get([this](Enumerators& into) {
+    into.first_enum.start(dict_.strings());
+    into.repeated.start(dict_.strings());
     for (const Type type : dict_.own_types()) {
       const Record record = type.record();
       if (record.kind() != Kind::enumeration || !is_findable(dict_.traits(), record))
         continue;
       for (uint32_t position = 0; position < record.vlen(); ++position) {
-        const HashedName name = dict_.strings()[record.enumerator(position).name];
-        TypeId& first = into.first_enum[name];
-        (first ? into.repeated[name] : first) = type.id();
+        const StringRef name = record.enumerator(position).name;
+        TypeId& first = into.first_enum.claim(name, record);
+        (first ? into.repeated.claim(name, record) : first) = type.id();
       }
     }
   });
@@ -89,41 +93,40 @@ IntegerMap<TypeId, TypeId>& Indexes::built_pointers() const {
 }
 
 void Indexes::MemberIndexes::set(TypeIndex index, MemberIndex built) {
-  const std::atomic_ref page(pages[index.value / 256]);
+  const std::atomic_ref page(pages[index.value / page_size]);
   if (!page.load())
     page.store(new (blocks.allocate(sizeof(Page), alignof(Page))) Page());
-  (*page.load())[index.value % 256].store(built, std::memory_order_release);
+  (*page.load())[index.value % page_size].store(built, std::memory_order_release);
 }
 
 MemberIndex Indexes::build_members(TypeIndex index) const {
   MemberIndexes& all =
-      members_.get([this](MemberIndexes& fresh) { fresh.pages.resize(type_count() / 256 + 1); });
+      members_.get([this](MemberIndexes& fresh) { fresh.pages.resize(type_count() / MemberIndexes::page_size + 1); });
   const std::lock_guard lock(all.building);
   if (!all.find(index))
     all.set(index, MemberIndex::build(dict_.types()[index], dict_.strings(), all.blocks));
   return all.find(index);
 }
 
-void Indexes::set_name(TypesByName& map, const HashedName& name, TypeId id) {
-  TypeId& held = map[name];
-  name_changes_.push_back({&map, name.text.data(), held});
+void Indexes::set_name(NameIndex& map, StringRef name, TypeId id, Record record) {
+  TypeId& held = map.claim(name, record);
+  name_changes_.push_back({&map, name, held});
   held = id;
 }
 
 void Indexes::expect_type(TypeId id, Record record) {
   const size_t count = type_count() + 1;
-  if (MemberIndexes* all = members_.peek(); all && all->pages.size() <= count / 256)
+  if (MemberIndexes* all = members_.peek(); all && all->pages.size() <= count / MemberIndexes::page_size)
     all->pages.push_back(nullptr);
   if (auto* cells = alignments_.peek(); cells && cells->size() < count)
     cells->resize(count);
 
   if (record.name() && record.name_space() != Namespace::none &&
       is_findable(dict_.traits(), record)) {
-    TypesByName& map = built_names(record.name_space());
-    const HashedName name = dict_.strings()[record.name()];
+    NameIndex& map = built_names(record.name_space());
     // As in GNU, a root type that is added always takes its name.
-    if (record.is_root() || wins_name(dict_, record, map.find(name)))
-      set_name(map, name, id);
+    if (record.is_root() || wins_name(dict_, record, map.find(dict_.strings()[record.name()])))
+      set_name(map, record.name(), id, record);
   }
   if (record.kind() == Kind::pointer && record.reference()) {
     TypeId& held = built_pointers()[record.reference()];
@@ -136,12 +139,11 @@ void Indexes::expect_enumerator(Type type, StringRef name) {
   if (!is_findable(dict_.traits(), type.record()))
     return;
   Enumerators& known = built_enumerators();
-  const HashedName hashed = dict_.strings()[name];
-  const TypeId first = known.first_enum.find(hashed);
+  const TypeId first = known.first_enum.find(dict_.strings()[name]);
   if (first)
-    set_name(known.repeated, hashed, type.id());
+    set_name(known.repeated, name, type.id(), type.record());
   if (!first || type.id() < first)
-    set_name(known.first_enum, hashed, type.id());
+    set_name(known.first_enum, name, type.id(), type.record());
 }
 
 void Indexes::restore(const Mark& mark) noexcept {
@@ -164,7 +166,7 @@ void Indexes::forget_items(TypeIndex index) noexcept {
 }
 
 void Indexes::forget_all() noexcept {
-  for (Lazy<TypesByName>& names : names_)
+  for (Lazy<NameIndex>& names : names_)
     names.reset();
   enumerators_.reset();
   pointers_.reset();

@@ -7,6 +7,7 @@
 
 #include "model/catalog.h"
 #include "model/member_index.h"
+#include "model/name_index.h"
 #include "model/type.h"
 #include "support/flat_table.h"
 #include "support/lazy.h"
@@ -17,21 +18,19 @@ class Indexes {
 public:
   explicit Indexes(const Dict& dict) : dict_(dict) {}
 
-  using TypesByName = NameMapTo<TypeId>;
-
   /// The type that each name finds.
-  const TypesByName& names(Namespace space) const { return built_names(space); }
+  const NameIndex& names(Namespace space) const { return built_names(space); }
 
   /// As names(space).find(name). The first question is answered by a scan, since many programs
   /// ask no second.
   TypeId find_name(Namespace space, const HashedName& name) const {
-    const TypesByName* map = names_[static_cast<size_t>(space)].peek();
+    const NameIndex* map = names_[static_cast<size_t>(space)].peek();
     return map ? map->find(name) : find_name_unindexed(space, name);
   }
 
   struct Enumerators {
-    TypesByName first_enum; ///< The first findable enum with an enumerator of that name.
-    TypesByName repeated;   ///< For names that such enums have more than once, one of them.
+    NameIndex first_enum; ///< The first findable enum with an enumerator of that name.
+    NameIndex repeated;   ///< For names that such enums have more than once, one of them.
   };
   const Enumerators& enumerators() const { return built_enumerators(); }
 
@@ -88,8 +87,8 @@ public:
 
 private:
   struct NameChange {
-    TypesByName* map;
-    const char* name;
+    NameIndex* map;
+    StringRef name;
     TypeId old_value;
   };
   struct PointerChange {
@@ -99,16 +98,17 @@ private:
   struct AlignmentCell {
     alignas(std::atomic_ref<uint64_t>::required_alignment) uint64_t value;
   };
-  /// In pages, so that one lookup does not pay for a table as long as the dict.
+  /// In small pages, since few types have an index.
   struct MemberIndexes {
-    using Page = std::array<std::atomic<MemberIndex>, 256>;
+    static constexpr uint32_t page_size = 32;
+    using Page = std::array<std::atomic<MemberIndex>, page_size>;
     std::vector<Page*> pages;
     Arena blocks;
     std::mutex building;
 
     MemberIndex find(TypeIndex index) {
-      const Page* page = std::atomic_ref(pages[index.value / 256]).load(std::memory_order_acquire);
-      return page ? (*page)[index.value % 256].load(std::memory_order_acquire) : MemberIndex();
+      const Page* page = std::atomic_ref(pages[index.value / page_size]).load(std::memory_order_acquire);
+      return page ? (*page)[index.value % page_size].load(std::memory_order_acquire) : MemberIndex();
     }
     void set(TypeIndex index, MemberIndex built);
   };
@@ -117,21 +117,21 @@ private:
     std::mutex mutex;
   };
 
-  TypesByName& built_names(Namespace space) const {
+  NameIndex& built_names(Namespace space) const {
     assert(space != Namespace::none);
     return names_[static_cast<size_t>(space)].get(
-        [&](TypesByName& map) { index_names(space, map); });
+        [&](NameIndex& map) { index_names(space, map); });
   }
   Enumerators& built_enumerators() const;
   IntegerMap<TypeId, TypeId>& built_pointers() const;
-  void set_name(TypesByName& map, const HashedName& name, TypeId id);
+  void set_name(NameIndex& map, StringRef name, TypeId id, Record record);
   MemberIndex build_members(TypeIndex index) const;
   TypeId find_name_unindexed(Namespace space, const HashedName& name) const;
-  void index_names(Namespace space, TypesByName& map) const;
+  void index_names(Namespace space, NameIndex& map) const;
   size_t type_count() const;
 
   const Dict& dict_;
-  std::array<Lazy<TypesByName>, namespace_count> names_;
+  std::array<Lazy<NameIndex>, namespace_count> names_;
   mutable std::atomic<bool> has_scanned_ = false;
   Lazy<Enumerators> enumerators_;
   Lazy<IntegerMap<TypeId, TypeId>> pointers_;

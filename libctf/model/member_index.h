@@ -9,7 +9,37 @@
 
 namespace ctf {
 
-/// Finds the direct members of one struct or union, or the enumerators of one enum, by name.
+/// Up to this many members or enumerators are scanned. Their names are fetched side by side, which
+/// costs less than building an index, or even than reading one that is not in the cache.
+inline constexpr uint32_t most_items_scanned = 24;
+
+/// The position of the first member or enumerator of that name.
+inline std::optional<uint32_t> scan_items(Record record, const Strings& strings,
+                                          std::string_view name) {
+  const std::string_view table = strings.stored().view();
+  const size_t size = name.size();
+  // References from 1 up to this leave room in the table for the name and its NUL.
+  const size_t last_fitting = size != 0 && size < table.size() ? table.size() - size - 1 : 0;
+  // Members often start alike, so the last letter and the NUL tell more than the first two.
+  const char ending[2] = {size != 0 ? name.back() : '\0', '\0'};
+  const size_t stride = record.item_size();
+  size_t field = record.head_size();
+  for (uint32_t at = 0, count = record.vlen(); at < count; ++at, field += stride) {
+    const StringRef ref = record.name_in(field);
+    if (size_t{ref.value} - 1 < last_fitting) [[likely]] {
+      const char* text = table.data() + ref.value;
+      if (load<uint16_t>(text + size - 1) == load<uint16_t>(ending) &&
+          std::memcmp(text, name.data(), size) == 0)
+        return at;
+    } else if (const char* text = strings[ref];
+               std::strncmp(text, name.data(), size) == 0 && text[size] == '\0') {
+      return at;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Finds the direct members of one large struct or union, or the enumerators of one enum, by name.
 ///
 /// A lookup is a chain of cache misses, so the chain is kept short. The index is one block: the
 /// hash slots, the count of unnamed members, and their positions. This handle is one word: the

@@ -99,8 +99,10 @@ TypeId find_name(const Dict& dict, Namespace space, const HashedName& name) {
 Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
   // Most lookups are of a plain struct, which needs no parsing. No tag holds a star.
   if (constexpr std::string_view keyword = "struct "; starts_with(text, keyword))
-    if (const TypeId type = dict.indexes().find_name(Namespace::structs, text + keyword.size()))
+    if (const TypeId type = dict.indexes().find_name(Namespace::structs, text + keyword.size())) {
+      __builtin_prefetch(&dict.types().records()[dict.own(type).index.value]);
       return type;
+    }
 
   const Result<TypeId> simple = lookup_like_gnu(dict, text);
   if (simple.failed_with(ECTF_NOTYPE))
@@ -129,12 +131,12 @@ Result<EnumeratorMatch> lookup_enumerator(const Dict& dict, const char* name) {
         scope->indexes().names(Namespace::ordinary).find(hashed))
       return Error{ECTF_DUPLICATE};
     const Type type = scope->own(id);
-    return EnumeratorMatch{id, type.record().enumerator(*position_of(type, hashed)).value};
+    return EnumeratorMatch{id, type.record().enumerator(*position_of(type, name)).value};
   }
   return Error{ECTF_NOENUMNAM};
 }
 
-std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, const HashedName& name,
+std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, std::string_view name,
                                                TypeIndex& from) {
   for (; from.value < dict.types().size(); ++from.value) {
     const Type type = dict.at(from);

@@ -26,7 +26,7 @@ struct EnumeratorMatch {
 Result<EnumeratorMatch> lookup_enumerator(const Dict& dict, const char* name);
 
 /// The next enum, root or not, at or after `from` that has the enumerator. Moves `from` past it.
-std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, const HashedName& name,
+std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, std::string_view name,
                                                TypeIndex& from);
 
 } // namespace ctf

@@ -53,7 +53,7 @@ Result<Type> resolve_enum(const Dict& dict, TypeId id) {
   return type;
 }
 
-Result<Member> search_members(const Dict& dict, Type container, const HashedName& name) {
+Result<Member> search_members(const Dict& dict, Type container, std::string_view name) {
   return MemberSearch(dict, name).within(container, 0);
 }
 

@@ -16,18 +16,19 @@ inline Result<Type> resolve_container(const Dict& dict, TypeId id) {
 Result<Type> resolve_enum(const Dict& dict, TypeId id);
 
 /// The position of the first direct member or enumerator of that name.
-inline std::optional<uint32_t> position_of(Type type, const HashedName& name) {
-  return type.owner->indexes().members(type.index).find(type.owner->strings(), name);
+[[gnu::always_inline]] inline std::optional<uint32_t> position_of(Type type, std::string_view name) {
+  const Strings& strings = type.owner->strings();
+  if (type.record().vlen() <= most_items_scanned)
+    return scan_items(type.record(), strings, name);
+  return type.owner->indexes().members(type.index).find(strings, name);
 }
 
-Result<Member> search_members(const Dict& dict, Type container, const HashedName& name);
+Result<Member> search_members(const Dict& dict, Type container, std::string_view name);
 
 /// Searches unnamed members too. The offset counts from the start of the container.
-inline Result<Member> find_member(const Dict& dict, TypeId id, const char* text) {
+inline Result<Member> find_member(const Dict& dict, TypeId id, std::string_view name) {
   const Type container = CTF_TRY(resolve_container(dict, id));
-  // The record is by now on its way into the cache, and hashing passes the time.
-  const HashedName name = text;
-  if (!name.text.empty())
+  if (!name.empty())
     if (const std::optional<uint32_t> position = position_of(container, name))
       return container.member(*position);
   return search_members(dict, container, name);
