@@ -583,7 +583,7 @@ int ctf_type_cmp(ctf_dict_t* left_dict, ctf_id_t left, ctf_dict_t* right_dict, c
  * encoding, pointers by target, arrays by length, element and subscript, structs and unions by
  * name and size, and enums and forwards by name. Any enum matches any integer.
  *
- * Errors: ENOMEM, with a result of 0.
+ * Errors: ENOMEM, or ECTF_CORRUPT for pointers or arrays that loop, with a result of 0.
  */
 int ctf_type_compat(ctf_dict_t* left_dict, ctf_id_t left, ctf_dict_t* right_dict, ctf_id_t right);
 

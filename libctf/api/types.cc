@@ -117,9 +117,9 @@ CTF_API int ctf_type_compat(ctf_dict_t* left, ctf_id_t left_id, ctf_dict_t* righ
                             ctf_id_t right_id) {
   if (id_from_caller(left_id) == impossible_id)
     return ctf_type_cmp(left, left_id, right, right_id) == 0;
-  return right && on_dict<int>(left, [&](const Dict& dict) {
-                    return compatible(dict, id_from_caller(left_id), *unwrap(right),
-                                      id_from_caller(right_id));
+  return right && on_dict<int>(left, [&](const Dict& dict) -> Result<int> {
+                    return CTF_TRY(compatible(dict, id_from_caller(left_id), *unwrap(right),
+                                              id_from_caller(right_id)));
                   }) == 1;
 }
 

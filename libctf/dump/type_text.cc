@@ -9,19 +9,9 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view not_represented = " (type not represented in CTF)";
-constexpr size_t indent_step = 4;
-
-std::optional<TypeId> next_in_chain(Type type) {
-  if (type.kind() == Kind::array)
-    return type.record().array().element;
-  const Result<TypeId> reference = reference_of(type);
-  return reference ? std::optional(*reference) : std::nullopt;
-}
-
-TypeId resolved_id(const Dict& dict, TypeId id) {
-  const Result<Type> type = resolve(dict, id);
-  return type ? type->id() : id;
-}
+constexpr size_t indent_step = TextSizes::indent_step;
+/// Links or levels beyond which an item is measured before it is made.
+constexpr unsigned worth_measuring = 64;
 
 } // namespace
 
@@ -36,15 +26,19 @@ void TypeText::forget_if_stale() {
     return;
   epoch_ = dict_.layout_epoch();
   forget_entries();
-  long_chains_ = {};
-  large_nests_ = {};
+  chains_.forget();
+  nests_.forget();
+}
+
+void TypeText::warn_of_length() const {
+  dict_.messages().warn("dump item is longer than the limit of %zu bytes", limits::dump_item_bytes);
 }
 
 /// Queues a warning if it is.
 bool TypeText::is_oversized(const Text& item) const {
   if (item.size() <= limits::dump_item_bytes) [[likely]]
     return false;
-  dict_.messages().warn("dump item is longer than the limit of %zu bytes", limits::dump_item_bytes);
+  warn_of_length();
   return true;
 }
 
@@ -102,28 +96,36 @@ Result<TypeText::Entry> TypeText::entry_of(TypeId id) {
   return entry;
 }
 
-bool TypeText::is_chain_too_long(TypeId id) {
-  const auto step = [this](TypeId from) {
-    const Result<Type> type = dict_.find(from);
-    return type ? next_in_chain(*type).value_or(TypeId()) : TypeId();
-  };
-  unsigned links = 0;
-  TypeId last = id;
-  for (; last && links < 2 * limits::depth && !long_chains_.find(last); ++links)
-    last = step(last);
-  if (!last && links <= limits::depth)
-    return false;
-  // Those at least a whole limit before the end of this walk are too long as well.
-  const bool ends_in_long = last && long_chains_.find(last);
-  for (; links > (ends_in_long ? 0 : limits::depth); --links, id = step(id))
-    long_chains_[id] = true;
-  return true;
+/// Queues the reason if it cannot.
+bool TypeText::may_fit(TextSizes& sizes, Type type) {
+  const TextSizes::Verdict verdict = sizes.measure(type, [this](TypeId id) {
+    const Result<Entry> entry = entry_of(id);
+    return entry ? std::optional<size_t>(entry->end - entry->start) : std::nullopt;
+  });
+  if (verdict == TextSizes::Verdict::too_long)
+    warn_of_length();
+  else if (verdict == TextSizes::Verdict::loops)
+    cycle_at(dict_, type.id());
+  return verdict == TextSizes::Verdict::may_fit;
+}
+
+bool TypeText::is_long_chain(TypeId id) const {
+  for (unsigned links = 0; id && links < worth_measuring; ++links) {
+    const Result<Type> type = dict_.find(id);
+    id = type ? next_in_chain(*type).value_or(TypeId()) : TypeId();
+  }
+  return id != TypeId();
 }
 
 bool TypeText::append_chain(TypeId id, bool braces, Text& out) {
   const size_t start = out.size();
-  const bool is_too_long = is_chain_too_long(id);
-  while (!is_too_long && !is_oversized(out)) {
+  const TypeId first = id;
+  const bool is_hopeless = is_long_chain(id) && !may_fit(chains_, *dict_.find(id));
+  while (!is_hopeless) {
+    if (is_oversized(out)) {
+      chains_.refuse(first, TextSizes::Verdict::too_long);
+      break;
+    }
     if (!id) {
       out << not_represented;
       return true;
@@ -169,15 +171,19 @@ bool TypeText::append_member(const NamedMember& member, size_t indent, Text& out
 }
 
 bool TypeText::append_members(Type type, size_t indent, Text& out) {
+  bool is_measured = !nests_.is_empty();
+  bool is_hopeless = is_measured && !may_fit(nests_, type);
   MemberWalk walk(dict_, [&](const NamedMember& member, unsigned depth) -> int {
-    if (large_nests_.size() > 0 && member.type &&
-        large_nests_.find(resolved_id(dict_, member.type)))
-      return 1;
-    return depth > 0 && !append_member(member, indent + (depth - 1) * indent_step, out);
+    if (depth == worth_measuring && !std::exchange(is_measured, true))
+      is_hopeless = !may_fit(nests_, type);
+    return is_hopeless ||
+           (depth > 0 && !append_member(member, indent + (depth - 1) * indent_step, out));
   });
   if (walk.walk({"", type.id(), 0}).value_or(1) == 0)
     return true;
-  large_nests_[type.id()] = true;
+  if (!is_hopeless)
+    nests_.refuse(type.id(), out.size() > limits::dump_item_bytes ? TextSizes::Verdict::too_long
+                                                                  : TextSizes::Verdict::damaged);
   dict_.messages().warn("cannot visit members dumping type 0x%x", type.id().value);
   return false;
 }

@@ -1,6 +1,7 @@
 // The text that a dump gives for a type.
 #pragma once
 
+#include "dump/text_sizes.h"
 #include "query/members.h"
 
 namespace ctf {
@@ -27,7 +28,9 @@ private:
 
   void forget_entries();
   bool is_oversized(const Text& item) const;
-  bool is_chain_too_long(TypeId id);
+  void warn_of_length() const;
+  bool may_fit(TextSizes& sizes, Type type);
+  bool is_long_chain(TypeId id) const;
   Entry& cell_of(TypeId id);
   Result<Entry> entry_of(TypeId id);
   Result<Entry> describe(TypeId id);
@@ -45,9 +48,9 @@ private:
   // A child reaches few of its parent's types, so only the dict's own have a cell each.
   ByIndex<std::vector<Entry>> own_entries_;
   IntegerMap<TypeId, Entry> inherited_entries_;
-  // Whatever leads to a type that was too much to show is refused without trying again.
-  IntegerMap<TypeId, bool> long_chains_;
-  IntegerMap<TypeId, bool> large_nests_;
+  // Measuring starts with the first item that is deep or fails, so most dumps never pay for it.
+  TextSizes chains_{dict_, TextSizes::Shape::chain};
+  TextSizes nests_{dict_, TextSizes::Shape::nest};
 };
 
 } // namespace ctf

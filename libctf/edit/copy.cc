@@ -118,7 +118,7 @@ private:
       return Done{};
     }
     if (links > source_types_)
-      return too_deep(target_, id);
+      return cycle_at(target_, id);
 
     TypeId result = CTF_TRY(namesake_of(source));
     if (result && source.kind() != Kind::typedef_) {

@@ -100,8 +100,9 @@ void Indexes::MemberIndexes::set(TypeIndex index, MemberIndex built) {
 }
 
 MemberIndex Indexes::build_members(TypeIndex index) const {
-  MemberIndexes& all =
-      members_.get([this](MemberIndexes& fresh) { fresh.pages.resize(type_count() / MemberIndexes::page_size + 1); });
+  MemberIndexes& all = members_.get([this](MemberIndexes& fresh) {
+    fresh.pages.resize(type_count() / MemberIndexes::page_size + 1);
+  });
   const std::lock_guard lock(all.building);
   if (!all.find(index))
     all.set(index, MemberIndex::build(dict_.types()[index], dict_.strings(), all.blocks));
@@ -116,7 +117,8 @@ void Indexes::set_name(NameIndex& map, StringRef name, TypeId id, Record record)
 
 void Indexes::expect_type(TypeId id, Record record) {
   const size_t count = type_count() + 1;
-  if (MemberIndexes* all = members_.peek(); all && all->pages.size() <= count / MemberIndexes::page_size)
+  if (MemberIndexes* all = members_.peek();
+      all && all->pages.size() <= count / MemberIndexes::page_size)
     all->pages.push_back(nullptr);
   if (auto* cells = alignments_.peek(); cells && cells->size() < count)
     cells->resize(count);

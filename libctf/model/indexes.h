@@ -107,8 +107,10 @@ private:
     std::mutex building;
 
     MemberIndex find(TypeIndex index) {
-      const Page* page = std::atomic_ref(pages[index.value / page_size]).load(std::memory_order_acquire);
-      return page ? (*page)[index.value % page_size].load(std::memory_order_acquire) : MemberIndex();
+      const Page* page =
+          std::atomic_ref(pages[index.value / page_size]).load(std::memory_order_acquire);
+      return page ? (*page)[index.value % page_size].load(std::memory_order_acquire)
+                  : MemberIndex();
     }
     void set(TypeIndex index, MemberIndex built);
   };
@@ -119,8 +121,7 @@ private:
 
   NameIndex& built_names(Namespace space) const {
     assert(space != Namespace::none);
-    return names_[static_cast<size_t>(space)].get(
-        [&](NameIndex& map) { index_names(space, map); });
+    return names_[static_cast<size_t>(space)].get([&](NameIndex& map) { index_names(space, map); });
   }
   Enumerators& built_enumerators() const;
   IntegerMap<TypeId, TypeId>& built_pointers() const;

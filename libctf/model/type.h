@@ -14,6 +14,7 @@ class Dict;
 struct Type {
   Type() = default;
   Type(const Dict* owner, TypeIndex index) : owner(owner), index(index) {}
+  bool operator==(const Type&) const = default;
 
   const Dict* owner = nullptr;
   TypeIndex index;

@@ -34,7 +34,7 @@ public:
     const Types types = read_type(0, false);
     return types.empty() || !tokens_.peek().empty() ? TypeId() : types.front();
   }
-  bool saw_qualifier() const { return saw_qualifier_; }
+  bool leniency_may_help() const { return saw_qualifier_ && !is_too_deep_; }
 
 private:
   Qualifiers read_qualifiers() {
@@ -86,8 +86,12 @@ private:
 
   /// Appends the steps from the base outward.
   bool read_declarator(std::vector<Step>& steps, unsigned depth, bool may_be_named) {
-    if (depth > limits::spelling_depth)
+    if (depth > limits::spelling_depth) {
+      dict_.messages().error("type name nests more parentheses than the limit of %u",
+                             limits::spelling_depth);
+      is_too_deep_ = true;
       return false;
+    }
     while (tokens_.take("*"))
       steps.push_back({Kind::pointer, read_qualifiers()});
     std::vector<Step> outer;
@@ -197,6 +201,7 @@ private:
   Tokens tokens_;
   bool is_lenient_;
   bool saw_qualifier_ = false;
+  bool is_too_deep_ = false;
 };
 
 /// An ID would then stand for two types, and following what derives from it might never end.
@@ -213,7 +218,7 @@ TypeId lookup_c_type(const Dict& dict, const char* text) {
     return {};
   TypeNameParser exact(dict, text, false);
   const TypeId id = exact.run();
-  return id || !exact.saw_qualifier() ? id : TypeNameParser(dict, text, true).run();
+  return id || !exact.leniency_may_help() ? id : TypeNameParser(dict, text, true).run();
 }
 
 } // namespace ctf

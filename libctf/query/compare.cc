@@ -1,6 +1,7 @@
 #include "query/compare.h"
 
-#include "query/layout.h"
+#include "query/types.h"
+#include "support/small_stack.h"
 
 #include <functional>
 
@@ -15,35 +16,57 @@ class Comparison {
 public:
   Comparison(const Dict& left, const Dict& right) : left_(left), right_(right) {}
 
-  bool compatible(TypeId left_id, TypeId right_id, unsigned depth) {
-    if (compare_types(left_, left_id, right_, right_id) == 0)
+  Result<bool> compatible(TypeId left_id, TypeId right_id) {
+    pending_.push({left_id, right_id, {}});
+    for (uint32_t budget = limits::members_walked; !pending_.empty(); --budget) {
+      if (budget == 0)
+        return beyond_limit(left_, left_id, "pointers and arrays", limits::members_walked);
+      const Pair pair = pending_.top();
+      pending_.pop();
+      if (!CTF_TRY(matches_so_far(pair)))
+        return false;
+    }
+    return true;
+  }
+
+private:
+  struct Pair {
+    TypeId left;
+    TypeId right;
+    LoopWatch<std::pair<TypeId, TypeId>> watch;
+  };
+
+  /// Leaves the types that these refer to pending.
+  Result<bool> matches_so_far(Pair pair) {
+    if (compare_types(left_, pair.left, right_, pair.right) == 0)
       return true;
-    if (depth == limits::nesting || budget_ == 0)
-      return false;
-    --budget_;
-    const Result<Type> left = resolve(left_, left_id);
-    const Result<Type> right = resolve(right_, right_id);
+    if (pair.watch.returns_to({pair.left, pair.right}))
+      return cycle_at(left_, pair.left);
+    const Result<Type> left = resolve(left_, pair.left);
+    const Result<Type> right = resolve(right_, pair.right);
     if (!left || !right)
       return false;
-    if (left->kind() == Kind::pointer && right->kind() == Kind::pointer)
-      return compatible(left->record().reference(), right->record().reference(), depth + 1);
+    if (left->kind() == Kind::pointer && right->kind() == Kind::pointer) {
+      pending_.push({left->record().reference(), right->record().reference(), pair.watch});
+      return true;
+    }
     if (left->kind() == Kind::array && right->kind() == Kind::array) {
       const Array one = left->record().array();
       const Array other = right->record().array();
-      return one.count == other.count && compatible(one.element, other.element, depth + 1) &&
-             compatible(one.index, other.index, depth + 1);
+      pending_.push({one.element, other.element, pair.watch});
+      pending_.push({one.index, other.index, pair.watch});
+      return one.count == other.count;
     }
     return leaves_match(*left, *right);
   }
 
-private:
   bool same_encoding(Type left, Type right) const {
     const Result<ctf_encoding_t> one = encoding_of(left_, left);
     const Result<ctf_encoding_t> other = encoding_of(right_, right);
     return one && other && std::memcmp(&*one, &*other, sizeof *one) == 0;
   }
 
-  [[gnu::noinline]] bool leaves_match(Type left, Type right) const {
+  bool leaves_match(Type left, Type right) const {
     if (left.owner == right.owner && left.id() == right.id())
       return true;
     const Kind kind = apparent_kind(left).value_or(Kind::unknown);
@@ -61,7 +84,7 @@ private:
 
   const Dict& left_;
   const Dict& right_;
-  uint32_t budget_ = limits::members_walked;
+  SmallStack<Pair, 4> pending_;
 };
 
 } // namespace
@@ -74,8 +97,8 @@ int compare_types(const Dict& left_dict, TypeId left, const Dict& right_dict, Ty
   return (left > right) - (left < right);
 }
 
-bool compatible(const Dict& left_dict, TypeId left, const Dict& right_dict, TypeId right) {
-  return Comparison(left_dict, right_dict).compatible(left, right, 0);
+Result<bool> compatible(const Dict& left_dict, TypeId left, const Dict& right_dict, TypeId right) {
+  return Comparison(left_dict, right_dict).compatible(left, right);
 }
 
 } // namespace ctf

@@ -8,6 +8,6 @@ namespace ctf {
 int compare_types(const Dict& left_dict, TypeId left, const Dict& right_dict, TypeId right);
 
 /// GNU's loose test of whether two types could be the same C type.
-bool compatible(const Dict& left_dict, TypeId left, const Dict& right_dict, TypeId right);
+Result<bool> compatible(const Dict& left_dict, TypeId left, const Dict& right_dict, TypeId right);
 
 } // namespace ctf

@@ -16,26 +16,13 @@ public:
   DeclarationPrinter(const Dict& dict, Text& out)
       : dict_(dict), out_(out), limit_(out.size() + limits::name_bytes) {}
 
-  /// `may_be_open` allows the empty brackets of an array of no elements.
-  Status declare(const Dict& scope, TypeId id, const char* name, bool may_be_open) {
-    if (depth_ == limits::spelling_depth)
-      return too_deep(dict_, id);
-    if (out_.size() > limit_)
-      return name_too_long(dict_);
-    ++depth_;
-    const Shape shape = CTF_TRY(shape_of(scope, id));
-    put_qualifiers(shape.qualifiers);
-    CTF_TRY(put_base(shape.base));
-    if (*name || !shape.steps.empty())
-      out_ << ' ';
-    put_left_side(shape, *name != '\0');
-    out_ << name;
-    CTF_TRY(put_right_side(shape, may_be_open));
-    if (shape.width && *name)
-      out_ << " : " << Decimal{*shape.width};
-    --depth_;
-    if (out_.size() > limit_)
-      return name_too_long(dict_);
+  Status print(TypeId id, const char* name) {
+    CTF_TRY(start(dict_, id, name, true));
+    while (!unfinished_.empty()) {
+      CTF_TRY(unfinished_.back().is_in_body ? continue_body() : continue_right_side());
+      if (out_.size() > limit_)
+        return name_too_long(dict_);
+    }
     return Done{};
   }
 
@@ -56,14 +43,46 @@ private:
     }
   };
 
+  /// A declaration that waits for those of its members or parameters.
+  struct Unfinished {
+    Shape shape;
+    const char* name;
+    bool may_be_open; ///< Allows the empty brackets of an array of no elements.
+    LoopWatch<std::pair<const Dict*, TypeId>> watch;
+    bool is_in_body = false;
+    size_t step = 0;
+    uint32_t next_item = 0; ///< Of the body, or of the parameters of that step.
+  };
+
+  /// Prints as far as the members of an untagged base, or else as far as the name.
+  Status start(const Dict& scope, TypeId id, const char* name, bool may_be_open) {
+    auto watch = unfinished_.empty() ? decltype(Unfinished::watch)() : unfinished_.back().watch;
+    if (watch.returns_to({&scope, id}))
+      return cycle_at(dict_, id);
+    unfinished_.push_back({CTF_TRY(shape_of(scope, id)), name, may_be_open, watch});
+    Unfinished& started = unfinished_.back();
+    const std::optional<Type> base = started.shape.base;
+    put_qualifiers(started.shape.qualifiers);
+    CTF_TRY(put_base(base));
+    started.is_in_body = base && !*base->name();
+    if (!started.is_in_body)
+      put_up_to_name(started);
+    return Done{};
+  }
+
   /// An array's qualifiers pass to its elements, and a function has none.
-  Result<Shape> shape_of(const Dict& scope, TypeId id) const {
+  Result<Shape> shape_of(const Dict& scope, TypeId id) {
     Shape shape;
     const Dict* owner = &scope;
-    for (unsigned links = 0; id && !shape.base; ++links) {
-      if (links == limits::depth)
-        return too_deep(dict_, id);
+    const TypeId outermost = id;
+    for (LoopWatch<Type> watch; id && !shape.base;) {
+      if (watch.steps() > limits::declarator_links)
+        return declarator_too_long(dict_, outermost);
+      if (++types_passed_ > limits::name_bytes)
+        return name_too_long(dict_);
       const Type type = CTF_TRY(owner->find(id));
+      if (watch.returns_to(type))
+        return cycle_at(dict_, id);
       const Record record = type.record();
       owner = type.owner;
       id = record.reference();
@@ -129,9 +148,11 @@ private:
       return Error{ECTF_NONREPRESENTABLE};
     if (space < Namespace::ordinary)
       out_ << keyword_of(kind_of_tag(space));
+    if (!*base->name() && !is_tagged(kind))
+      return Error{ECTF_CORRUPT};
     if (!*base->name())
-      return is_tagged(kind) ? put_body(*base) : Error{ECTF_CORRUPT};
-    if (is_number(kind))
+      out_ << '{';
+    else if (is_number(kind))
       put_number(base->name());
     else
       out_ << (kind == Kind::forward && space == Namespace::ordinary ? "struct " : "")
@@ -139,27 +160,39 @@ private:
     return Done{};
   }
 
-  [[gnu::noinline]] Status put_body(Type type) {
+  /// Prints one member or enumerator, or the end of the body.
+  Status continue_body() {
+    Unfinished& current = unfinished_.back();
+    const Type type = *current.shape.base;
     const Record record = type.record();
     const Strings& strings = type.owner->strings();
-    out_ << '{';
-    for (uint32_t at = 0; at < record.vlen(); ++at) {
-      if (type.kind() == Kind::enumeration) {
-        const Enumerator enumerator = record.enumerator(at);
-        out_ << (at > 0 ? ", " : " ") << strings[enumerator.name] << " = "
-             << Decimal{enumerator.value};
-        if (out_.size() > limit_)
-          return name_too_long(dict_);
-        continue;
-      }
-      const Member member = record.member(at);
-      const bool is_flexible = type.kind() == Kind::structure && at > 0 && at + 1 == record.vlen();
-      out_ << ' ';
-      CTF_TRY(declare(*type.owner, member.type, strings[member.name], is_flexible));
+    const uint32_t at = current.next_item++;
+    if (at > 0 && has_members(type.kind()))
       out_ << ';';
+    if (at == record.vlen()) {
+      out_ << " }";
+      current.is_in_body = false;
+      current.next_item = 0;
+      put_up_to_name(current);
+      return Done{};
     }
-    out_ << " }";
-    return Done{};
+    if (type.kind() == Kind::enumeration) {
+      const Enumerator enumerator = record.enumerator(at);
+      out_ << (at > 0 ? ", " : " ") << strings[enumerator.name] << " = "
+           << Decimal{enumerator.value};
+      return Done{};
+    }
+    const Member member = record.member(at);
+    const bool is_flexible = type.kind() == Kind::structure && at > 0 && at + 1 == record.vlen();
+    out_ << ' ';
+    return start(*type.owner, member.type, strings[member.name], is_flexible);
+  }
+
+  void put_up_to_name(const Unfinished& current) {
+    if (*current.name || !current.shape.steps.empty())
+      out_ << ' ';
+    put_left_side(current.shape, *current.name != '\0');
+    out_ << current.name;
   }
 
   void put_left_side(const Shape& shape, bool is_named) {
@@ -175,46 +208,57 @@ private:
     }
   }
 
-  Status put_right_side(const Shape& shape, bool may_be_open) {
-    for (size_t at = 0; at < shape.steps.size(); ++at) {
+  /// Prints as far as the next parameter, or else to the end of the declaration.
+  Status continue_right_side() {
+    Unfinished& current = unfinished_.back();
+    const Shape& shape = current.shape;
+    for (; current.step < shape.steps.size(); ++current.step, current.next_item = 0) {
+      const size_t at = current.step;
       const Type type = shape.steps[at].type;
-      if (shape.needs_parentheses(at))
+      if (shape.needs_parentheses(at) && current.next_item == 0)
         out_ << ')';
       if (type.kind() == Kind::function) {
-        CTF_TRY(put_parameters(type));
+        if (const std::optional<TypeId> parameter = put_up_to_parameter(type, current.next_item++))
+          return start(*type.owner, *parameter, "", true);
       } else if (type.kind() == Kind::array) {
         const uint32_t count = type.record().array().count;
         out_ << '[';
-        if (count != 0 || !(at == 0 ? may_be_open : shape.needs_parentheses(at)))
+        if (count != 0 || !(at == 0 ? current.may_be_open : shape.needs_parentheses(at)))
           out_ << Decimal{count};
         out_ << ']';
       }
     }
+    if (shape.width && *current.name)
+      out_ << " : " << Decimal{*shape.width};
+    unfinished_.pop_back();
     return Done{};
   }
 
-  Status put_parameters(Type function) {
+  /// Returns the parameter's type. After the last, closes the list instead.
+  std::optional<TypeId> put_up_to_parameter(Type function, uint32_t at) {
     const Record record = function.record();
     const uint32_t count = record.vlen() - record.is_variadic();
-    out_ << (record.vlen() == 0 ? "(void" : "(");
-    for (uint32_t at = 0; at < count; ++at) {
-      out_ << (at > 0 ? ", " : "");
-      CTF_TRY(declare(*function.owner, record.argument(at), "", true));
+    if (at == 0)
+      out_ << (record.vlen() == 0 ? "(void" : "(");
+    if (at == count) {
+      out_ << (count > 0 && record.is_variadic() ? ", ...)" : ")");
+      return std::nullopt;
     }
-    out_ << (count > 0 && record.is_variadic() ? ", ...)" : ")");
-    return Done{};
+    out_ << (at > 0 ? ", " : "");
+    return record.argument(at);
   }
 
   const Dict& dict_;
   Text& out_;
   size_t limit_;
-  unsigned depth_ = 0;
+  size_t types_passed_ = 0;
+  std::vector<Unfinished> unfinished_;
 };
 
 } // namespace
 
 Status append_declaration(const Dict& dict, TypeId id, const char* name, Text& out) {
-  return DeclarationPrinter(dict, out).declare(dict, id, name, true);
+  return DeclarationPrinter(dict, out).print(id, name);
 }
 
 } // namespace ctf

@@ -4,6 +4,8 @@
 //   struct { char c; int i; }  i at 4, size 8: 4     i at 2, size 6: 2     i at 1, size 5: 1
 #include "query/layout.h"
 
+#include "support/small_stack.h"
+
 namespace ctf {
 namespace {
 
@@ -50,9 +52,11 @@ constexpr uint64_t lowest_bit(uint64_t value) { return value & (~value + 1); }
   const TypeId outermost = type.id();
   uint64_t count = 1;
   bool overflow = false;
-  for (unsigned links = 0; type.kind() == Kind::array && type.record().size() == 0; ++links) {
-    if (links == limits::depth)
-      return too_deep(dict, outermost);
+  for (LoopWatch<Type> watch; type.kind() == Kind::array && type.record().size() == 0;) {
+    if (watch.steps() == limits::declarator_links)
+      return beyond_limit(dict, outermost, "arrays", limits::declarator_links);
+    if (watch.returns_to(type))
+      return cycle_at(dict, outermost);
     const Array array = type.record().array();
     overflow |= __builtin_mul_overflow(count, array.count, &count);
     type = CTF_TRY(resolve_in(dict, *type.owner, array.element));
@@ -81,9 +85,10 @@ uint64_t abi_alignment(Type scalar, uint64_t size) {
 
 enum class Rule : uint8_t { compiler, gnu };
 
-/// A remembered alignment. Without these, nested structs would cost exponential time.
-/// A cell holds the epoch in which it was filled above a byte for each rule: the alignment plus
-/// 1, or 0 if it is not known. Bit-fields are never remembered.
+/// A remembered alignment, or the reason why there is none. Without these, nested structs would
+/// cost exponential time. A cell holds the epoch in which it was filled above a byte for each rule:
+/// 0 if nothing is known, else the alignment plus 1, or one of the highest values for a failure.
+/// Bit-fields are never remembered.
 template <Rule rule> class RememberedAlignment {
 public:
   explicit RememberedAlignment(Type type)
@@ -93,86 +98,165 @@ public:
     value_ = held >> Indexes::alignment_bits == epoch ? held : epoch << Indexes::alignment_bits;
   }
 
-  bool is_known() const { return byte() != 0; }
+  bool is_known() const { return byte() - 1 < first_failure - 1; }
   uint64_t alignment() const { return byte() - 1; }
+  /// The error code, or 0.
+  int failure() const { return byte() < first_failure ? 0 : failures[byte() - first_failure]; }
+
   uint64_t remember(uint64_t alignment) {
     // GNU's rule can give any size. The cell is still marked as depended upon.
-    const uint64_t byte = alignment < 0xff ? alignment + 1 : 0;
-    cell_.store(value_ | byte << shift, std::memory_order_relaxed);
+    set_byte(alignment < first_failure - 1 ? alignment + 1 : 0);
     return alignment;
+  }
+  void remember(Error error) {
+    const auto found = std::ranges::find(failures, error.code);
+    set_byte(found != failures.end() ? first_failure + (found - failures.begin()) : 0);
   }
 
 private:
+  static constexpr std::array<int, 6> failures = {
+      ECTF_BADID, ECTF_CORRUPT, ECTF_INCOMPLETE, ECTF_NONREPRESENTABLE, ECTF_NOPARENT, EOVERFLOW};
+  static constexpr uint64_t first_failure = 0x100 - failures.size();
   static constexpr unsigned shift = rule == Rule::gnu ? 8 : 0;
+
   uint64_t byte() const { return value_ >> shift & 0xff; }
+  void set_byte(uint64_t byte) {
+    cell_.store((value_ & ~(uint64_t{0xff} << shift)) | byte << shift, std::memory_order_relaxed);
+  }
 
   std::atomic_ref<uint64_t> cell_;
   uint64_t value_;
 };
 
+/// Adding a type can mend a bad ID, and does not change the layout epoch.
+bool has_gained_ids(const Dict& dict) {
+  return dict.types().has_added() || (dict.parent() && dict.parent()->types().has_added());
+}
+
+/// An aggregate that meets another, whose alignment is not known, waits on a stack for it. It then
+/// takes up the same member again.
 template <Rule rule> class AlignmentFinder {
 public:
   explicit AlignmentFinder(const Dict& dict) : dict_(dict) {}
+
+  [[gnu::always_inline]] Result<uint64_t> find(Type type) {
+    const Result<uint64_t> alignment = align(type);
+    return alignment.failed_with(must_wait) ? work_out(type) : alignment;
+  }
+
+private:
+  /// Stands in for an error code while the alignment of awaited_ is needed.
+  static constexpr int must_wait = -1;
+
+  /// An aggregate, and what its members before `position` have shown.
+  struct Level {
+    Type type;
+    LoopWatch<Type> watch;
+    uint32_t position = 0;
+    int last_failure = 0;
+    uint64_t strictest = 0;
+    uint64_t allowed = UINT64_MAX;
+  };
 
   [[gnu::always_inline]] Result<uint64_t> align(Type type) {
     if (type.kind() == Kind::pointer || type.kind() == Kind::function)
       return uint64_t{type.owner->pointer_size()};
     if (type.kind() == Kind::array || has_members(type.kind()))
-      return align_aggregate(type);
+      return recall(type);
     const uint64_t size = CTF_TRY(own_size(type));
     return rule == Rule::gnu ? size : abi_alignment(type, size);
   }
 
-private:
-  [[gnu::noinline]] Result<uint64_t> align_aggregate(Type type) {
-    RememberedAlignment<rule> memo(type);
+  Result<uint64_t> recall(Type aggregate) {
+    const RememberedAlignment<rule> memo(aggregate);
     if (memo.is_known())
       return memo.alignment();
-    const uint32_t members = type.kind() == Kind::array ? 0 : type.record().vlen();
-    if (depth_ == limits::nesting || members > budget_)
-      return too_deep(dict_, type.id());
-    budget_ -= members;
-    ++depth_;
-    const Result<uint64_t> alignment = type.kind() == Kind::array ? like_element(type)
-                                       : rule == Rule::gnu        ? like_gnu(type)
-                                                                  : like_compiler(type);
-    --depth_;
-    return memo.remember(CTF_TRY(alignment));
+    if (aggregate == finished_)
+      return finished_alignment_;
+    const int failure = memo.failure();
+    if (failure == ECTF_CORRUPT)
+      return cycle_at(dict_, aggregate.id());
+    if (failure != 0 && (failure != ECTF_BADID || !has_gained_ids(*aggregate.owner)))
+      return Error{failure};
+    awaited_ = aggregate;
+    return Error{must_wait};
   }
 
-  Result<uint64_t> like_element(Type array) {
-    return align(CTF_TRY(resolve_in(dict_, *array.owner, array.record().array().element)));
+  [[gnu::noinline]] Result<uint64_t> work_out(Type outermost) {
+    // Not every answer can be remembered, so a damaged nest could still take exponential time.
+    constexpr uint32_t most_members = CTF_MAX_VLEN + limits::members_walked;
+    uint32_t members = 0;
+    SmallStack<Level, 8> levels;
+    for (levels.push({outermost, {}}); !levels.empty();) {
+      Level& level = levels.top();
+      Result<uint64_t> alignment = resume(level);
+      if (alignment.failed_with(must_wait)) {
+        Level inner{awaited_, level.watch};
+        members += awaited_.kind() == Kind::array ? 1 : awaited_.record().vlen();
+        if (members > most_members)
+          return beyond_limit(dict_, outermost.id(), "members", most_members);
+        if (!inner.watch.returns_to(awaited_)) {
+          levels.push(inner);
+          continue;
+        }
+        alignment = cycle_at(dict_, awaited_.id());
+      }
+      if (alignment.failed_with(ECTF_CORRUPT) && has_bad_slice_)
+        return alignment;
+      RememberedAlignment<rule> memo(level.type);
+      if (alignment)
+        memo.remember(*alignment);
+      else
+        memo.remember(alignment.error());
+      finished_ = level.type;
+      finished_alignment_ = alignment;
+      levels.pop();
+    }
+    return finished_alignment_;
+  }
+
+  Result<uint64_t> resume(Level& level) {
+    const Type type = level.type;
+    if (type.kind() == Kind::array)
+      return align(CTF_TRY(resolve_in(dict_, *type.owner, type.record().array().element)));
+    return rule == Rule::gnu ? like_gnu(level) : like_compiler(level);
   }
 
   /// Of several members that have no alignment, the last gives the error.
-  Result<uint64_t> like_gnu(Type type) {
-    const uint32_t count = type.record().vlen();
-    Result<uint64_t> strictest = uint64_t{0};
-    for (uint32_t at = 0; at < (type.kind() == Kind::union_ ? count : std::min(count, 1U)); ++at) {
-      const Result<Type> member = resolve_in(dict_, *type.owner, type.record().member(at).type);
+  Result<uint64_t> like_gnu(Level& level) {
+    const Record record = level.type.record();
+    const uint32_t count =
+        record.kind() == Kind::union_ ? record.vlen() : std::min(record.vlen(), 1U);
+    for (; level.position < count; ++level.position) {
+      const Result<Type> member =
+          resolve_in(dict_, *level.type.owner, record.member(level.position).type);
       const Result<uint64_t> alignment = member ? align(*member) : member.error();
-      if (alignment.failed_with(ECTF_CORRUPT))
+      if (alignment.failed_with(must_wait) || alignment.failed_with(ECTF_CORRUPT))
         return alignment;
-      if (!alignment || (strictest && *alignment > *strictest))
-        strictest = alignment;
+      if (alignment)
+        level.strictest = std::max(level.strictest, *alignment);
+      else
+        level.last_failure = alignment.error().code;
     }
-    return strictest;
+    if (level.last_failure != 0)
+      return Error{level.last_failure};
+    return level.strictest;
   }
 
-  Result<uint64_t> like_compiler(Type type) {
-    const Record record = type.record();
-    uint64_t strictest = 1;
-    uint64_t allowed = record.size() ? lowest_bit(record.size()) : UINT64_MAX;
-    for (uint32_t at = 0, count = record.vlen(); at < count; ++at) {
-      const Result<Demand> demand = demand_of(*type.owner, record.member(at));
+  Result<uint64_t> like_compiler(Level& level) {
+    const Record record = level.type.record();
+    for (const uint32_t count = record.vlen(); level.position < count; ++level.position) {
+      const Result<Demand> demand = demand_of(*level.type.owner, record.member(level.position));
       if (demand.failed_with(ECTF_NONREPRESENTABLE) || demand.failed_with(ECTF_INCOMPLETE))
         continue;
       if (!demand)
         return demand.error();
-      strictest = std::max(strictest, demand->wanted);
-      allowed = std::min(allowed, demand->granted < demand->wanted ? demand->granted : UINT64_MAX);
+      level.strictest = std::max(level.strictest, demand->wanted);
+      level.allowed =
+          std::min(level.allowed, demand->granted < demand->wanted ? demand->granted : UINT64_MAX);
     }
-    return std::min(strictest, allowed);
+    return std::min({std::max<uint64_t>(level.strictest, 1), level.allowed,
+                     record.size() ? lowest_bit(record.size()) : UINT64_MAX});
   }
 
   /// The alignment that a member's type asks for, and the most that its offset is evidence of.
@@ -205,16 +289,20 @@ private:
   /// Only a packed bit-field reaches beyond one aligned object of its declared type.
   [[gnu::noinline]] Result<Demand> demand_of_bit_field(Type type, uint64_t first_bit,
                                                        uint64_t bits) {
-    const Type base = CTF_TRY(resolve_unsliced(dict_, *type.owner, type.id()));
+    const Result<Type> unsliced = resolve_unsliced(dict_, *type.owner, type.id());
+    has_bad_slice_ = unsliced.failed_with(ECTF_CORRUPT);
+    const Type base = CTF_TRY(unsliced);
     const uint64_t size = CTF_TRY(own_size(base));
     const uint64_t wanted = std::max<uint64_t>(abi_alignment(base, size), 1);
     return Demand{wanted, first_bit % (wanted * 8) + bits > size * 8 ? 1 : wanted};
   }
 
   const Dict& dict_;
-  unsigned depth_ = 0;
-  /// Failures are not remembered, so a nest that has them could still take exponential time.
-  uint32_t budget_ = CTF_MAX_VLEN + limits::members_walked;
+  Type awaited_;
+  Type finished_;
+  Result<uint64_t> finished_alignment_ = uint64_t{0};
+  /// This may be a limit, whereas an ECTF_CORRUPT that is remembered stands for a cycle.
+  bool has_bad_slice_ = false;
 };
 
 } // namespace
@@ -238,7 +326,7 @@ Result<uint64_t> size_of(const Dict& dict, Type type) {
 Result<uint64_t> alignment_of(const Dict& dict, Type type) {
   if (settings().gnu_compatible)
     return gnu_alignment_of(dict, type);
-  return AlignmentFinder<Rule::compiler>(dict).align(type);
+  return AlignmentFinder<Rule::compiler>(dict).find(type);
 }
 
 Result<ctf_ext_extent_t> extent_of(const Dict& dict, Type type) {
@@ -253,7 +341,7 @@ Result<ctf_ext_extent_t> extent_of(const Dict& dict, Type type) {
 }
 
 Result<uint64_t> gnu_alignment_of(const Dict& dict, Type type) {
-  return AlignmentFinder<Rule::gnu>(dict).align(type);
+  return AlignmentFinder<Rule::gnu>(dict).find(type);
 }
 
 } // namespace ctf

@@ -3,46 +3,34 @@
 namespace ctf {
 namespace {
 
-/// A direct member wins; then the unnamed members are searched in order. Only a search for ""
-/// looks inside an unnamed member before taking that member itself, as GNU's does.
-class MemberSearch {
-public:
-  MemberSearch(const Dict& dict, const HashedName& name) : dict_(dict), name_(name) {}
-
-  Result<Member> within(Type container, unsigned depth) {
-    const MemberIndex index = container.owner->indexes().members(container.index);
-    const std::optional<uint32_t> direct = index.find(container.owner->strings(), name_);
-    if (name_.text.empty() || !direct)
-      for (const uint32_t at : index.unnamed()) {
-        if (direct && at > *direct)
-          break;
-        if (Result<Member> inner = inside(container, at, depth); !inner.failed_with(ECTF_NOMEMBNAM))
-          return inner;
-      }
-    if (!direct)
-      return Error{ECTF_NOMEMBNAM};
-    return container.member(*direct);
+/// The position of the first unnamed member at or after `from`.
+std::optional<uint32_t> next_unnamed(Type container, uint32_t from) {
+  const Record record = container.record();
+  if (record.vlen() > most_items_scanned) {
+    const std::span<const uint32_t> all =
+        container.owner->indexes().members(container.index).unnamed();
+    const auto found = std::ranges::lower_bound(all, from);
+    return found != all.end() ? std::optional(*found) : std::nullopt;
   }
+  for (uint32_t at = from; at < record.vlen(); ++at)
+    if (!*container.owner->strings()[record.member(at).name])
+      return at;
+  return std::nullopt;
+}
 
-private:
-  [[gnu::noinline]] Result<Member> inside(Type container, uint32_t at, unsigned depth) {
-    if (budget_-- == 0)
-      return too_many_members(dict_, container.id());
-    const Member unnamed = container.member(at);
-    const Result<Type> type = resolve_in(dict_, *container.owner, unnamed.type);
-    if (!type || !has_members(type->kind()))
-      return Error{ECTF_NOMEMBNAM};
-    if (depth == limits::nesting)
-      return too_deep(dict_, container.id());
-    Member found = CTF_TRY(within(*type, depth + 1));
-    found.bit_offset += unnamed.bit_offset;
-    return found;
-  }
-
-  const Dict& dict_;
-  const HashedName& name_;
-  uint32_t budget_ = limits::members_walked;
+/// A struct or union whose unnamed members are being searched.
+struct SearchLevel {
+  Type container;
+  uint32_t position;
+  uint64_t bit_offset;
+  LoopWatch<Type> watch;
 };
+
+Member member_of(const SearchLevel& level, uint32_t position) {
+  Member member = level.container.member(position);
+  member.bit_offset += level.bit_offset;
+  return member;
+}
 
 } // namespace
 
@@ -53,14 +41,47 @@ Result<Type> resolve_enum(const Dict& dict, TypeId id) {
   return type;
 }
 
-Result<Member> search_members(const Dict& dict, Type container, std::string_view name) {
-  return MemberSearch(dict, name).within(container, 0);
+Result<Member> search_unnamed_members(const Dict& dict, Type container, std::string_view name) {
+  SmallStack<SearchLevel, 8> levels;
+  levels.push({container, 0, 0, {}});
+  for (uint32_t budget = limits::members_walked; !levels.empty();) {
+    SearchLevel& level = levels.top();
+    const std::optional<uint32_t> position = next_unnamed(level.container, level.position);
+    if (!position) {
+      levels.pop();
+      continue;
+    }
+    if (budget-- == 0)
+      return too_many_members(dict, container.id());
+    level.position = *position + 1;
+    const Member unnamed = member_of(level, *position);
+    const Result<Type> type = resolve_in(dict, *level.container.owner, unnamed.type);
+    if (!type || !has_members(type->kind()))
+      continue;
+    SearchLevel inner{*type, 0, unnamed.bit_offset, level.watch};
+    if (inner.watch.returns_to(*type))
+      return cycle_at(dict, type->id());
+    if (const std::optional<uint32_t> found = position_of(*type, name))
+      return member_of(inner, *found);
+    levels.push(inner);
+  }
+  return Error{ECTF_NOMEMBNAM};
 }
 
-Error too_many_members(const Dict& dict, TypeId id) {
-  dict.messages().error("type %x nests more members than the limit of %u", id.value,
-                        limits::members_walked);
-  return {ECTF_CORRUPT};
+Result<Member> innermost_unnamed_member(const Dict& dict, Type container) {
+  Result<Member> found = Error{ECTF_NOMEMBNAM};
+  SearchLevel level{container, 0, 0, {}};
+  while (const std::optional<uint32_t> position = next_unnamed(level.container, 0)) {
+    found = member_of(level, *position);
+    const Result<Type> type = resolve_in(dict, *level.container.owner, found->type);
+    if (!type || !has_members(type->kind()))
+      break;
+    if (level.watch.returns_to(*type))
+      return cycle_at(dict, type->id());
+    level.container = *type;
+    level.bit_offset = found->bit_offset;
+  }
+  return found;
 }
 
 /// Moves past an unnamed member, to its own members. If memory runs out, the cursor stays.
@@ -70,12 +91,13 @@ Status MemberCursor::pass_into(const Dict& dict, TypeId member_type, uint64_t bi
   ++levels_.top().position;
   if (!type)
     return Done{};
-  if (levels_.size() > limits::nesting)
-    return too_deep(dict, member_type);
+  LoopWatch<TypeId> watch = levels_.top().watch;
+  if (watch.returns_to(member_type))
+    return cycle_at(dict, member_type);
   if (type->record().vlen() > budget_)
     return too_many_members(dict, member_type);
   budget_ -= type->record().vlen();
-  levels_.push({type->id(), 0, bit_offset});
+  levels_.push({type->id(), 0, bit_offset, watch});
   return Done{};
 }
 

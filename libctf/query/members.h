@@ -16,22 +16,27 @@ inline Result<Type> resolve_container(const Dict& dict, TypeId id) {
 Result<Type> resolve_enum(const Dict& dict, TypeId id);
 
 /// The position of the first direct member or enumerator of that name.
-[[gnu::always_inline]] inline std::optional<uint32_t> position_of(Type type, std::string_view name) {
+[[gnu::always_inline]] inline std::optional<uint32_t> position_of(Type type,
+                                                                  std::string_view name) {
   const Strings& strings = type.owner->strings();
   if (type.record().vlen() <= most_items_scanned)
     return scan_items(type.record(), strings, name);
   return type.owner->indexes().members(type.index).find(strings, name);
 }
 
-Result<Member> search_members(const Dict& dict, Type container, std::string_view name);
+/// Searches in order, and in each unnamed member its direct members first.
+Result<Member> search_unnamed_members(const Dict& dict, Type container, std::string_view name);
+/// What GNU finds for "": the first unnamed member, unless that has one of its own.
+Result<Member> innermost_unnamed_member(const Dict& dict, Type container);
 
 /// Searches unnamed members too. The offset counts from the start of the container.
 inline Result<Member> find_member(const Dict& dict, TypeId id, std::string_view name) {
   const Type container = CTF_TRY(resolve_container(dict, id));
-  if (!name.empty())
-    if (const std::optional<uint32_t> position = position_of(container, name))
-      return container.member(*position);
-  return search_members(dict, container, name);
+  if (name.empty())
+    return innermost_unnamed_member(dict, container);
+  if (const std::optional<uint32_t> position = position_of(container, name))
+    return container.member(*position);
+  return search_unnamed_members(dict, container, name);
 }
 
 struct NamedMember {
@@ -45,7 +50,7 @@ class MemberCursor {
 public:
   MemberCursor() = default;
   void start(Type container) {
-    levels_.push({container.id(), 0, 0});
+    levels_.push({container.id(), 0, 0, {}});
     // Callers read the names, which lie scattered, so their cache misses may as well overlap.
     constexpr uint32_t prefetched = 32;
     const Record record = container.record();
@@ -77,6 +82,7 @@ private:
     TypeId container;
     uint32_t position;
     uint64_t bit_offset;
+    LoopWatch<TypeId> watch;
   };
 
   Status pass_into(const Dict& dict, TypeId member_type, uint64_t bit_offset);
@@ -85,48 +91,83 @@ private:
   uint32_t budget_ = limits::members_walked;
 };
 
-Error too_many_members(const Dict& dict, TypeId id);
+inline Error too_many_members(const Dict& dict, TypeId id) {
+  return beyond_limit(dict, id, "members", limits::members_walked);
+}
 
 /// Calls `visit(member, depth)` for a type and then, depth first, for all that it contains.
-/// Stops at the first nonzero answer, and returns it. Holds nothing that a longjmp would leak.
+/// Stops at the first nonzero answer, and returns it. Only in a deep nest does it hold memory that
+/// a longjmp would leak.
 template <class Visit> class MemberWalk {
 public:
   MemberWalk(const Dict& dict, Visit visit) : dict_(dict), visit_(visit) {}
 
-  Result<int> walk(const NamedMember& member, unsigned depth = 0) {
-    Result<Type> type = resolve(dict_, member.type);
-    if (!type && !type.failed_with(ECTF_NONREPRESENTABLE))
-      return type.error();
-    // The visitor may roll the dict back or detach its parent.
-    const auto is_container = [&, epoch = dict_.layout_epoch()] {
-      if (dict_.layout_epoch() != epoch) [[unlikely]]
-        type = resolve(dict_, member.type);
-      return type && has_members(type->kind());
-    };
-    if (const int stop = visit_(member, depth))
-      return stop;
-    if (!is_container())
-      return 0;
-    if (depth == limits::nesting)
-      return too_deep(dict_, member.type);
-    const uint32_t count = type->record().vlen();
-    if (const uint32_t nested = depth > 0 ? count : 0; nested <= budget_)
-      budget_ -= nested;
-    else
-      return too_many_members(dict_, member.type);
-    for (uint32_t at = 0; at < count && is_container() && at < type->record().vlen(); ++at) {
-      const Member inner = type->member(at);
-      const NamedMember named{type->owner->strings()[inner.name], inner.type,
-                              member.bit_offset + inner.bit_offset};
-      if (const int stop = CTF_TRY(walk(named, depth + 1)))
+  Result<int> walk(NamedMember member) {
+    do {
+      const uint64_t epoch = dict_.layout_epoch();
+      const Result<Type> type = resolve(dict_, member.type);
+      if (!type && !type.failed_with(ECTF_NONREPRESENTABLE))
+        return type.error();
+      if (const int stop = visit_(member, static_cast<unsigned>(levels_.size())))
         return stop;
-    }
+      if (const std::optional<Type> container = as_container(member.type, type, epoch))
+        CTF_TRY(enter(member, *container));
+    } while (advance(member));
     return 0;
   }
 
 private:
+  struct Level {
+    TypeId declared;
+    Type container;
+    uint64_t epoch; ///< In which `declared` resolved to `container`.
+    uint64_t bit_offset;
+    uint32_t position;
+    uint32_t count;
+    LoopWatch<TypeId> watch;
+  };
+
+  /// The visitor may have rolled the dict back or detached its parent since `id` was resolved.
+  std::optional<Type> as_container(TypeId id, Result<Type> type, uint64_t epoch) const {
+    if (dict_.layout_epoch() != epoch) [[unlikely]]
+      type = resolve(dict_, id);
+    return type && has_members(type->kind()) ? std::optional(*type) : std::nullopt;
+  }
+
+  Status enter(const NamedMember& member, Type container) {
+    LoopWatch<TypeId> watch = levels_.empty() ? LoopWatch<TypeId>() : levels_.top().watch;
+    if (watch.returns_to(member.type))
+      return cycle_at(dict_, member.type);
+    const uint32_t count = container.record().vlen();
+    const uint32_t nested = levels_.empty() ? 0 : count;
+    if (nested > budget_)
+      return too_many_members(dict_, member.type);
+    budget_ -= nested;
+    levels_.push(
+        {member.type, container, dict_.layout_epoch(), member.bit_offset, 0, count, watch});
+    return Done{};
+  }
+
+  /// False after the last.
+  bool advance(NamedMember& member) {
+    for (; !levels_.empty(); levels_.pop()) {
+      Level& level = levels_.top();
+      if (level.position == level.count)
+        continue;
+      const std::optional<Type> type = as_container(level.declared, level.container, level.epoch);
+      if (!type || level.position >= type->record().vlen())
+        continue;
+      const Member inner = type->member(level.position++);
+      member = {type->owner->strings()[inner.name], inner.type,
+                level.bit_offset + inner.bit_offset};
+      return true;
+    }
+    return false;
+  }
+
   const Dict& dict_;
   Visit visit_;
+  SmallStack<Level, 32> levels_;
   uint32_t budget_ = limits::members_walked;
 };
 

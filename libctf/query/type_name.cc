@@ -26,18 +26,10 @@ public:
   NamePrinter(const Dict& dict, Text& out)
       : dict_(dict), out_(out), limit_(out.size() + limits::name_bytes) {}
 
-  Status print(const Dict& scope, TypeId id) {
-    Chain chain{.begin = links_.size()};
-    const Type base = CTF_TRY(collect(scope, id, chain));
-    if (links_.size() == chain.begin)
-      return print_base(base);
-
-    CTF_TRY(print_up_to_suffixes(chain, base));
-    if (chain.innermost_function)
-      for (size_t at = links_.size(); at-- > chain.begin;)
-        if (links_[at].kind() == Kind::function)
-          CTF_TRY(print_suffix(links_[at]));
-    links_.truncate(chain.begin);
+  Status print(TypeId id) {
+    CTF_TRY(start_name(dict_, id));
+    while (!unfinished_.empty())
+      CTF_TRY(continue_suffixes());
     return Done{};
   }
 
@@ -50,10 +42,38 @@ private:
     size_t innermost_function = 0;
   };
 
+  /// A name whose function suffixes are being printed, innermost first.
+  struct Unfinished {
+    size_t begin;
+    size_t function; ///< In links_.
+    uint32_t next_argument;
+    LoopWatch<Type> watch;
+  };
+
+  /// Prints all but the function suffixes, which it leaves in unfinished_.
+  Status start_name(const Dict& scope, TypeId id) {
+    Chain chain{.begin = links_.size()};
+    const Type base = CTF_TRY(collect(scope, id, chain));
+    if (links_.size() == chain.begin)
+      return print_base(base);
+
+    CTF_TRY(print_up_to_suffixes(chain, base));
+    if (!chain.innermost_function) {
+      links_.truncate(chain.begin);
+      return Done{};
+    }
+    LoopWatch<Type> watch = unfinished_.empty() ? LoopWatch<Type>() : unfinished_.top().watch;
+    if (watch.returns_to(links_[chain.begin]))
+      return cycle_at(dict_, id);
+    unfinished_.push({chain.begin, chain.innermost_function - 1, 0, watch});
+    open_suffix();
+    return Done{};
+  }
+
   /// Pushes the links down to the base type, and returns that.
   Result<Type> collect(const Dict& scope, TypeId id, Chain& chain) {
     Type type = CTF_TRY(scope.find(id));
-    for (unsigned steps = 0; steps < limits::depth && links_.size() < limits::depth; ++steps) {
+    for (LoopWatch<Type> watch; watch.steps() <= limits::declarator_links;) {
       const Kind kind = type.kind();
       TypeId next = type.record().reference();
       if (kind == Kind::pointer) {
@@ -70,9 +90,13 @@ private:
       } else if (kind != Kind::typedef_ || *type.name()) {
         return type;
       }
+      if (watch.returns_to(type))
+        return cycle_at(dict_, id);
+      if (++links_passed_ > limits::name_bytes)
+        return name_too_long(dict_);
       type = CTF_TRY(type.follow(next));
     }
-    return too_deep(dict_, id);
+    return declarator_too_long(dict_, id);
   }
 
   size_t push(Type type) {
@@ -167,38 +191,63 @@ private:
       print_if(links_[at], false);
   }
 
-  Status print_suffix(Type function) {
-    if (++nesting_ > limits::nesting)
-      return too_deep(dict_, function.id());
+  void open_suffix() {
     separate();
     out_ << "(*) ("sv;
+  }
+
+  /// Goes on with the latest unfinished name, until one of its arguments is unfinished too or a
+  /// suffix ends.
+  Status continue_suffixes() {
+    const size_t depth = unfinished_.size();
+    const Type function = links_[unfinished_.top().function];
     const uint32_t count = function.record().vlen();
-    for (uint32_t at = 0; at < count; ++at) {
+    while (out_.size() <= limit_) {
+      const uint32_t at = unfinished_.top().next_argument++;
+      if (at == count) {
+        close_suffix();
+        return Done{};
+      }
       if (at > 0)
         out_ << ", "sv;
       const TypeId argument = function.record().argument(at);
       if (!argument && at + 1 == count)
         out_ << "..."sv;
       else
-        CTF_TRY(print(*function.owner, argument));
-      if (out_.size() > limit_)
-        return name_too_long(dict_);
+        CTF_TRY(start_name(*function.owner, argument));
+      if (unfinished_.size() > depth)
+        return Done{};
     }
+    return name_too_long(dict_);
+  }
+
+  /// Opens the next suffix of the same name, if it has one.
+  void close_suffix() {
     out_ << ')';
     needs_space_ = true;
-    --nesting_;
-    return Done{};
+    Unfinished& name = unfinished_.top();
+    name.next_argument = 0;
+    while (name.function > name.begin)
+      if (links_[--name.function].kind() == Kind::function)
+        return open_suffix();
+    links_.truncate(name.begin);
+    unfinished_.pop();
   }
 
   const Dict& dict_;
   Text& out_;
   size_t limit_;
-  unsigned nesting_ = 0;
+  size_t links_passed_ = 0;
   bool needs_space_ = false;
   SmallStack<Type, 16> links_;
+  SmallStack<Unfinished, 4> unfinished_;
 };
 
 } // namespace
+
+Error declarator_too_long(const Dict& dict, TypeId id) {
+  return beyond_limit(dict, id, "pointers, arrays and functions", limits::declarator_links);
+}
 
 Error name_too_long(const Dict& dict) {
   dict.messages().error("type name is longer than the limit of %zu bytes", limits::name_bytes);
@@ -207,7 +256,7 @@ Error name_too_long(const Dict& dict) {
 
 Status append_type_name(const Dict& dict, TypeId id, Text& out) {
   const size_t start = out.size();
-  Status status = NamePrinter(dict, out).print(dict, id);
+  Status status = NamePrinter(dict, out).print(id);
   if (status && out.size() - start > limits::name_bytes)
     status = name_too_long(dict);
   if (!status)

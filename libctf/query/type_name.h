@@ -13,7 +13,8 @@ template <class Steps, class IsArray> void reverse_runs(Steps& steps, IsArray is
   }
 }
 
-/// Queues the message.
+/// These queue the message.
+Error declarator_too_long(const Dict& dict, TypeId id);
 Error name_too_long(const Dict& dict);
 
 /// Appends the type's name as GNU spells it. On failure `out` is as it was.

@@ -2,16 +2,13 @@
 
 namespace ctf {
 
-Error too_deep(const Dict& dict, TypeId id) {
-  dict.messages().error("type %x cycle detected", id.value);
-  return {ECTF_CORRUPT};
-}
-
 Result<Type> resolve_unsliced(const Dict& dict, const Dict& scope, TypeId id) {
   Type type = CTF_TRY(resolve_in(dict, scope, id));
-  for (unsigned links = 0; type.kind() == Kind::slice; ++links) {
-    if (links == limits::depth)
-      return too_deep(dict, id);
+  for (LoopWatch<Type> watch; type.kind() == Kind::slice;) {
+    if (watch.steps() == limits::depth)
+      return beyond_limit(dict, id, "slices", limits::depth);
+    if (watch.returns_to(type))
+      return cycle_at(dict, id);
     type = CTF_TRY(resolve_in(dict, *type.owner, type.record().slice().base));
   }
   return type;

@@ -3,13 +3,10 @@
 // Throughout query/, `dict` is the dict that the caller asked, on which messages are queued.
 #pragma once
 
-#include "model/dict.h"
+#include "query/loops.h"
 #include "support/limits.h"
 
 namespace ctf {
-
-/// Queues the message for a chain or nest that loops, or is as deep as if it did.
-[[gnu::cold]] Error too_deep(const Dict& dict, TypeId id);
 
 /// Strips typedefs and qualifiers from `id` as it is understood in `scope`.
 [[gnu::always_inline]] inline Result<Type> resolve_in(const Dict& dict, const Dict& scope,
@@ -30,7 +27,7 @@ namespace ctf {
     if (links >= long_chain) [[unlikely]] {
       const std::optional<TypeId> end = owner->indexes().end_of_aliases(type.id());
       if (!end)
-        return too_deep(dict, id);
+        return cycle_at(dict, id);
       next = *end;
     }
   }

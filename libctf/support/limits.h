@@ -6,18 +6,17 @@
 
 namespace ctf::limits {
 
-/// Links in a type's name or a nest of arrays.
+/// Slices within each other, which C cannot express, and aliases that GNU mode sizes.
 inline constexpr unsigned depth = 1024;
-/// Levels of nested members or parameters; C promises 63. A dump recurses this deep twice over, at
-/// up to 1 KiB a level on s390x, and must fit a stack of 256 KiB.
-inline constexpr unsigned nesting = 192;
+/// Pointers, qualifiers, arrays and functions in one declarator; C promises 12.
+inline constexpr unsigned declarator_links = 16384;
 /// Members that a link in GNU mode looks at, to learn whether GNU could align one member.
 inline constexpr unsigned gnu_alignment_steps = 384;
-/// Levels of parentheses and bodies in a C type name that is read or written.
+/// Levels of parentheses in a C type name that is looked up; C promises 63. These recurse.
 inline constexpr unsigned spelling_depth = 128;
 /// Nested members reached by one walk or search.
 inline constexpr uint32_t members_walked = 1U << 22;
-/// Bytes in the printed name of one type.
+/// Bytes in the printed name of one type, and types passed through to print it.
 inline constexpr size_t name_bytes = size_t{1} << 20;
 /// Bytes in one item of a dump.
 inline constexpr size_t dump_item_bytes = size_t{1} << 27;

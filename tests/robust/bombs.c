@@ -175,6 +175,7 @@ CONFINED_TEST(a_type_name_of_endless_brackets, 1) {
     raw_put_bytes(&text, "(*", 2);
   ctf_dict_t* dict = open_raw(new_unit("a.c"));
   assert_fails(dict, ctf_lookup_by_name(dict, listing_text(&text)), ECTF_NOTYPE);
+  assert_contains(list_diagnostics(dict), "more parentheses than the limit of 128");
 }
 
 /* In base 67, "1t" and "21" are the same number, and so is any equally long run of them. */

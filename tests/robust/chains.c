@@ -49,11 +49,20 @@ static chain make_chain(int kind, long length, bool forwards, ctf_id_t end) {
   return made;
 }
 
+static void assert_limit_is_named(ctf_dict_t* dict) {
+  assert_error(ctf_errno(dict), ECTF_CORRUPT);
+  const char* messages = list_diagnostics(dict);
+  assert_contains(messages, "than the limit of");
+  ck_assert_ptr_null(strstr(messages, "cycle"));
+}
+
 static void assert_name_is_whole_or_refused(chain c, long length) {
-  if (length == -1)
-    assert_error(ctf_errno(c.dict), ECTF_CORRUPT);
-  else if (c.kind == POINTER || c.kind == ARRAY || c.kind == RESULT || c.kind == ARGUMENT)
+  if (length == -1) {
+    ck_assert_int_gt(c.length, DECLARATOR_LIMIT);
+    assert_limit_is_named(c.dict);
+  } else if (c.kind == POINTER || c.kind == ARRAY || c.kind == RESULT || c.kind == ARGUMENT) {
     ck_assert_int_gt(length, c.length);
+  }
 }
 
 static void check_queries(chain c) {
@@ -61,19 +70,24 @@ static void check_queries(chain c) {
   const bool is_function = c.kind == RESULT || c.kind == ARGUMENT;
   const bool resolves = c.kind == CONST || c.kind == TYPEDEF;
   assert_id(ctf_type_resolve(dict, c.head), resolves ? INT : c.head);
-  assert_right_or_refused(dict, ctf_type_size(dict, c.head), is_function ? 0 : 4);
-  assert_right_or_refused(dict, ctf_type_align(dict, c.head), 4);
+  if (c.kind == ARRAY && c.length > DECLARATOR_LIMIT) {
+    ck_assert_int_eq(ctf_type_size(dict, c.head), -1);
+    assert_limit_is_named(dict);
+  } else {
+    ck_assert_int_eq(ctf_type_size(dict, c.head), is_function ? 0 : 4);
+  }
+  ck_assert_int_eq(ctf_type_align(dict, c.head), 4);
   assert_name_is_whole_or_refused(c, name_length(dict, c.head));
   assert_name_is_whole_or_refused(c, declaration_length(dict, c.head));
-  assert_right_or_refused(dict, count_visited(dict, c.head), c.kind >= MEMBER ? c.length + 1 : 1);
+  ck_assert_int_eq(count_visited(dict, c.head), c.kind >= MEMBER ? c.length + 1 : 1);
   if (c.kind >= MEMBER) {
     ctf_membinfo_t member;
-    assert_right_or_refused(dict, count_nested_members(dict, c.head), c.length);
-    ck_assert_int_eq(ctf_member_info(dict, c.head, "absent", &member), -1);
+    ck_assert_int_eq(count_nested_members(dict, c.head), c.length);
+    assert_fails(dict, ctf_member_info(dict, c.head, "absent", &member), ECTF_NOMEMBNAM);
+    assert_text(describe_member(dict, c.head, ""), "1@0");
   }
   ck_assert(ctf_type_compat(dict, c.head, dict, c.head));
-  /* The answer is no where the walk is cut short. */
-  if (c.length < NESTING_LIMIT && (c.kind == POINTER || c.kind == ARRAY))
+  if (c.kind == POINTER || c.kind == ARRAY)
     ck_assert(ctf_type_compat(dict, c.head, open_bytes(c.bytes, NULL), c.head));
 }
 
@@ -100,18 +114,54 @@ CONFINED_TEST(long_chains, 2 * KIND_COUNT) {
   check_transfers(c);
 }
 
-/* Each item of a dump spells out the rest of its chain, so the output itself is quadratic. */
-CONFINED_TEST(dumping_a_chain_beyond_the_limit, 2 * KIND_COUNT) {
-  const chain c = make_chain(row / 2, 2 * DEPTH_LIMIT, row % 2, INT);
-  const long items = count_dumped(c.dict, CTF_SECT_TYPE);
-  assert_right_or_refused(c.dict, items < 0 ? -1 : items <= c.length + 1, true);
+/* The item after that of int. A whole dump would grow with the cube of the length. */
+static const char* second_item(ctf_dict_t* dict) {
+  ctf_dump_state_t* state = NULL;
+  free(ctf_dump(dict, &state, CTF_SECT_TYPE, NULL, NULL));
+  char* item = ctf_dump(dict, &state, CTF_SECT_TYPE, NULL, NULL);
+  /* Asking for another section is the way to end a dump early. */
+  ck_assert_ptr_null(ctf_dump(dict, &state, CTF_SECT_STR, NULL, NULL));
+  return item != NULL ? scratch_string(item) : "";
+}
+
+static long count_of(const char* text, char letter) {
+  long count = 0;
+  for (; *text != '\0'; text++)
+    count += *text == letter;
+  return count;
+}
+
+CONFINED_TEST(dumping_a_long_chain, 4) {
+  static const int kinds[] = {POINTER, TYPEDEF, ARRAY, TAGGED};
+  const chain c = make_chain(kinds[row], 2000, true, INT);
+  ck_assert_int_eq(count_of(second_item(c.dict), c.kind == TAGGED ? '[' : '>'), c.length);
+  assert_text(list_diagnostics(c.dict), "");
+}
+
+/* Making each of these items, only to find it too long, would take many minutes. */
+CONFINED_TEST(dumping_passes_quickly_over_what_is_too_long, 1) {
+  const chain c = make_chain(TAGGED, 20000, true, INT);
+  ck_assert_int_gt(count_of(second_item(c.dict), '['), 8000);
+  const char* messages = list_diagnostics(c.dict);
+  assert_contains(messages, "dump item is longer than the limit");
+  ck_assert_ptr_null(strstr(messages, "cycle"));
+}
+
+/* Walking to the end from each type would take many minutes. */
+CONFINED_TEST(a_fault_beneath_a_nest_is_found_once, 4) {
+  const ctf_id_t end = row / 2 ? 2 : 0x7000000;
+  const chain c = make_chain(TAGGED, 100000, row % 2, end);
+  long failures = 0;
+  for (ctf_id_t id = 2; id <= (ctf_id_t)c.length + 1; id++)
+    failures += ctf_type_align(c.dict, id) == -1 &&
+                ctf_errno(c.dict) == (end == 2 ? ECTF_CORRUPT : ECTF_BADID);
+  ck_assert_int_eq(failures, c.length);
+  ck_assert_int_eq(count_dumped(c.dict, CTF_SECT_TYPE), 1);
 }
 
 CONFINED_TEST(chains_around_the_limits, 2 * KIND_COUNT) {
-  static const long lengths[] = {SPELLING_LIMIT - 1, SPELLING_LIMIT, SPELLING_LIMIT + 1,
-                                 NESTING_LIMIT - 1,  NESTING_LIMIT,  NESTING_LIMIT + 1,
-                                 LINK_LIMIT - 1,     LINK_LIMIT,     LINK_LIMIT + 1,
-                                 DEPTH_LIMIT - 1,    DEPTH_LIMIT,    DEPTH_LIMIT + 1};
+  static const long lengths[] = {LINK_LIMIT - 1,  LINK_LIMIT,  LINK_LIMIT + 1,
+                                 DEPTH_LIMIT - 1, DEPTH_LIMIT, DEPTH_LIMIT + 1};
   for (size_t i = 0; i < COUNT_OF(lengths); i++) {
     const chain c = make_chain(row / 2, lengths[i], row % 2, INT);
     check_queries(c);
@@ -126,20 +176,20 @@ CONFINED_TEST(chains_around_the_limits, 2 * KIND_COUNT) {
 }
 
 CONFINED_TEST(the_depth_limit_is_where_it_is_documented, 1) {
-  chain c = make_chain(POINTER, DEPTH_LIMIT - 1, false, INT);
-  ck_assert_int_eq(name_length(c.dict, c.head), 4 + c.length);
-  c = make_chain(POINTER, DEPTH_LIMIT, false, INT);
+  check_queries(make_chain(POINTER, DECLARATOR_LIMIT, false, INT));
+  check_queries(make_chain(ARRAY, DECLARATOR_LIMIT, false, INT));
+  check_queries(make_chain(ARGUMENT, DECLARATOR_LIMIT, false, INT));
+  check_queries(make_chain(MEMBER, DECLARATOR_LIMIT, false, INT));
+  chain c = make_chain(POINTER, DECLARATOR_LIMIT + 1, false, INT);
   assert_fails(c.dict, name_length(c.dict, c.head), ECTF_CORRUPT);
+  assert_fails(c.dict, declaration_length(c.dict, c.head), ECTF_CORRUPT);
   c = make_chain(SLICE, DEPTH_LIMIT + 2, false, INT);
   ctf_dict_t* output = new_dict();
   assert_fails(output, ctf_add_type(output, c.dict, c.head), ECTF_CORRUPT);
   ck_assert_int_eq(count_copied(output, c.dict, c.head - 1), c.length);
-  c = make_chain(MEMBER, NESTING_LIMIT, false, INT);
-  ck_assert_int_eq(count_visited(c.dict, c.head), c.length + 1);
-  ck_assert_int_eq(ctf_type_align(c.dict, c.head), 4);
-  c = make_chain(MEMBER, NESTING_LIMIT + 1, false, INT);
-  assert_fails(c.dict, count_visited(c.dict, c.head), ECTF_CORRUPT);
-  assert_fails(c.dict, ctf_type_align(c.dict, c.head), ECTF_CORRUPT);
+  ctf_encoding_t encoding;
+  ck_assert_int_eq(ctf_type_encoding(c.dict, c.head, &encoding), -1);
+  assert_limit_is_named(c.dict);
 }
 
 CONFINED_TEST(cycles, 3 * KIND_COUNT) {
@@ -154,6 +204,8 @@ CONFINED_TEST(cycles, 3 * KIND_COUNT) {
     assert_fails(dict, name_length(dict, c.head), ECTF_CORRUPT);
   if (c.kind != TYPEDEF && c.kind != TAGGED)
     assert_fails(dict, declaration_length(dict, c.head), ECTF_CORRUPT);
+  if (c.length <= 2 || c.kind == TYPEDEF || c.kind >= MEMBER)
+    assert_contains(list_diagnostics(dict), "cycle detected");
   if (c.length <= 2)
     ck_assert_int_le(count_dumped(dict, CTF_SECT_TYPE), c.length + 1);
   ck_assert_int_eq(count_types(reopened(dict)), c.length + 1);

@@ -7,9 +7,8 @@
 /* The documented limits. */
 enum {
   DEPTH_LIMIT = 1024,
-  NESTING_LIMIT = 192,
+  DECLARATOR_LIMIT = 16384,
   LINK_LIMIT = 384,
-  SPELLING_LIMIT = 128,
   NAME_LIMIT = 1 << 20
 };
 

@@ -55,6 +55,18 @@ foreach tool : ['objdump', 'abidw', 'gdb']
   )
 endforeach
 
+if libelf_dep.found()
+  test(
+    'depth',
+    python,
+    args: [files('test_depth.py'), facts, ctftool, build_kind],
+    env: harness_env,
+    depends: harness_depends,
+    suite: 'toolchain',
+    timeout: 120,
+  )
+endif
+
 probe = executable('probe', 'probe.c', dependencies: libctf_dep, link_args: swappable_link_args)
 
 # Each is a script, a compiler, a function of the script, and that function's arguments.

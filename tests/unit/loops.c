@@ -77,6 +77,19 @@ TEST(comparing_pointer_loops_ends) {
   raw_pointer(raw, 2);
   ctf_dict_t* dict = open_raw(raw);
   ck_assert_int_eq(ctf_type_compat(dict, 1, dict, 2), 0);
+  assert_contains(list_diagnostics(dict), "cycle detected");
+}
+
+TEST(a_failed_alignment_is_forgotten_once_the_missing_type_is_added) {
+  raw_dict* raw = raw_new();
+  raw_struct(raw, "outer", 4, MEMBERS({"inner", 2, 0}));
+  raw_struct(raw, "inner", 4, MEMBERS({"missing", 3, 0}));
+  ctf_dict_t* dict = open_raw(raw);
+  assert_fails(dict, ctf_type_align(dict, 1), ECTF_BADID);
+  assert_fails(dict, ctf_type_align(dict, 1), ECTF_BADID);
+  const ctf_encoding_t encoding = {CTF_INT_SIGNED, 0, 32};
+  assert_id(ctf_add_integer(dict, CTF_ADD_ROOT, "int", &encoding), 3);
+  ck_assert_int_eq(ctf_type_align(dict, 1), 4);
 }
 
 TEST(a_struct_may_point_to_itself) {
@@ -93,14 +106,6 @@ TEST(a_long_typedef_chain_is_not_a_loop) {
   assert_id(ctf_type_resolve(open_raw(raw), type), 1);
 }
 
-/* A limit on depth is allowed, a wrong answer is not. */
-static void assert_right_or_refused(ctf_dict_t* dict, ssize_t answer, ssize_t expected) {
-  if (answer == -1)
-    assert_error(ctf_errno(dict), ECTF_CORRUPT);
-  else
-    ck_assert_int_eq(answer, expected);
-}
-
 TEST(extreme_nesting_does_not_overflow_the_stack) {
   enum { DEPTH = 200000 };
   raw_dict* raw = raw_new();
@@ -113,10 +118,15 @@ TEST(extreme_nesting_does_not_overflow_the_stack) {
     record = raw_struct(raw, NULL, 4, MEMBERS({"", record, 0}));
   }
   ctf_dict_t* dict = open_raw(raw);
-  assert_right_or_refused(dict, ctf_type_lname(dict, pointer, NULL, 0), DEPTH + 4);
-  assert_right_or_refused(dict, ctf_type_size(dict, array), 4);
-  assert_right_or_refused(dict, ctf_type_align(dict, record), 4);
-  assert_right_or_refused(dict, ctf_type_visit(dict, record, visit_nothing, NULL), 0);
+  assert_fails(dict, ctf_type_lname(dict, pointer, NULL, 0), ECTF_CORRUPT);
+  assert_fails(dict, ctf_type_size(dict, array), ECTF_CORRUPT);
+  assert_text(
+      list_diagnostics(dict),
+      "error: type 927bf nests more pointers, arrays and functions than the limit of 16384\n"
+      "error: type 927c0 nests more arrays than the limit of 16384\n");
+  ck_assert_int_eq(ctf_type_align(dict, array), 4);
+  ck_assert_int_eq(ctf_type_align(dict, record), 4);
+  ck_assert_int_eq(ctf_type_visit(dict, record, visit_nothing, NULL), 0);
 }
 
 TEST(shared_members_do_not_take_exponential_time) {
@@ -126,6 +136,6 @@ TEST(shared_members_do_not_take_exponential_time) {
     type = raw_union(raw, NULL, 4, MEMBERS({"", type, 0}, {"", type, 0}));
   ctf_dict_t* dict = open_raw(raw);
   ctf_membinfo_t member;
-  assert_right_or_refused(dict, ctf_type_align(dict, type), 4);
+  ck_assert_int_eq(ctf_type_align(dict, type), 4);
   ck_assert_int_eq(ctf_member_info(dict, type, "absent", &member), -1);
 }

@@ -35,6 +35,30 @@ static raw_dict* raw_sample(void) {
   return raw;
 }
 
+/* Small structs are scanned and large ones indexed. */
+TEST_EACH(members_are_found_in_a_struct_of_any_size, 40) {
+  const int count = row + 1;
+  raw_dict* raw = raw_new();
+  raw_int(raw, "int", 4);
+  const ctf_id_t inner = raw_struct(raw, NULL, 4, MEMBERS({"inside", INT, 0}));
+  raw_member* members = scratch_alloc((size_t)(count + 1) * sizeof *members);
+  members[0] = (raw_member){"", inner, 0};
+  /* Each name is the start and the end of those before it, and the last ends the string table. */
+  for (int at = 1; at <= count; at++)
+    members[at] = (raw_member){scratch_format("%0*d", count + 1 - at, 0), INT, 32 * (uint64_t)at};
+  const ctf_id_t type = raw_struct(raw, NULL, 4 * (uint64_t)(count + 1), members, count + 1U);
+  ctf_dict_t* dict = open_raw(raw);
+  for (int at = 1; at <= count; at++)
+    assert_text(describe_member(dict, type, members[at].name), scratch_format("1@%d", 32 * at));
+  assert_text(describe_member(dict, type, "inside"), "1@0");
+  ctf_membinfo_t info;
+  assert_fails(dict, ctf_member_info(dict, type, "10", &info), ECTF_NOMEMBNAM);
+  assert_fails(dict, ctf_member_info(dict, type, scratch_format("%0*d", count + 1, 0), &info),
+               ECTF_NOMEMBNAM);
+  assert_fails(dict, ctf_member_info(dict, type, scratch_format("%0*d", 5000, 0), &info),
+               ECTF_NOMEMBNAM);
+}
+
 TEST(members_come_in_stored_order) {
   ctf_dict_t* dict = open_raw(raw_sample());
   assert_text(list_members(dict, OUTER, 0), "head:1@0 :3@32 tail:1@96");

@@ -15,6 +15,7 @@ public:
 
   /// Reports each fault, and returns whether there was none.
   bool check_dict() {
+    report_queued(input_.place, dict_);
     auto types = types_of(dict_);
     for (const ListedType& type : types) {
       check_type(type.id);
@@ -161,12 +162,30 @@ private:
     }
   }
 
+  /// Only a message tells a loop from a limit. Takes them all, and returns the last.
+  std::string take_messages() const {
+    std::string last;
+    Cursor cursor;
+    int code = 0;
+    while (const Malloced<char> text{ctf_errwarning_next(dict_, cursor.get(), nullptr, &code)})
+      last = text.get();
+    return last;
+  }
+
   /// Between them, these three queries follow every chain of references that must end.
   void check_loops(ctf_id_t type) {
     const auto is_corrupt = [&](bool failed) { return failed && ctf_errno(dict_) == ECTF_CORRUPT; };
-    if (is_corrupt(!Malloced<char>(ctf_type_aname(dict_, type))) ||
-        is_corrupt(ctf_type_size(dict_, type) < 0) || is_corrupt(ctf_type_align(dict_, type) < 0))
-      complain("its definition loops, or is too deep or too large to be real");
+    take_messages();
+    if (!is_corrupt(!Malloced<char>(ctf_type_aname(dict_, type))) &&
+        !is_corrupt(ctf_type_size(dict_, type) < 0) && !is_corrupt(ctf_type_align(dict_, type) < 0))
+      return;
+    const std::string reason = take_messages();
+    if (reason.empty())
+      complain("it cannot be named");
+    else if (reason.ends_with("cycle detected"))
+      complain("its definition loops");
+    else
+      complain("it cannot be checked: %s", reason.c_str());
   }
 
   void check_table(const Table& table) {

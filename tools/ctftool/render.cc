@@ -3,13 +3,14 @@
 #include "types.h"
 
 #include <algorithm>
+#include <set>
 
 namespace ctftool {
 namespace {
 
-// A damaged struct can contain itself, or nest untagged ones without practical end.
-constexpr int max_render_depth = 64;
-constexpr size_t max_nested_members = 1'000'000;
+// A small file can nest untagged structs without practical end.
+constexpr size_t max_nested_lines = 1'000'000;
+constexpr size_t max_indent_bytes = size_t{1} << 28;
 
 bool has_body(int kind) {
   return kind == CTF_K_STRUCT || kind == CTF_K_UNION || kind == CTF_K_ENUM;
@@ -24,6 +25,8 @@ void print_gap(const char* what, uint64_t from, uint64_t to, int depth) {
              in_bytes ? "byte" : "bit", plural(amount));
 }
 
+void print_after_body(const char* name) { print("%s%s", *name ? " " : "", name); }
+
 void print_position(uint64_t start, const Extent& extent) {
   print("; /* offset %" PRIu64, start / 8);
   if (extent.is_bit_field)
@@ -35,7 +38,7 @@ void print_position(uint64_t start, const Extent& extent) {
   print_line(" */");
 }
 
-/// Prints one type, its subject. Each `base` is in bits from the start of the outermost struct.
+/// Prints one type, its subject.
 class Renderer {
 public:
   Renderer(const InputDict& dict, ctf_id_t subject)
@@ -48,10 +51,10 @@ public:
     const int kind = ctf_ext_type_kind_unsliced(dict_, subject_);
     const char* name = name_of(subject_);
     if (has_body(kind)) {
-      print_body(subject_, 0, 0);
+      print_body(subject_);
     } else if (kind == CTF_K_TYPEDEF) {
       print("typedef ");
-      print_named(ctf_type_reference(dict_, subject_), name, 0, 0);
+      print_named(ctf_type_reference(dict_, subject_), name);
     } else {
       print_declaration(subject_, kind == CTF_K_FUNCTION ? name : "");
     }
@@ -59,16 +62,28 @@ public:
   }
 
   void print_object(const char* name) {
-    print_named(subject_, name, 0, 0);
+    print_named(subject_, name);
     end_with_size();
   }
 
 private:
-  [[noreturn]] void give_up(int code) const {
+  /// A struct or union whose closing brace is still to come. Positions are in bits from the start
+  /// of the outermost.
+  struct OpenBody {
+    ctf_id_t type;
+    std::vector<Member> members;
+    size_t next;
+    uint64_t base;
+    uint64_t end; ///< Of the members so far.
+    bool is_end_known;
+  };
+
+  [[noreturn]] void give_up(const std::string& reason) const {
     putchar('\n');
     report_queued(place_, dict_);
-    fail(place_, "type 0x%lx: %s", subject_, ctf_errmsg(code));
+    fail(place_, "type 0x%lx: %s", subject_, reason.c_str());
   }
+  [[noreturn]] void give_up(int code) const { give_up(ctf_errmsg(code)); }
 
   const char* name_of(ctf_id_t type) const {
     const char* name = ctf_type_name_raw(dict_, type);
@@ -83,11 +98,11 @@ private:
   }
 
   /// An untagged type is laid out in place, since it cannot be asked for by name.
-  void print_named(ctf_id_t type, const char* name, uint64_t base, int depth) {
+  void print_named(ctf_id_t type, const char* name) {
     if (!is_untagged(type))
       return print_declaration(type, name);
-    print_body(type, base, depth);
-    print("%s%s", *name ? " " : "", name);
+    print_body(type);
+    print_after_body(name);
   }
 
   void print_declaration(ctf_id_t type, const char* name) const {
@@ -99,47 +114,97 @@ private:
       give_up(ctf_errno(dict_));
   }
 
-  void print_body(ctf_id_t type, uint64_t base, int depth) {
-    if (depth > max_render_depth || nested_members_ > max_nested_members)
-      give_up(ECTF_CORRUPT);
+  int depth() const { return static_cast<int>(open_.size()); }
+
+  /// Only lines inside a nested body count against the limits.
+  void start_line(int level) {
+    if (level > 1) {
+      ++nested_lines_;
+      indent_bytes_ += static_cast<size_t>(level) * 2;
+    }
+    if (nested_lines_ > max_nested_lines)
+      give_up("its nested members pass the limit of " + std::to_string(max_nested_lines) +
+              " lines");
+    if (indent_bytes_ > max_indent_bytes)
+      give_up("its indentation passes the limit of " + std::to_string(max_indent_bytes) + " bytes");
+    print("%*s", level * 2, "");
+  }
+
+  void print_body(ctf_id_t type) {
+    open_body(type, 0);
+    while (!open_.empty())
+      if (open_.back().next < open_.back().members.size())
+        start_member();
+      else
+        close_body();
+  }
+
+  /// An enum nests nothing, so it is printed whole. Returns whether the body stays open.
+  bool open_body(ctf_id_t type, uint64_t base) {
     const int kind = ctf_type_kind(dict_, type);
     const char* tag = name_of(type);
     print_line("%s %s%s{", kind_name(kind), tag, *tag ? " " : "");
-    if (kind == CTF_K_ENUM)
-      print_enumerators(type, depth + 1);
-    else
-      print_members(type, base, depth + 1);
-    print("%*s}", depth * 2, "");
-  }
-
-  void print_enumerators(ctf_id_t type, int depth) const {
-    auto enumerators = enumerators_of(dict_, type);
-    for (const auto& [name, value] : enumerators)
-      print_line("%*s%s = %d,", depth * 2, "", name, value);
-    if (enumerators.error())
-      give_up(enumerators.error());
-  }
-
-  void print_members(ctf_id_t type, uint64_t base, int depth) {
-    uint64_t end = base;
-    bool is_end_known = true;
-    auto members = members_of(dict_, type);
-    for (const Member& member : members) {
-      const Extent extent = extent_of(dict_, member.type);
-      const uint64_t start = base + member.bit_offset + extent.first_bit;
-      if (is_end_known)
-        print_gap("hole", end, start, depth);
-      print("%*s", depth * 2, "");
-      nested_members_ += depth > 1;
-      print_named(member.type, member.name, start, depth);
-      print_position(start, extent);
-      is_end_known = extent.is_known && (is_end_known || start > base);
-      end = std::max(end, start + extent.bits);
+    if (kind == CTF_K_ENUM) {
+      print_enumerators(type);
+      return false;
     }
+    if (!open_types_.insert(type).second)
+      give_up("its definition loops");
+    open_.push_back({type, {}, 0, base, base, true});
+    auto members = members_of(dict_, type);
+    for (const Member& member : members)
+      open_.back().members.push_back(member);
     if (members.error())
       give_up(members.error());
-    if (is_end_known)
-      print_gap("padding", end, base + extent_of(dict_, type).bits, depth);
+    return true;
+  }
+
+  void print_enumerators(ctf_id_t type) {
+    auto enumerators = enumerators_of(dict_, type);
+    for (const auto& [name, value] : enumerators) {
+      start_line(depth() + 1);
+      print_line("%s = %d,", name, value);
+    }
+    if (enumerators.error())
+      give_up(enumerators.error());
+    print("%*s}", depth() * 2, "");
+  }
+
+  void start_member() {
+    const OpenBody& body = open_.back();
+    const Member member = body.members[body.next];
+    const uint64_t start = body.base + member.bit_offset + extent_of(dict_, member.type).first_bit;
+    if (body.is_end_known)
+      print_gap("hole", body.end, start, depth());
+    start_line(depth());
+    if (!is_untagged(member.type))
+      print_declaration(member.type, member.name);
+    else if (open_body(member.type, start))
+      return;
+    finish_member();
+  }
+
+  void finish_member() {
+    OpenBody& body = open_.back();
+    const Member& member = body.members[body.next++];
+    const Extent extent = extent_of(dict_, member.type);
+    const uint64_t start = body.base + member.bit_offset + extent.first_bit;
+    if (is_untagged(member.type))
+      print_after_body(member.name);
+    print_position(start, extent);
+    body.is_end_known = extent.is_known && (body.is_end_known || start > body.base);
+    body.end = std::max(body.end, start + extent.bits);
+  }
+
+  void close_body() {
+    const OpenBody& body = open_.back();
+    if (body.is_end_known)
+      print_gap("padding", body.end, body.base + extent_of(dict_, body.type).bits, depth());
+    open_types_.erase(body.type);
+    open_.pop_back();
+    print("%*s}", depth() * 2, "");
+    if (!open_.empty())
+      finish_member();
   }
 
   void end_with_size() const {
@@ -154,7 +219,10 @@ private:
   ctf_dict_t* dict_;
   Place place_;
   ctf_id_t subject_;
-  size_t nested_members_ = 0;
+  std::vector<OpenBody> open_;
+  std::set<ctf_id_t> open_types_;
+  size_t nested_lines_ = 0;
+  size_t indent_bytes_ = 0;
 };
 
 } // namespace
