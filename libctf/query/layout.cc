@@ -137,14 +137,13 @@ bool has_gained_ids(const Dict& dict) {
 /// takes up the same member again.
 template <Rule rule> class AlignmentFinder {
 public:
-  explicit AlignmentFinder(const Dict& dict) : dict_(dict) {}
-
-  [[gnu::always_inline]] Result<uint64_t> find(Type type) {
-    const Result<uint64_t> alignment = align(type);
-    return alignment.failed_with(must_wait) ? work_out(type) : alignment;
+  [[gnu::always_inline]] static Result<uint64_t> find(const Dict& dict, Type type) {
+    return is_aggregate(type) ? find_for_aggregate(dict, type) : align_scalar(type);
   }
 
 private:
+  explicit AlignmentFinder(const Dict& dict) : dict_(dict) {}
+
   /// Stands in for an error code while the alignment of awaited_ is needed.
   static constexpr int must_wait = -1;
 
@@ -158,16 +157,22 @@ private:
     uint64_t allowed = UINT64_MAX;
   };
 
-  [[gnu::always_inline]] Result<uint64_t> align(Type type) {
+  static bool is_aggregate(Type type) {
+    return type.kind() == Kind::array || has_members(type.kind());
+  }
+
+  [[gnu::always_inline]] static Result<uint64_t> align_scalar(Type type) {
     if (type.kind() == Kind::pointer || type.kind() == Kind::function)
       return uint64_t{type.owner->pointer_size()};
-    if (type.kind() == Kind::array || has_members(type.kind()))
-      return recall(type);
     const uint64_t size = CTF_TRY(own_size(type));
     return rule == Rule::gnu ? size : abi_alignment(type, size);
   }
 
-  Result<uint64_t> recall(Type aggregate) {
+  [[gnu::always_inline]] Result<uint64_t> align(Type type) {
+    return is_aggregate(type) ? recall(type) : align_scalar(type);
+  }
+
+  [[gnu::noinline]] Result<uint64_t> recall(Type aggregate) {
     const RememberedAlignment<rule> memo(aggregate);
     if (memo.is_known())
       return memo.alignment();
@@ -182,7 +187,12 @@ private:
     return Error{must_wait};
   }
 
-  [[gnu::noinline]] Result<uint64_t> work_out(Type outermost) {
+  [[gnu::noinline]] static Result<uint64_t> find_for_aggregate(const Dict& dict, Type type) {
+    const RememberedAlignment<rule> memo(type);
+    return memo.is_known() ? memo.alignment() : AlignmentFinder(dict).work_out(type);
+  }
+
+  Result<uint64_t> work_out(Type outermost) {
     // Not every answer can be remembered, so a damaged nest could still take exponential time.
     constexpr uint32_t most_members = CTF_MAX_VLEN + limits::members_walked;
     uint32_t members = 0;
@@ -243,20 +253,26 @@ private:
     return level.strictest;
   }
 
-  Result<uint64_t> like_compiler(Level& level) {
+  [[gnu::noinline]] Result<uint64_t> like_compiler(Level& level) {
+    const Dict& scope = *level.type.owner;
     const Record record = level.type.record();
-    for (const uint32_t count = record.vlen(); level.position < count; ++level.position) {
-      const Result<Demand> demand = demand_of(*level.type.owner, record.member(level.position));
-      if (demand.failed_with(ECTF_NONREPRESENTABLE) || demand.failed_with(ECTF_INCOMPLETE))
-        continue;
-      if (!demand)
+    uint64_t strictest = std::max<uint64_t>(level.strictest, 1);
+    uint64_t allowed = level.allowed;
+    for (uint32_t at = level.position, count = record.vlen(); at < count; ++at) {
+      const Result<Demand> demand = demand_of(scope, record.member(at));
+      if (demand) {
+        strictest = std::max(strictest, demand->wanted);
+        allowed =
+            std::min(allowed, demand->granted < demand->wanted ? demand->granted : UINT64_MAX);
+      } else if (!demand.failed_with(ECTF_NONREPRESENTABLE) &&
+                 !demand.failed_with(ECTF_INCOMPLETE)) {
+        level.position = at;
+        level.strictest = strictest;
+        level.allowed = allowed;
         return demand.error();
-      level.strictest = std::max(level.strictest, demand->wanted);
-      level.allowed =
-          std::min(level.allowed, demand->granted < demand->wanted ? demand->granted : UINT64_MAX);
+      }
     }
-    return std::min({std::max<uint64_t>(level.strictest, 1), level.allowed,
-                     record.size() ? lowest_bit(record.size()) : UINT64_MAX});
+    return std::min({strictest, allowed, record.size() ? lowest_bit(record.size()) : UINT64_MAX});
   }
 
   /// The alignment that a member's type asks for, and the most that its offset is evidence of.
@@ -326,7 +342,7 @@ Result<uint64_t> size_of(const Dict& dict, Type type) {
 Result<uint64_t> alignment_of(const Dict& dict, Type type) {
   if (settings().gnu_compatible)
     return gnu_alignment_of(dict, type);
-  return AlignmentFinder<Rule::compiler>(dict).find(type);
+  return AlignmentFinder<Rule::compiler>::find(dict, type);
 }
 
 Result<ctf_ext_extent_t> extent_of(const Dict& dict, Type type) {
@@ -341,7 +357,7 @@ Result<ctf_ext_extent_t> extent_of(const Dict& dict, Type type) {
 }
 
 Result<uint64_t> gnu_alignment_of(const Dict& dict, Type type) {
-  return AlignmentFinder<Rule::gnu>(dict).find(type);
+  return AlignmentFinder<Rule::gnu>::find(dict, type);
 }
 
 } // namespace ctf

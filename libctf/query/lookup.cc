@@ -100,6 +100,7 @@ Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
   // Most lookups are of a plain struct, which needs no parsing. No tag holds a star.
   if (constexpr std::string_view keyword = "struct "; starts_with(text, keyword))
     if (const TypeId type = dict.indexes().find_name(Namespace::structs, text + keyword.size())) {
+      // The next call will look up where the record lies.
       __builtin_prefetch(&dict.types().records()[dict.own(type).index.value]);
       return type;
     }

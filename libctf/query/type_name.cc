@@ -27,13 +27,32 @@ public:
       : dict_(dict), out_(out), limit_(out.size() + limits::name_bytes) {}
 
   Status print(TypeId id) {
-    CTF_TRY(start_name(dict_, id));
-    while (!unfinished_.empty())
-      CTF_TRY(continue_suffixes());
-    return Done{};
+    Reference next{&dict_, id};
+    do {
+      CTF_TRY(start_name(*next.scope, next.id));
+      if (out_.size() > limit_)
+        return name_too_long(dict_);
+    } while (advance_to_argument(next));
+    return out_.size() > limit_ ? Status(name_too_long(dict_)) : Done{};
   }
 
 private:
+  struct Reference {
+    const Dict* scope;
+    TypeId id;
+  };
+
+  /// A pointer, qualifier, array or function. Its kind is asked often, so its record is kept.
+  struct Link {
+    const Dict* owner;
+    Record record;
+
+    Kind kind() const { return record.kind(); }
+    bool operator==(const Link& other) const {
+      return owner == other.owner && record.data() == other.record.data();
+    }
+  };
+
   /// A run of links_, outermost first. Each mark is one past the link, or 0 if there is none.
   struct Chain {
     size_t begin;
@@ -47,7 +66,7 @@ private:
     size_t begin;
     size_t function; ///< In links_.
     uint32_t next_argument;
-    LoopWatch<Type> watch;
+    LoopWatch<Link> watch;
   };
 
   /// Prints all but the function suffixes, which it leaves in unfinished_.
@@ -62,7 +81,7 @@ private:
       links_.truncate(chain.begin);
       return Done{};
     }
-    LoopWatch<Type> watch = unfinished_.empty() ? LoopWatch<Type>() : unfinished_.top().watch;
+    LoopWatch<Link> watch = unfinished_.empty() ? LoopWatch<Link>() : unfinished_.top().watch;
     if (watch.returns_to(links_[chain.begin]))
       return cycle_at(dict_, id);
     unfinished_.push({chain.begin, chain.innermost_function - 1, 0, watch});
@@ -73,7 +92,8 @@ private:
   /// Pushes the links down to the base type, and returns that.
   Result<Type> collect(const Dict& scope, TypeId id, Chain& chain) {
     Type type = CTF_TRY(scope.find(id));
-    for (LoopWatch<Type> watch; watch.steps() <= limits::declarator_links;) {
+    LoopWatch<Type> watch;
+    for (unsigned steps = 0; steps <= limits::declarator_links; ++steps) {
       const Kind kind = type.kind();
       TypeId next = type.record().reference();
       if (kind == Kind::pointer) {
@@ -90,17 +110,19 @@ private:
       } else if (kind != Kind::typedef_ || *type.name()) {
         return type;
       }
-      if (watch.returns_to(type))
-        return cycle_at(dict_, id);
-      if (++links_passed_ > limits::name_bytes)
-        return name_too_long(dict_);
+      if (constexpr unsigned usual_steps = 8; steps >= usual_steps) [[unlikely]] {
+        if (watch.returns_to(type))
+          return cycle_at(dict_, id);
+        if (++links_passed_ > limits::name_bytes)
+          return name_too_long(dict_);
+      }
       type = CTF_TRY(type.follow(next));
     }
     return declarator_too_long(dict_, id);
   }
 
   size_t push(Type type) {
-    links_.push(type);
+    links_.push({type.owner, type.record()});
     return links_.size();
   }
 
@@ -177,12 +199,12 @@ private:
   }
 
   void print_bounds(const Chain& chain) {
-    const auto print_if = [this](Type link, bool outermost_first) {
+    const auto print_if = [this](Link link, bool outermost_first) {
       if (link.kind() != Kind::array ||
           prints_outermost_bound_first(*link.owner) != outermost_first)
         return;
       separate();
-      out_ << '[' << Decimal{link.record().array().count} << ']';
+      out_ << '[' << Decimal{link.record.array().count} << ']';
       needs_space_ = false;
     };
     for (size_t at = chain.begin; at < chain.innermost_array; ++at)
@@ -196,29 +218,23 @@ private:
     out_ << "(*) ("sv;
   }
 
-  /// Goes on with the latest unfinished name, until one of its arguments is unfinished too or a
-  /// suffix ends.
-  Status continue_suffixes() {
-    const size_t depth = unfinished_.size();
-    const Type function = links_[unfinished_.top().function];
-    const uint32_t count = function.record().vlen();
-    while (out_.size() <= limit_) {
-      const uint32_t at = unfinished_.top().next_argument++;
-      if (at == count) {
-        close_suffix();
-        return Done{};
-      }
+  /// Prints as far as the next argument. False if every name is finished instead.
+  bool advance_to_argument(Reference& next) {
+    for (; !unfinished_.empty(); close_suffix()) {
+      Unfinished& name = unfinished_.top();
+      const Link function = links_[name.function];
+      const uint32_t count = function.record.vlen();
+      const uint32_t at = name.next_argument++;
+      if (at == count)
+        continue;
+      next = {function.owner, function.record.argument(at)};
       if (at > 0)
         out_ << ", "sv;
-      const TypeId argument = function.record().argument(at);
-      if (!argument && at + 1 == count)
-        out_ << "..."sv;
-      else
-        CTF_TRY(start_name(*function.owner, argument));
-      if (unfinished_.size() > depth)
-        return Done{};
+      if (next.id || at + 1 < count)
+        return true;
+      out_ << "..."sv;
     }
-    return name_too_long(dict_);
+    return false;
   }
 
   /// Opens the next suffix of the same name, if it has one.
@@ -237,9 +253,9 @@ private:
   const Dict& dict_;
   Text& out_;
   size_t limit_;
-  size_t links_passed_ = 0;
+  size_t links_passed_ = 0; ///< In long chains, where links may print nothing.
   bool needs_space_ = false;
-  SmallStack<Type, 16> links_;
+  SmallStack<Link, 16> links_;
   SmallStack<Unfinished, 4> unfinished_;
 };
 
@@ -256,9 +272,7 @@ Error name_too_long(const Dict& dict) {
 
 Status append_type_name(const Dict& dict, TypeId id, Text& out) {
   const size_t start = out.size();
-  Status status = NamePrinter(dict, out).print(id);
-  if (status && out.size() - start > limits::name_bytes)
-    status = name_too_long(dict);
+  const Status status = NamePrinter(dict, out).print(id);
   if (!status)
     out.truncate(start);
   return status;

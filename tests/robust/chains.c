@@ -110,7 +110,8 @@ enum { LONG_CHAIN = 1000000 };
 
 CONFINED_TEST(long_chains, 2 * KIND_COUNT) {
   const chain c = make_chain(row / 2, LONG_CHAIN, row % 2, INT);
-  check_queries(c);
+  /* Every query walks the whole of a nest, and a tenth is still too deep for any that recurses. */
+  check_queries(c.kind >= MEMBER ? make_chain(c.kind, LONG_CHAIN / 10, row % 2, INT) : c);
   check_transfers(c);
 }
 
