@@ -8,21 +8,25 @@ namespace {
 
 /// Calls `visit(type, name)` for the types of a name space that can be found, in order.
 template <class Visit> void for_each_named(const Dict& dict, Namespace space, Visit visit) {
-  const KindSet kinds = KindSet::where(
-      [space](Kind kind) { return kind == Kind::forward || namespace_of(kind) == space; });
-  const Traits traits = dict.traits();
+  // The top bits of a record's info word are its kind and whether it is root.
+  constexpr unsigned root_shift = 25;
+  static_assert(kind_count * 2 <= 64);
+  const uint64_t root_or_not = dict.traits().names_repeat ? 0b11 : 0b10;
+  uint64_t wanted = 0;
+  for (unsigned kind = 0; kind < kind_count; ++kind)
+    if (Kind(kind) == Kind::forward || namespace_of(Kind(kind)) == space)
+      wanted |= root_or_not << 2 * kind;
 
   // A batch is gathered without a branch, as kinds follow each other unpredictably, and its
   // names are fetched together.
+  constexpr size_t batch_size = 256;
   const std::span<const Record> records = dict.types().records();
-  for (uint32_t next = 0; next < records.size();) {
-    std::array<uint32_t, 32> batch;
+  for (size_t next = 0; next < records.size();) {
+    std::array<uint32_t, batch_size> batch;
     size_t count = 0;
-    for (; next < records.size() && count < batch.size(); ++next) {
-      const Record record = records[next];
+    for (const size_t end = std::min(next + batch_size, records.size()); next < end; ++next) {
       batch[count] = next;
-      count += uint32_t{kinds.has(record.kind())} & uint32_t{is_findable(traits, record)} &
-               uint32_t{record.name() != StringRef()};
+      count += wanted >> (records[next].word(Record::info_field) >> root_shift) & 1;
     }
     for (size_t at = 0; at < count; ++at)
       dict.strings().prefetch(records[batch[at]].name());

@@ -2,6 +2,16 @@
 
 namespace ctf {
 
+uint32_t scan_any_items(Record record, const Strings& strings, std::string_view name) {
+  const char first = name.empty() ? '\0' : name.front();
+  for (uint32_t at = 0, count = record.vlen(); at < count; ++at) {
+    const char* text = strings[record.item_name(at)];
+    if (*text == first && std::strncmp(text, name.data(), name.size()) == 0 && !text[name.size()])
+      return at;
+  }
+  return no_position;
+}
+
 MemberIndex MemberIndex::build(Record record, const Strings& strings, Arena& arena) {
   const uint32_t count = record.vlen();
   const size_t first = record.head_size();
@@ -17,7 +27,7 @@ MemberIndex MemberIndex::build(Record record, const Strings& strings, Arena& are
   index.word_ = reinterpret_cast<uintptr_t>(std::memset(arena.allocate(size, alignment), 0, size)) |
                 std::countr_zero(capacity);
   for (uint32_t position = 0; position < count; ++position)
-    index.add(record.name_in(first + position * stride), strings, position);
+    index.add(record, strings, position);
   return index;
 }
 
@@ -26,17 +36,17 @@ bool MemberIndex::try_append(Record record, const Strings& strings) {
   const bool is_unnamed = !*strings[record.item_name(position)];
   if (record.vlen() * 2 > capacity() || (is_unnamed && std::has_single_bit(*tail())))
     return false;
-  add(record.item_name(position), strings, position);
+  add(record, strings, position);
   return true;
 }
 
-inline void MemberIndex::add(StringRef name, const Strings& strings, uint32_t position) {
-  const HashedName hashed = strings[name];
+inline void MemberIndex::add(Record record, const Strings& strings, uint32_t position) {
+  const HashedName hashed = strings[record.item_name(position)];
   if (hashed.text.empty())
     tail()[++*tail()] = position;
-  Slot& slot = probe(strings, hashed);
+  Slot& slot = probe(record, strings, hashed);
   if (!slot.used())
-    slot = {name, (hashed.hash & ~uint32_t{CTF_MAX_VLEN}) | (position + 1)};
+    slot = {(hashed.hash & ~uint32_t{CTF_MAX_VLEN}) | (position + 1)};
 }
 
 } // namespace ctf

@@ -5,38 +5,41 @@
 #include "support/arena.h"
 #include "support/hash.h"
 
-#include <optional>
-
 namespace ctf {
+
+/// What a search gives for a name that no item has. gcc passes a std::optional through memory in a
+/// way that makes the processor wait for every cache miss before it.
+inline constexpr uint32_t no_position = UINT32_MAX;
 
 /// Up to this many members or enumerators are scanned. Their names are fetched side by side, which
 /// costs less than building an index, or even than reading one that is not in the cache.
-inline constexpr uint32_t most_items_scanned = 24;
+inline constexpr uint32_t most_items_scanned = 32;
 
-/// The position of the first member or enumerator of that name.
-inline std::optional<uint32_t> scan_items(Record record, const Strings& strings,
-                                          std::string_view name) {
+/// As scan_items, wherever the names lie.
+uint32_t scan_any_items(Record record, const Strings& strings, std::string_view name);
+
+/// The position of the first member or enumerator of that name. `stride` is the size of each, in a
+/// record with a short head.
+template <size_t stride>
+[[gnu::always_inline]] inline uint32_t scan_items(Record record, const Strings& strings,
+                                                  std::string_view name) {
   const std::string_view table = strings.stored().view();
   const size_t size = name.size();
-  // References from 1 up to this leave room in the table for the name and its NUL.
-  const size_t last_fitting = size != 0 && size < table.size() ? table.size() - size - 1 : 0;
+  if (size == 0 || size >= table.size() || record.word(Record::size_field) >= CTF_LSTRUCT_THRESH)
+      [[unlikely]]
+    return scan_any_items(record, strings, name);
   // Members often start alike, so the last letter and the NUL tell more than the first two.
-  const char ending[2] = {size != 0 ? name.back() : '\0', '\0'};
-  const size_t stride = record.item_size();
-  size_t field = record.head_size();
-  for (uint32_t at = 0, count = record.vlen(); at < count; ++at, field += stride) {
-    const StringRef ref = record.name_in(field);
-    if (size_t{ref.value} - 1 < last_fitting) [[likely]] {
-      const char* text = table.data() + ref.value;
-      if (load<uint16_t>(text + size - 1) == load<uint16_t>(ending) &&
-          std::memcmp(text, name.data(), size) == 0)
-        return at;
-    } else if (const char* text = strings[ref];
-               std::strncmp(text, name.data(), size) == 0 && text[size] == '\0') {
+  const auto ending = in_order<uint16_t>(static_cast<unsigned char>(name.back()), endian::little);
+  const char* endings = table.data() + size - 1;
+  for (uint32_t at = 0, count = record.vlen(); at < count; ++at) {
+    const StringRef ref = record.name_in(Record::short_head + at * stride);
+    if (ref.value >= table.size() - size) [[unlikely]]
+      return scan_any_items(record, strings, name);
+    if (load<uint16_t>(endings + ref.value) == ending && ref &&
+        std::memcmp(table.data() + ref.value, name.data(), size) == 0)
       return at;
-    }
   }
-  return std::nullopt;
+  return no_position;
 }
 
 /// Finds the direct members of one large struct or union, or the enumerators of one enum, by name.
@@ -51,9 +54,8 @@ public:
   explicit operator bool() const { return word_ != 0; }
 
   /// The position of the first item of that name.
-  std::optional<uint32_t> find(const Strings& strings, const HashedName& name) const {
-    const Slot slot = probe(strings, name);
-    return slot.used() ? std::optional(slot.position()) : std::nullopt;
+  uint32_t find(Record record, const Strings& strings, const HashedName& name) const {
+    return probe(record, strings, name).position();
   }
 
   /// Takes in the record's last item. False if that needs a larger index.
@@ -66,10 +68,10 @@ private:
   static constexpr uintptr_t alignment = 32;
 
   struct Slot {
-    StringRef name;
     uint32_t tagged; ///< The hash's top 8 bits above one more than the position; 0 if unused.
 
     bool used() const { return tagged != 0; }
+    /// no_position if unused.
     uint32_t position() const { return (tagged & CTF_MAX_VLEN) - 1; }
   };
 
@@ -77,14 +79,15 @@ private:
   uint32_t capacity() const { return 1U << (word_ & (alignment - 1)); }
   uint32_t* tail() const { return reinterpret_cast<uint32_t*>(slots() + capacity()); }
 
-  Slot& probe(const Strings& strings, const HashedName& name) const {
+  Slot& probe(Record record, const Strings& strings, const HashedName& name) const {
     for (uint32_t at = name.hash;; ++at) {
       Slot& slot = slots()[at & (capacity() - 1)];
-      if (!slot.used() || ((slot.tagged ^ name.hash) >> 24 == 0 && name.equals(strings[slot.name])))
+      if (!slot.used() || ((slot.tagged ^ name.hash) >> 24 == 0 &&
+                           name.equals(strings[record.item_name(slot.position())])))
         return slot;
     }
   }
-  [[gnu::always_inline]] inline void add(StringRef name, const Strings& strings, uint32_t position);
+  [[gnu::always_inline]] inline void add(Record record, const Strings& strings, uint32_t position);
 
   uintptr_t word_ = 0;
 };

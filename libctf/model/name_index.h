@@ -59,7 +59,12 @@ private:
   };
 
   bool holds(const Slot& slot, const HashedName& name) const {
-    return name.equals((*strings_)[slot.name]);
+    // Equal hashes mean equal lengths, unless both are long. Tags vary too much in length for
+    // the branches of HashedName::equals.
+    const char* text = (*strings_)[slot.name];
+    const size_t size = name.text.size();
+    return size < HashedName::long_name ? std::memcmp(text, name.text.data(), size) == 0
+                                        : text == name.text;
   }
 
   FlatTable<Slot> table_;

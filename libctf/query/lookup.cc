@@ -7,10 +7,6 @@
 namespace ctf {
 namespace {
 
-bool starts_with(const char* text, std::string_view prefix) {
-  return std::ranges::all_of(prefix, [&](char letter) { return *text++ == letter; });
-}
-
 std::string_view first_word(const char* text) {
   const char* end = text;
   while (*end && *end != '*' && !is_space(*end))
@@ -77,6 +73,14 @@ Result<TypeId> lookup_like_gnu(const Dict& dict, const char* text) {
   return named.type;
 }
 
+[[gnu::noinline]] Result<TypeId> parse_and_look_up(const Dict& dict, const char* text) {
+  const Result<TypeId> simple = lookup_like_gnu(dict, text);
+  if (simple.failed_with(ECTF_NOTYPE))
+    if (const TypeId spelled = lookup_c_type(dict, text))
+      return spelled;
+  return simple;
+}
+
 } // namespace
 
 TypeId find_own_name(const Dict& dict, Namespace space, const HashedName& name) {
@@ -98,18 +102,15 @@ TypeId find_name(const Dict& dict, Namespace space, const HashedName& name) {
 
 Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {
   // Most lookups are of a plain struct, which needs no parsing. No tag holds a star.
-  if (constexpr std::string_view keyword = "struct "; starts_with(text, keyword))
-    if (const TypeId type = dict.indexes().find_name(Namespace::structs, text + keyword.size())) {
+  constexpr std::string_view keyword = "struct ";
+  if (const std::string_view whole = text; whole.starts_with(keyword))
+    if (const TypeId type =
+            dict.indexes().find_name(Namespace::structs, whole.substr(keyword.size()))) {
       // The next call will look up where the record lies.
       __builtin_prefetch(&dict.types().records()[dict.own(type).index.value]);
       return type;
     }
-
-  const Result<TypeId> simple = lookup_like_gnu(dict, text);
-  if (simple.failed_with(ECTF_NOTYPE))
-    if (const TypeId spelled = lookup_c_type(dict, text))
-      return spelled;
-  return simple;
+  return parse_and_look_up(dict, text);
 }
 
 Result<TypeId> pointer_to(const Dict& dict, TypeId id) {

@@ -32,15 +32,7 @@ Member member_of(const SearchLevel& level, uint32_t position) {
   return member;
 }
 
-} // namespace
-
-Result<Type> resolve_enum(const Dict& dict, TypeId id) {
-  const Type type = CTF_TRY(resolve_unsliced(dict, dict, id));
-  if (type.kind() != Kind::enumeration)
-    return Error{ECTF_NOTENUM};
-  return type;
-}
-
+/// Searches in order, and in each unnamed member its direct members first.
 Result<Member> search_unnamed_members(const Dict& dict, Type container, std::string_view name) {
   SmallStack<SearchLevel, 8> levels;
   levels.push({container, 0, 0, {}});
@@ -68,6 +60,7 @@ Result<Member> search_unnamed_members(const Dict& dict, Type container, std::str
   return Error{ECTF_NOMEMBNAM};
 }
 
+/// What GNU finds for "": the first unnamed member, unless that has one of its own.
 Result<Member> innermost_unnamed_member(const Dict& dict, Type container) {
   Result<Member> found = Error{ECTF_NOMEMBNAM};
   SearchLevel level{container, 0, 0, {}};
@@ -82,6 +75,30 @@ Result<Member> innermost_unnamed_member(const Dict& dict, Type container) {
     level.bit_offset = found->bit_offset;
   }
   return found;
+}
+
+} // namespace
+
+Result<Type> resolve_enum(const Dict& dict, TypeId id) {
+  const Type type = CTF_TRY(resolve_unsliced(dict, dict, id));
+  if (type.kind() != Kind::enumeration)
+    return Error{ECTF_NOTENUM};
+  return type;
+}
+
+std::optional<uint32_t> position_of(Type type, std::string_view name) {
+  const Record record = type.record();
+  const uint32_t at = has_members(record.kind())
+                          ? find_item<sizeof(ctf_member_t)>(type, record, name)
+                          : find_item<sizeof(Enumerator)>(type, record, name);
+  return at != no_position ? std::optional(at) : std::nullopt;
+}
+
+Result<Member> search_members(const Dict& dict, Type type, std::string_view name) {
+  if (!has_members(type.kind()))
+    return Error{ECTF_NOTSOU};
+  return name.empty() ? innermost_unnamed_member(dict, type)
+                      : search_unnamed_members(dict, type, name);
 }
 
 /// Moves past an unnamed member, to its own members. If memory runs out, the cursor stays.

@@ -15,28 +15,30 @@ inline Result<Type> resolve_container(const Dict& dict, TypeId id) {
 
 Result<Type> resolve_enum(const Dict& dict, TypeId id);
 
-/// The position of the first direct member or enumerator of that name.
-[[gnu::always_inline]] inline std::optional<uint32_t> position_of(Type type,
-                                                                  std::string_view name) {
+/// The position of the first direct member or enumerator of that name, or no_position. `stride` is
+/// the size of each in a record of the usual form.
+template <size_t stride>
+[[gnu::always_inline]] inline uint32_t find_item(Type type, Record record, std::string_view name) {
   const Strings& strings = type.owner->strings();
-  if (type.record().vlen() <= most_items_scanned)
-    return scan_items(type.record(), strings, name);
-  return type.owner->indexes().members(type.index).find(strings, name);
+  if (record.vlen() > most_items_scanned)
+    return type.owner->indexes().members(type.index).find(record, strings, name);
+  return scan_items<stride>(record, strings, name);
 }
 
-/// Searches in order, and in each unnamed member its direct members first.
-Result<Member> search_unnamed_members(const Dict& dict, Type container, std::string_view name);
-/// What GNU finds for "": the first unnamed member, unless that has one of its own.
-Result<Member> innermost_unnamed_member(const Dict& dict, Type container);
+/// As find_item, for any kind that has members or enumerators.
+std::optional<uint32_t> position_of(Type type, std::string_view name);
+
+/// The rest of find_member, once the name has proved not to be that of a direct member.
+Result<Member> search_members(const Dict& dict, Type type, std::string_view name);
 
 /// Searches unnamed members too. The offset counts from the start of the container.
-inline Result<Member> find_member(const Dict& dict, TypeId id, std::string_view name) {
-  const Type container = CTF_TRY(resolve_container(dict, id));
-  if (name.empty())
-    return innermost_unnamed_member(dict, container);
-  if (const std::optional<uint32_t> position = position_of(container, name))
-    return container.member(*position);
-  return search_unnamed_members(dict, container, name);
+[[gnu::always_inline]] inline Result<Member> find_member(const Dict& dict, TypeId id,
+                                                         std::string_view name) {
+  const Type type = CTF_TRY(resolve_in(dict, dict, id));
+  if (const Record record = type.record(); has_members(record.kind()) && !name.empty()) [[likely]]
+    if (const uint32_t at = find_item<sizeof(ctf_member_t)>(type, record, name); at != no_position)
+      return type.member(at);
+  return search_members(dict, type, name);
 }
 
 struct NamedMember {
