@@ -188,23 +188,30 @@ private:
   }
 
   [[gnu::noinline]] static Result<uint64_t> find_for_aggregate(const Dict& dict, Type type) {
-    const RememberedAlignment<rule> memo(type);
-    return memo.is_known() ? memo.alignment() : AlignmentFinder(dict).work_out(type);
+    RememberedAlignment<rule> memo(type);
+    if (memo.is_known())
+      return memo.alignment();
+    // Most aggregates hold only what is known, and need no stack.
+    AlignmentFinder finder(dict);
+    Level outermost{type, {}};
+    const Result<uint64_t> alignment = finder.resume(outermost);
+    if (alignment)
+      return memo.remember(*alignment);
+    return finder.work_out(outermost, alignment);
   }
 
-  Result<uint64_t> work_out(Type outermost) {
+  /// `alignment` is what resuming the outermost level last gave.
+  [[gnu::noinline]] Result<uint64_t> work_out(const Level& outermost, Result<uint64_t> alignment) {
     // Not every answer can be remembered, so a damaged nest could still take exponential time.
     constexpr uint32_t most_members = CTF_MAX_VLEN + limits::members_walked;
     uint32_t members = 0;
     SmallStack<Level, 8> levels;
-    for (levels.push({outermost, {}}); !levels.empty();) {
-      Level& level = levels.top();
-      Result<uint64_t> alignment = resume(level);
+    for (levels.push(outermost);; alignment = resume(levels.top())) {
       if (alignment.failed_with(must_wait)) {
-        Level inner{awaited_, level.watch};
+        Level inner{awaited_, levels.top().watch};
         members += awaited_.kind() == Kind::array ? 1 : awaited_.record().vlen();
         if (members > most_members)
-          return beyond_limit(dict_, outermost.id(), "members", most_members);
+          return beyond_limit(dict_, outermost.type.id(), "members", most_members);
         if (!inner.watch.returns_to(awaited_)) {
           levels.push(inner);
           continue;
@@ -213,16 +220,21 @@ private:
       }
       if (alignment.failed_with(ECTF_CORRUPT) && has_bad_slice_)
         return alignment;
-      RememberedAlignment<rule> memo(level.type);
-      if (alignment)
-        memo.remember(*alignment);
-      else
-        memo.remember(alignment.error());
-      finished_ = level.type;
-      finished_alignment_ = alignment;
+      finish(levels.top().type, alignment);
       levels.pop();
+      if (levels.empty())
+        return alignment;
     }
-    return finished_alignment_;
+  }
+
+  void finish(Type aggregate, Result<uint64_t> alignment) {
+    RememberedAlignment<rule> memo(aggregate);
+    if (alignment)
+      memo.remember(*alignment);
+    else
+      memo.remember(alignment.error());
+    finished_ = aggregate;
+    finished_alignment_ = alignment;
   }
 
   Result<uint64_t> resume(Level& level) {

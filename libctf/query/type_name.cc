@@ -21,6 +21,12 @@ bool prints_outermost_bound_first(const Dict& owner) {
                                    : !owner.has_inverted_arrays();
 }
 
+/// A typedef is a base too, unless it has no name.
+constexpr KindSet always_bases = KindSet::where([](Kind kind) {
+  return !is_alias(kind) && kind != Kind::pointer && kind != Kind::function &&
+         kind != Kind::array && kind != Kind::slice;
+});
+
 class NamePrinter {
 public:
   NamePrinter(const Dict& dict, Text& out)
@@ -64,12 +70,13 @@ private:
   /// A name whose function suffixes are being printed, innermost first.
   struct Unfinished {
     size_t begin;
-    size_t function; ///< In links_.
+    size_t position; ///< Of the function in links_.
+    Link function;
     uint32_t next_argument;
     LoopWatch<Link> watch;
   };
 
-  /// Prints all but the function suffixes, which it leaves in unfinished_.
+  /// Prints all but the function suffixes, which it leaves to current_.
   Status start_name(const Dict& scope, TypeId id) {
     Chain chain{.begin = links_.size()};
     const Type base = CTF_TRY(collect(scope, id, chain));
@@ -81,10 +88,12 @@ private:
       links_.truncate(chain.begin);
       return Done{};
     }
-    LoopWatch<Link> watch = unfinished_.empty() ? LoopWatch<Link>() : unfinished_.top().watch;
-    if (watch.returns_to(links_[chain.begin]))
+    if (current_.function.owner)
+      waiting_.push(current_);
+    if (current_.watch.returns_to(links_[chain.begin]))
       return cycle_at(dict_, id);
-    unfinished_.push({chain.begin, chain.innermost_function - 1, 0, watch});
+    current_.begin = chain.begin;
+    current_.position = chain.innermost_function - 1;
     open_suffix();
     return Done{};
   }
@@ -95,6 +104,8 @@ private:
     LoopWatch<Type> watch;
     for (unsigned steps = 0; steps <= limits::declarator_links; ++steps) {
       const Kind kind = type.kind();
+      if (always_bases.has(kind))
+        return type;
       TypeId next = type.record().reference();
       if (kind == Kind::pointer) {
         chain.innermost_pointer = push(type);
@@ -107,7 +118,7 @@ private:
         next = type.record().array().element;
       } else if (kind == Kind::slice) {
         next = type.record().slice().base;
-      } else if (kind != Kind::typedef_ || *type.name()) {
+      } else if (*type.name()) {
         return type;
       }
       if (constexpr unsigned usual_steps = 8; steps >= usual_steps) [[unlikely]] {
@@ -152,7 +163,7 @@ private:
     return Done{};
   }
 
-  [[gnu::noinline]] Status print_up_to_suffixes(const Chain& chain, Type base) {
+  Status print_up_to_suffixes(const Chain& chain, Type base) {
     const size_t pointer = chain.innermost_pointer;
     const size_t array = chain.innermost_array;
     const bool group_stars = pointer && std::max(array, chain.innermost_function) > pointer;
@@ -216,21 +227,22 @@ private:
   void open_suffix() {
     separate();
     out_ << "(*) ("sv;
+    current_.function = links_[current_.position];
+    current_.next_argument = 0;
   }
 
   /// Prints as far as the next argument. False if every name is finished instead.
   bool advance_to_argument(Reference& next) {
-    for (; !unfinished_.empty(); close_suffix()) {
-      Unfinished& name = unfinished_.top();
-      const Link function = links_[name.function];
-      const uint32_t count = function.record.vlen();
-      const uint32_t at = name.next_argument++;
-      if (at == count)
+    for (; current_.function.owner; close_suffix()) {
+      const Record function = current_.function.record;
+      const uint32_t at = current_.next_argument++;
+      if (at == function.vlen())
         continue;
-      next = {function.owner, function.record.argument(at)};
+      next = {current_.function.owner, function.argument(at)};
+      const bool is_ellipsis = !next.id && at + 1 == function.vlen();
       if (at > 0)
         out_ << ", "sv;
-      if (next.id || at + 1 < count)
+      if (!is_ellipsis)
         return true;
       out_ << "..."sv;
     }
@@ -241,13 +253,16 @@ private:
   void close_suffix() {
     out_ << ')';
     needs_space_ = true;
-    Unfinished& name = unfinished_.top();
-    name.next_argument = 0;
-    while (name.function > name.begin)
-      if (links_[--name.function].kind() == Kind::function)
+    while (current_.position > current_.begin)
+      if (links_[--current_.position].kind() == Kind::function)
         return open_suffix();
-    links_.truncate(name.begin);
-    unfinished_.pop();
+    links_.truncate(current_.begin);
+    if (waiting_.empty()) {
+      current_.function.owner = nullptr;
+    } else {
+      current_ = waiting_.top();
+      waiting_.pop();
+    }
   }
 
   const Dict& dict_;
@@ -256,7 +271,9 @@ private:
   size_t links_passed_ = 0; ///< In long chains, where links may print nothing.
   bool needs_space_ = false;
   SmallStack<Link, 16> links_;
-  SmallStack<Unfinished, 4> unfinished_;
+  /// Its function has no owner while no name is unfinished.
+  Unfinished current_{};
+  SmallStack<Unfinished, 2> waiting_;
 };
 
 } // namespace
