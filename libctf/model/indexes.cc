@@ -8,7 +8,8 @@ namespace {
 
 /// Calls `visit(type, name)` for the types of a name space that can be found, in order.
 template <class Visit> void for_each_named(const Dict& dict, Namespace space, Visit visit) {
-  // The top bits of a record's info word are its kind and whether it is root.
+  // The top bits of a record's info word are its kind and whether it is root, so one shift of a
+  // mask tests both the name space and is_findable.
   constexpr unsigned root_shift = 25;
   static_assert(kind_count * 2 <= 64);
   const uint64_t root_or_not = dict.traits().names_repeat ? 0b11 : 0b10;

@@ -19,7 +19,7 @@ inline constexpr uint32_t most_items_scanned = 32;
 uint32_t scan_any_items(Record record, const Strings& strings, std::string_view name);
 
 /// The position of the first member or enumerator of that name. `stride` is the size of each, in a
-/// record with a short head.
+/// record whose size is below the threshold for long members.
 template <size_t stride>
 [[gnu::always_inline]] inline uint32_t scan_items(Record record, const Strings& strings,
                                                   std::string_view name) {
