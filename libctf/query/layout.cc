@@ -128,6 +128,12 @@ private:
   uint64_t value_;
 };
 
+// Kinds follow each other unpredictably, so each group is told apart by one branch.
+constexpr KindSet addresses =
+    KindSet::where([](Kind kind) { return kind == Kind::pointer || kind == Kind::function; });
+constexpr KindSet aggregates =
+    KindSet::where([](Kind kind) { return kind == Kind::array || has_members(kind); });
+
 /// Adding a type can mend a bad ID, and does not change the layout epoch.
 bool has_gained_ids(const Dict& dict) {
   return dict.types().has_added() || (dict.parent() && dict.parent()->types().has_added());
@@ -138,7 +144,9 @@ bool has_gained_ids(const Dict& dict) {
 template <Rule rule> class AlignmentFinder {
 public:
   [[gnu::always_inline]] static Result<uint64_t> find(const Dict& dict, Type type) {
-    return is_aggregate(type) ? find_for_aggregate(dict, type) : align_scalar(type);
+    if (addresses.has(type.kind()))
+      return uint64_t{type.owner->pointer_size()};
+    return aggregates.has(type.kind()) ? find_for_aggregate(dict, type) : align_scalar(type);
   }
 
 private:
@@ -157,19 +165,15 @@ private:
     uint64_t allowed = UINT64_MAX;
   };
 
-  static bool is_aggregate(Type type) {
-    return type.kind() == Kind::array || has_members(type.kind());
-  }
-
   [[gnu::always_inline]] static Result<uint64_t> align_scalar(Type type) {
-    if (type.kind() == Kind::pointer || type.kind() == Kind::function)
-      return uint64_t{type.owner->pointer_size()};
     const uint64_t size = CTF_TRY(own_size(type));
     return rule == Rule::gnu ? size : abi_alignment(type, size);
   }
 
   [[gnu::always_inline]] Result<uint64_t> align(Type type) {
-    return is_aggregate(type) ? recall(type) : align_scalar(type);
+    if (addresses.has(type.kind()))
+      return uint64_t{type.owner->pointer_size()};
+    return aggregates.has(type.kind()) ? recall(type) : align_scalar(type);
   }
 
   [[gnu::noinline]] Result<uint64_t> recall(Type aggregate) {
@@ -237,7 +241,7 @@ private:
     finished_alignment_ = alignment;
   }
 
-  Result<uint64_t> resume(Level& level) {
+  [[gnu::always_inline]] Result<uint64_t> resume(Level& level) {
     const Type type = level.type;
     if (type.kind() == Kind::array)
       return align(CTF_TRY(resolve_in(dict_, *type.owner, type.record().array().element)));
