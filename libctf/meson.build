@@ -123,6 +123,8 @@ compile_args = cpp.get_supported_arguments(
   '-ffunction-sections',
   '-fdata-sections',
   '-fno-semantic-interposition',
+  # Many Intel processors decode a jump anew each time if it lies across such a boundary.
+  '-Wa,-mbranches-within-32B-boundaries',
   # A new kind must not slip through a switch, by a default or otherwise.
   '-Werror=switch',
   '-Werror=switch-enum',
