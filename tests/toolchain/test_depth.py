@@ -11,7 +11,8 @@ import tempfile
 
 import harness
 
-DEPTH = 2000
+# A sanitized build does not keep to a small stack, and is slow.
+DEPTH = 400 if sys.argv[-1] == "sanitized" else 2000
 # A dump grows with the cube of the depth.
 DUMPED_DEPTH = 200
 COMPILER = harness.find_compiler("gcc")
