@@ -98,7 +98,7 @@ static void check_transfers(chain c) {
   ctf_dict_close(output);
   ck_assert_int_eq(count_types(reopened(c.dict)), c.length + 1);
   output = new_dict();
-  assert_right_or_refused(output, count_linked(output, c.bytes), c.length + 1);
+  ck_assert_int_eq(count_linked(output, c.bytes), c.length + 1);
 }
 
 /* A million links test the bounds on stack and memory, which a sanitized build does not keep. */
@@ -161,8 +161,7 @@ CONFINED_TEST(a_fault_beneath_a_nest_is_found_once, 4) {
 }
 
 CONFINED_TEST(chains_around_the_limits, 2 * KIND_COUNT) {
-  static const long lengths[] = {LINK_LIMIT - 1,  LINK_LIMIT,  LINK_LIMIT + 1,
-                                 DEPTH_LIMIT - 1, DEPTH_LIMIT, DEPTH_LIMIT + 1};
+  static const long lengths[] = {DEPTH_LIMIT - 1, DEPTH_LIMIT, DEPTH_LIMIT + 1};
   for (size_t i = 0; i < COUNT_OF(lengths); i++) {
     const chain c = make_chain(row / 2, lengths[i], row % 2, INT);
     check_queries(c);
@@ -171,8 +170,7 @@ CONFINED_TEST(chains_around_the_limits, 2 * KIND_COUNT) {
                                              .format = CTF_EXT_FORMAT_FREEBSD_V3,
                                              .parent = open_bytes(c.bytes, NULL)};
     size_t size = 0;
-    if (scratch_defer(free, ctf_ext_write(c.dict, &options, &size)) == NULL)
-      assert_error(ctf_errno(c.dict), ECTF_CORRUPT);
+    ck_assert_ptr_nonnull(scratch_defer(free, ctf_ext_write(c.dict, &options, &size)));
   }
 }
 

@@ -5,7 +5,7 @@
 #include "linking.h"
 
 /* The documented limits. */
-enum { DEPTH_LIMIT = 1024, DECLARATOR_LIMIT = 16384, LINK_LIMIT = 384, NAME_LIMIT = 1 << 20 };
+enum { DEPTH_LIMIT = 1024, DECLARATOR_LIMIT = 16384, NAME_LIMIT = 1 << 20 };
 
 /* Runs `body` on a 256 KiB stack, in 1 GiB of address space. */
 void run_confined(void (*body)(int), int row);
