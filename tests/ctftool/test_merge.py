@@ -20,14 +20,14 @@ small, large = (sizes(unit, "clash")[0][0] for unit in units[:2])
 for name in "gnu", "sun", "freebsd":
     call("convert", "--format", name, "-o", name, *units)
     checks.equal(f"rivals in {name}", sizes(name, "clash"), [(small, True), (large, False)])
-    checks.equal(f"shared in {name}", text("show", name, "padded"), text("show", units[0], "padded"))
+    checks.equal(f"{name} padded", text("show", name, "padded"), text("show", units[0], "padded"))
     has("check", text("check", name), "OK")
     call("convert", "-o", "again", name, name)
     checks.equal("the first input's format", Path("again").read_bytes()[:3],
                  Path(name).read_bytes()[:3])
     if name != "gnu":
         call("convert", "--format", name, "-o", "x", "program")
-        checks.equal(f"archive as {name}", [size for size, _ in sizes("x", "clash")], [small, large])
+        checks.equal(f"archive as {name}", [n for n, _ in sizes("x", "clash")], [small, large])
 fails(["convert", "--format", "gnu", "-o", "y", "program"], "archive of 3 dicts", "--member")
 
 call("convert", "--into", "first.o", "-o", "merged.o", *units)
@@ -36,7 +36,8 @@ checks.equal("rivals for GNU", [int(size, 16) for size in found], [small, large]
 
 # Symbols of one name, of one type and of several, in a table that is ordered by position.
 Path("other").mkdir()
-for unit, kind in ("a", "int"), ("b", "static char"), ("c", "static long"), ("other/c", "static char"):
+kinds = {"a": "int", "b": "static char", "c": "static long", "other/c": "static char"}
+for unit, kind in kinds.items():
     Path(f"{unit}.c").write_text(f"static short same = 1; {kind} varies = 1;\n")
     gcc.run("-gctf", "-c", f"{unit}.c", "-o", f"{unit}.o")
 for inputs, unknown in (["a.o", "c.o", "b.o"], 0), (["a.o", "c.o", "b.o", "other/c.o"], 3):

@@ -1,6 +1,7 @@
-/* When a link starts threads, and that nothing but its speed shows it. */
+/* When a link or merge starts threads, and that nothing but its speed shows it. */
 #include "linking.h"
 
+#include <ctf-ext.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
@@ -48,22 +49,25 @@ static char* keep_name(ctf_dict_t* output, const char* name, void* argument) {
   return NULL;
 }
 
-/* A third of the structs differ from unit to unit. NULL leaves the number of threads open. */
+/* A third of the structs differ from unit to unit. */
+static raw_dict* large_unit(unsigned number, unsigned structs) {
+  raw_dict* unit = new_unit(scratch_format("%u.c", number));
+  ctf_id_t last = INT;
+  for (unsigned s = number; s < number + structs; s++)
+    last = raw_pointer(unit, raw_struct(unit, scratch_format("s%u", s), s % 3 ? 8 : 8 + number,
+                                        MEMBERS({"x", last, 0})));
+  raw_variable(unit, "v", last);
+  return unit;
+}
+
+/* NULL leaves the number of threads open. */
 static byte_span link_with_threads(const char* cap, unsigned structs) {
   ck_assert_int_eq(cap ? setenv("LIBCTF_THREADS", cap, 1) : unsetenv("LIBCTF_THREADS"), 0);
   attempts = callbacks = foreign_callbacks = 0;
   caller = pthread_self();
   ctf_dict_t* output = new_dict();
-  for (unsigned i = 0; i < LARGE_UNITS; i++) {
-    const char* name = scratch_format("%u.c", i);
-    raw_dict* unit = new_unit(name);
-    ctf_id_t last = INT;
-    for (unsigned s = 0; s < structs; s++)
-      last = raw_pointer(unit, raw_struct(unit, scratch_format("s%u", s + i),
-                                          (s + i) % 3 ? 8 : 8 + i, MEMBERS({"x", last, 0})));
-    raw_variable(unit, "v", last);
-    add_input(output, raw_finish(unit), name);
-  }
+  for (unsigned i = 0; i < LARGE_UNITS; i++)
+    add_input(output, raw_finish(large_unit(i, structs)), scratch_format("%u.o", i));
   assert_ok(output, ctf_link_set_variable_filter(output, keep_variable, NULL));
   ctf_link_set_memb_name_changer(output, keep_name, NULL);
   assert_ok(output, ctf_link(output, 0));
@@ -83,6 +87,19 @@ TEST(a_large_link_starts_threads_unless_capped_and_gives_the_same_bytes) {
     assert_same_bytes(alone, link_with_threads(caps[i], LARGE_STRUCTS));
     ck_assert_int_eq(attempts > 0, has_several_cores());
   }
+}
+
+TEST(a_large_merge_starts_threads_unless_capped_and_gives_the_same_bytes) {
+  ctf_dict_t* dicts[LARGE_UNITS];
+  for (unsigned i = 0; i < LARGE_UNITS; i++)
+    dicts[i] = open_raw(large_unit(i, LARGE_STRUCTS));
+  attempts = 0;
+  ck_assert_int_eq(setenv("LIBCTF_THREADS", "1", 1), 0);
+  const byte_span alone = written(keep_dict(ctf_ext_merge(dicts, LARGE_UNITS, NULL)));
+  ck_assert_int_eq(attempts, 0);
+  ck_assert_int_eq(unsetenv("LIBCTF_THREADS"), 0);
+  assert_same_bytes(alone, written(keep_dict(ctf_ext_merge(dicts, LARGE_UNITS, NULL))));
+  ck_assert_int_eq(attempts > 0, has_several_cores());
 }
 
 TEST(failing_to_start_a_thread_is_no_error) {

@@ -37,7 +37,7 @@ const InputDict& only_dict(const Input& input, const Options& options) {
   if (input.dicts().size() != 1)
     fail(input.path(),
          "this is an archive of %zu dicts; choose one with --member (.ctf is the parent, and dump "
-         "lists the others), or merge them into a --format that has no archives",
+         "lists the others)",
          input.dicts().size());
   const InputDict& dict = input.dicts().front();
   if (options.into && input.has_several_members())
