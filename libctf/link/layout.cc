@@ -1,5 +1,6 @@
 #include "link/layout.h"
 
+#include "query/lookup.h"
 #include "support/parallel.h"
 
 namespace ctf {
@@ -12,30 +13,30 @@ std::vector<uint32_t> units_of(size_t inputs, std::span<const LinkInput> given) 
   return units;
 }
 
+template <class Visit>
+void for_each_ordinary_name(const TypeClass& type, std::span<const Input> inputs, Visit visit) {
+  if (type.kind() == Kind::enumeration)
+    type.for_each_enumerator(visit);
+  else if (bears_ordinary_name(type, inputs))
+    visit(type.key->name());
+}
+
 /// The names that the root types of one child have taken.
 class TakenNames {
 public:
   /// Takes all the type's names, or none.
   bool take(const TypeClass& type, std::span<const Input> inputs) {
     bool is_free = type.tag() == 0 || !tags_.find(type.tag());
-    for_each_name(type, inputs, [&](const char* name) { is_free &= !names_.find(name); });
+    for_each_ordinary_name(type, inputs, [&](const char* name) { is_free &= !names_.find(name); });
     if (!is_free)
       return false;
     if (type.tag() != 0)
       tags_[type.tag()] = true;
-    for_each_name(type, inputs, [&](const char* name) { names_[name] = true; });
+    for_each_ordinary_name(type, inputs, [&](const char* name) { names_[name] = true; });
     return true;
   }
 
 private:
-  template <class Visit>
-  static void for_each_name(const TypeClass& type, std::span<const Input> inputs, Visit visit) {
-    if (type.kind() == Kind::enumeration)
-      type.for_each_enumerator(visit);
-    else if (bears_ordinary_name(type, inputs))
-      visit(type.key->name());
-  }
-
   IntegerMap<ClassId, bool> tags_;
   NameMapTo<bool> names_;
 };
@@ -74,7 +75,6 @@ public:
     met_.clear();
     std::ranges::sort(types, {}, [&](PlacedType type) { return layout_.ranks_[type.id]; });
     hide_namesakes(types);
-    inherited_ = {};
     return types;
   }
 
@@ -109,14 +109,21 @@ private:
             standings_[id] == Standing::rival && has_claim(type))
           parents_rivals_.push_back(id);
     }
-    for (const NodeId id : parents_rivals_) {
-      inherited_[id] |= states_[id] != State::taken;
-      meet(id, true);
-    }
+    for (const NodeId id : parents_rivals_)
+      if (!has_a_name_of(*input.dict, graph_[id]))
+        meet(id, true);
     for (const std::vector<InputBinding>& bindings : input.bindings)
       for (const InputBinding& binding : bindings)
         if (const NodeId id = graph_.current(binding.type); goes_to_children(standings_[id]))
           meet(id, false);
+  }
+
+  bool has_a_name_of(const Dict& dict, const TypeClass& type) const {
+    bool has = type.tag() != 0 && find_own_name(dict, type.record().name_space(), type.key->name());
+    for_each_ordinary_name(type, graph_.inputs(), [&](const char* name) {
+      has = has || find_own_name(dict, Namespace::ordinary, name);
+    });
+    return has;
   }
 
   /// A class is numbered after the nameless ones that it cites.
@@ -130,12 +137,12 @@ private:
         });
   }
 
-  /// A name goes to the first own definition, or else an inherited one, or else a forward.
+  /// The first definition of a name keeps it.
   void hide_namesakes(std::vector<PlacedType>& types) const {
     TakenNames names;
-    for (const int turn : {0, 1, 2})
+    for (const bool takes_forwards : {false, true})
       for (auto& [id, is_root] : types)
-        if (is_root && turn == (graph_[id].kind() == Kind::forward ? 2 : inherited_.find(id)))
+        if (is_root && (graph_[id].kind() == Kind::forward) == takes_forwards)
           is_root = names.take(graph_[id], graph_.inputs());
   }
 
@@ -144,7 +151,6 @@ private:
   const Table<Standing>& standings_;
   Table<State> states_;
   std::vector<NodeId> met_;
-  IntegerMap<NodeId, bool> inherited_;
   const Input* last_parent_ = nullptr;
   std::vector<NodeId> parents_rivals_;
 };

@@ -120,3 +120,20 @@ TEST_EACH(linking_links_again_leaves_each_child_its_typedef, 2) {
   if (row)
     assert_size(link_member(output, "two"), "t", 2);
 }
+
+TEST(a_child_whose_typedef_now_wins_does_not_inherit_the_loser) {
+  raw_dict* units[] = {new_unit("first"), new_unit("second"), new_unit("dissenter")};
+  for (size_t i = 0; i < COUNT_OF(units); i++)
+    raw_typedef(units[i], "t", i == 2 ? raw_int(units[i], "one", 1) : INT);
+  ctf_dict_t* output = new_dict();
+  add_input(output, link_with_typedef("one", 1), "one.o");
+  add_input(output, link_bytes(linked(0, UNITS(units[0], units[1], units[2])), SIZE_MAX), "two.o");
+  raw_dict* voter = new_unit("voter");
+  const ctf_id_t type = raw_typedef(voter, "t", raw_int(voter, "one", 1));
+  for (unsigned count = 1; count < 9; count++)
+    raw_array(voter, type, count);
+  add_input(output, raw_finish(voter), "voter.o");
+  assert_ok(output, ctf_link(output, 0));
+  assert_size(link_member(output, NULL), "t", 1);
+  ck_assert_ptr_null(strstr(describe_link(output), "dissenter"));
+}
