@@ -66,6 +66,21 @@ Path("enum.ctf").write_bytes(raw[:at] + field + raw[at + 8:])
 has("enum bit-field", text("check", "enum.ctf"), "OK")
 has("enum bit-field", text("show", "enum.ctf", "padded"), ", bit 6 */")
 
+# FreeBSD's converter sign-extends large offsets. The members before such a one are still shown.
+names = b"\0char\0vast\0first\0last\0"
+records = struct.pack(
+    "=15I",
+    *(names.index(b"char"), 0x06000000, 1, 0x03000008),
+    *(names.index(b"vast"), 0x1A000002, 1 << 29),  # From this size on, offsets have 64 bits.
+    *(names.index(b"first"), 0, 1, 0),
+    *(names.index(b"last"), 0xFFFFFFFF, 1, 0xFFFFFFF8),
+)
+header = raw[:4] + struct.pack("=12I", *[0] * 10, len(records), len(names))
+Path("vast.ctf").write_bytes(header + records + names)
+result = call("show", "vast.ctf", "struct vast", status=1)
+has("vast offset", result.stdout.decode(), "char first; /* offset 0")
+has("vast offset", result.stderr.decode(), "vast.ctf: type 0x", "too large")
+
 Path("short.ctf").write_bytes(raw[:-40])
 result = call("check", "short.ctf", "first.o", status=1)
 has("truncated", result.stderr.decode(), "short.ctf: ", "corrupt")

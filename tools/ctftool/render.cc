@@ -76,6 +76,7 @@ private:
     uint64_t base;
     uint64_t end; ///< Of the members so far.
     bool is_end_known;
+    int error; ///< What cut the members short. Those before it are still printed.
   };
 
   [[noreturn]] void give_up(const std::string& reason) const {
@@ -150,12 +151,11 @@ private:
     }
     if (!open_types_.insert(type).second)
       give_up("its definition loops");
-    open_.push_back({type, {}, 0, base, base, true});
+    open_.push_back({type, {}, 0, base, base, true, 0});
     auto members = members_of(dict_, type);
     for (const Member& member : members)
       open_.back().members.push_back(member);
-    if (members.error())
-      give_up(members.error());
+    open_.back().error = members.error();
     return true;
   }
 
@@ -198,6 +198,8 @@ private:
 
   void close_body() {
     const OpenBody& body = open_.back();
+    if (body.error)
+      give_up(body.error);
     if (body.is_end_known)
       print_gap("padding", body.end, body.base + extent_of(dict_, body.type).bits, depth());
     open_types_.erase(body.type);
