@@ -4,6 +4,7 @@ import json
 import struct
 from pathlib import Path
 
+from harness import gnu_dict
 from tool import call, checks, dicts, fails, gnu_tool, has, named, objects, only_dict
 from tool import section_bytes, text
 
@@ -75,8 +76,7 @@ records = struct.pack(
     *(names.index(b"first"), 0, 1, 0),
     *(names.index(b"last"), 0xFFFFFFFF, 1, 0xFFFFFFF8),
 )
-header = raw[:4] + struct.pack("=12I", *[0] * 10, len(records), len(names))
-Path("vast.ctf").write_bytes(header + records + names)
+Path("vast.ctf").write_bytes(gnu_dict(records, names))
 result = call("show", "vast.ctf", "struct vast", status=1)
 has("vast offset", result.stdout.decode(), "char first; /* offset 0")
 has("vast offset", result.stderr.decode(), "vast.ctf: type 0x", "too large")

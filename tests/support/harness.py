@@ -9,6 +9,7 @@ import dataclasses
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
@@ -148,6 +149,11 @@ def find_compiler(name):
         return Compiler(name, (_optional_directory("GNU_REFERENCE") / "bin" / "gcc",))
     program, *flags = _COMPILER_COMMANDS[name]
     return Compiler(name, (require_program(program), *flags))
+
+
+def gnu_dict(types, strings):
+    """A dict in this machine's byte order, with these two sections and no other."""
+    return struct.pack("=HBB40x2I", 0xDFF2, 4, 2, len(types), len(strings)) + types + strings
 
 
 def cached(name, make):

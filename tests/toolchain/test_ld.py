@@ -113,8 +113,7 @@ def object_with_ctf(case, name, contents):
 def dict_of_one_typedef(target):
     """Type 1 is a typedef of the given ID."""
     types = struct.pack("=3I", 1, 10 << 26 | 1 << 25, target)
-    strings = b"\0broken_t\0"
-    return struct.pack("=HBB40x2I", 0xDFF2, 4, 2, len(types), len(strings)) + types + strings
+    return harness.gnu_dict(types, b"\0broken_t\0")
 
 
 def unreadable_input(case):
