@@ -107,6 +107,7 @@ file_sources = files(
   'container/debug_file.cc',
   'container/elf.cc',
   'container/elf_ctf.cc',
+  'container/elf_machine.cc',
   'container/file.cc',
   'container/file_source.cc',
   'container/provenance.cc',

@@ -1,6 +1,6 @@
 #include "container/provenance.h"
 
-#include <elf.h>
+#include "container/elf_machine.h"
 
 #include <charconv>
 
@@ -51,13 +51,9 @@ bool made_only_by_old_gcc(const ElfFile& elf) {
 } // namespace
 
 Provenance provenance_of(const ElfFile& elf) {
-  Provenance provenance{.elf_model = elf.is_64_bit() ? CTF_MODEL_LP64 : CTF_MODEL_ILP32,
-                        .inverted_arrays = made_only_by_old_gcc(elf)};
-  if (elf.machine() == EM_386 || elf.machine() == EM_SH)
-    provenance.align_of_8_bytes = 4;
-  if (elf.machine() == EM_S390 || elf.machine() == EM_SPARC || elf.machine() == EM_SPARC32PLUS)
-    provenance.align_of_16_bytes = 8;
-  return provenance;
+  return {.elf_model = elf.is_64_bit() ? CTF_MODEL_LP64 : CTF_MODEL_ILP32,
+          .inverted_arrays = made_only_by_old_gcc(elf),
+          .machine = machine_of(elf)};
 }
 
 } // namespace ctf

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/machine.h"
 #include "support/bytes.h"
 
 #include <ctf-api.h>
@@ -15,9 +16,7 @@ struct Provenance {
   int elf_model = 0;
   /// Only GCC before 14 made the file, so array types nest inside out.
   bool inverted_arrays = false;
-  /// The target aligns no scalar of 8 bytes, or of 16, more strictly than this.
-  uint8_t align_of_8_bytes = 8;
-  uint8_t align_of_16_bytes = 16;
+  Machine machine{};
 
   bool operator==(const Provenance&) const = default;
 };

@@ -77,10 +77,10 @@ bool is_complex(Type type) {
 
 uint64_t abi_alignment(Type scalar, uint64_t size) {
   const uint64_t natural = lowest_bit(is_complex(scalar) ? size / 2 : size);
-  const Provenance& target = scalar.owner->provenance();
+  const Machine& machine = scalar.owner->provenance().machine;
   if (natural >= 16)
-    return target.align_of_16_bytes;
-  return natural == 8 ? target.align_of_8_bytes : natural;
+    return machine.align_of_16_bytes;
+  return natural == 8 ? machine.align_of_8_bytes : natural;
 }
 
 enum class Rule : uint8_t { compiler, gnu };
