@@ -208,6 +208,44 @@ int ctf_ext_type_extent(ctf_dict_t* dict, ctf_id_t type, ctf_ext_extent_t* exten
  */
 int ctf_ext_name_is_missing(const char* name);
 
+/** @family arrays: The true bounds of arrays
+ *
+ * GCC before 14 nests the arrays of its own CTF inside out: short[2][3] is stored as 3 elements of
+ * short[2]. ctf_array_info reports what is stored. Names, declarations and these functions give
+ * what was declared, and ctf_ext_write and ctf_ext_merge nest their results outermost first.
+ */
+
+#define CTF_EXT_ARRAYS_OUTERMOST_FIRST 0
+#define CTF_EXT_ARRAYS_INSIDE_OUT 1
+#define CTF_EXT_ARRAYS_UNKNOWN 2
+
+/* For ctf_link: nest the output's arrays outermost first, even if every input's are inside out. */
+#define CTF_EXT_LINK_RENEST_ARRAYS 0x10000
+
+/** Returns how the arrays of dict nest, as a CTF_EXT_ARRAYS_* value. The order is unknown if a
+ * compiler may have written the dict and nothing says which. Bounds are then given as stored.
+ */
+int ctf_ext_array_order(ctf_dict_t* dict);
+
+/** Returns the number of dimensions of an array, and stores the first room of them in bounds,
+ * leftmost first as in C. The ctr_contents of each is the innermost element, which is no array.
+ * Typedefs and qualifiers are not looked through. bounds may be NULL if room is 0.
+ *
+ * Errors: ECTF_NOTARRAY; ECTF_NOPARENT if the elements are in a parent that is not imported.
+ */
+int ctf_ext_array_bounds(ctf_dict_t* dict, ctf_id_t type, ctf_arinfo_t* bounds, size_t room);
+
+/** Returns a dict of the same types in which ctf_array_info gives the true bounds of the dict's own
+ * arrays. The caller closes it with ctf_dict_close. If it does so already, it is dict itself.
+ *
+ * Otherwise it is a copy with the same parent, symbols and variables. Every ID stands for the C
+ * type that it did, and the rows that the arrays now need are new types at the end.
+ *
+ * Errors: ECTF_CORRUPT if an array is its own element; ECTF_FULL if the rows are too many;
+ * ECTF_NOPARENT.
+ */
+ctf_dict_t* ctf_ext_renest_arrays(ctf_dict_t* dict);
+
 /** @family declaration: C declarations and archive-wide lookup
  *
  * ctf_type_aname keeps GNU's spelling, which is not always C, and ctf_lookup_by_name gives one

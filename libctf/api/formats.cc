@@ -1,5 +1,6 @@
 // Asking how a dict was stored, and writing it in any format.
 #include "api/guard.h"
+#include "edit/renest.h"
 #include "formats/table.h"
 
 #include <ctf-ext.h>
@@ -67,6 +68,28 @@ Status fill_request(WriteRequest& request, const Dict& dict,
   return Done{};
 }
 
+/// Passes on what is said of a copy.
+struct MessageRelay {
+  MessageQueue& from;
+  MessageQueue& to;
+  ~MessageRelay() {
+    if (&from != &to)
+      from.move_to(to);
+  }
+};
+
+Written write_renested(Dict& dict, Dict* parent, const Format& format, WriteRequest request) {
+  DictRef compared;
+  if (parent && parent != dict.parent()) {
+    compared = renested(*parent);
+    request.parent = compared.get();
+    request.citable_types = parent->types().size();
+  }
+  const DictRef source = renested(dict);
+  const MessageRelay relay{source->messages(), dict.messages()};
+  return {*source, *format.writer, std::move(request)};
+}
+
 } // namespace
 
 CTF_API int ctf_ext_dialect(ctf_dict_t* handle) {
@@ -118,7 +141,7 @@ CTF_API unsigned char* ctf_ext_write(ctf_dict_t* handle, const ctf_ext_write_opt
       return Error{EINVAL};
     WriteRequest request;
     CTF_TRY(fill_request(request, dict, options));
-    Written written(dict, *format->writer, std::move(request));
+    Written written = write_renested(dict, unwrap(options.parent), *format, std::move(request));
     if (options.compress)
       written.compress(0);
     return hand_over(written.confirm(), size);

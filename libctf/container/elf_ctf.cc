@@ -3,6 +3,7 @@
 #include "container/provenance.h"
 #include "container/section.h"
 #include "formats/table.h"
+#include "query/symbols.h"
 
 namespace ctf {
 namespace {
@@ -12,6 +13,18 @@ class SymbolLoader {
 public:
   SymbolLoader(const ElfFile& elf, const ElfFile* stripped, Origin& origin)
       : elf_(elf), stripped_(stripped), origin_(origin) {}
+
+  /// Another of the file's tables, if the dict's entries follow that and not the one that it has.
+  std::optional<SymbolSections> better_table(const Dict& dict) const {
+    const SymbolTraits& traits = dict.traits().symbols;
+    if (dict.symbols().exists() && (!traits.checksum || follows_table(dict, dict.symbols())))
+      return std::nullopt;
+    for (const uint32_t type : {SHT_DYNSYM, SHT_SYMTAB})
+      if (const SymbolSections other = load(elf_, elf_.of_type(type));
+          other.symbols && follows_table(dict, other.checked_table()))
+        return other;
+    return std::nullopt;
+  }
 
   SymbolSections operator()(Bytes data) const {
     const Bytes dict = first_dict_in(data);
@@ -94,6 +107,21 @@ bool uses_external_strings(const Dict& dict) {
   return found;
 }
 
+bool has_positional_symbols(const Dict& dict) {
+  const SymbolTraits& traits = dict.traits().symbols;
+  return traits.has_entry_for_each && traits.meaning == SymbolTraits::Meaning::this_table &&
+         dict.objects().stored().types.size() + dict.functions().stored().types.size() > 0;
+}
+
+/// The symbols' byte order is certain here, so this need not wait for a query.
+void report_mismatch(const Dict& dict) {
+  if (!dict.symbols().exists())
+    dict.messages().warn("symbols get no types: the symbol table whose order they follow has been "
+                         "stripped");
+  else if (!dict.traits().symbols.checksum)
+    std::ignore = dict.objects().size() + dict.functions().size();
+}
+
 [[noreturn]] void fail_for_lack_of_strings(const ElfFile& elf) {
   fail(ECTF_STRTAB,
        "%s: the CTF has names in .dynstr, which a separate debug file lacks: open the main file "
@@ -128,9 +156,14 @@ std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given,
     throw;
   }
 
-  // The symbols' byte order is certain here, so a mismatch can be reported at once.
-  if (archive->is_bare() && archive->shared(0).traits().symbols.has_entry_for_each)
-    std::ignore = archive->shared(0).objects().size() + archive->shared(0).functions().size();
+  if (archive->is_bare() && has_positional_symbols(archive->shared(0))) {
+    if (const auto table = SymbolLoader(elf, stripped, *origin).better_table(archive->shared(0))) {
+      archive.reset();
+      archive = open_section(
+          data, [&](Bytes) { return *table; }, origin);
+    }
+    report_mismatch(archive->shared(0));
+  }
   return archive;
 }
 

@@ -2,6 +2,7 @@
 
 #include "container/archive_layout.h"
 #include "formats/table.h"
+#include "query/arrays.h"
 #include "read/long_names.h"
 
 namespace ctf {
@@ -104,6 +105,10 @@ DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
 
   DictRef dict = DictRef::create(std::move(parts));
   check_long_names(*dict);
+  if (dict->provenance().compilers == Compilers::both &&
+      dict->traits().arrays.order == ArrayOrder::unknown && has_uneven_arrays(*dict))
+    dict->messages().warn("array bounds may be reversed: the file was made both by GCC before 14, "
+                          "which stores them in reverse, and by a later one");
   if (is_joined)
     dict->messages().warn("the section joins several CTF containers, whose symbol data describes "
                           "the linker's inputs and not this file, so symbols get no types");

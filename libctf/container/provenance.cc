@@ -23,36 +23,37 @@ unsigned gcc_major(std::string_view note) {
   return major;
 }
 
-bool names_a_linker(std::string_view note) {
-  return note.starts_with("Linker: ") || note.starts_with("mold ") || note.starts_with("GNU gold");
-}
-
-bool made_only_by_old_gcc(const ElfFile& elf) {
+/// No other compiler writes the section, so other tools' notes say nothing.
+Compilers compilers_of(const ElfFile& elf) {
+  constexpr unsigned first_to_write_types = 12;
   constexpr unsigned first_to_nest_arrays_properly = 14;
-  const ElfSection* section = elf.named(".comment");
-  if (!section)
-    return false;
-  const Buffer bytes = elf.read(*section);
-  const StringSection notes(bytes.bytes());
-  bool any = false;
-  for (size_t at = 0; at < notes.size();) {
-    const std::string_view note = notes.find(at);
-    at += note.size() + 1;
-    if (note.empty() || names_a_linker(note))
-      continue;
-    const unsigned major = gcc_major(note);
-    if (major == 0 || major >= first_to_nest_arrays_properly)
-      return false;
-    any = true;
+  unsigned oldest = UINT_MAX;
+  unsigned newest = 0;
+  for (const ElfSection* section : elf.all_named(".comment")) {
+    const Buffer bytes = elf.read(*section);
+    const StringSection notes(bytes.bytes());
+    for (size_t at = 0; at < notes.size();) {
+      const std::string_view note = notes.find(at);
+      at += note.size() + 1;
+      const unsigned major = gcc_major(note);
+      newest = std::max(newest, major);
+      // Beside a later one, an earlier GCC made only such things as the startup files.
+      if (major >= first_to_write_types)
+        oldest = std::min(oldest, major);
+    }
   }
-  return any;
+  if (newest == 0)
+    return Compilers::unknown;
+  if (newest < first_to_nest_arrays_properly)
+    return Compilers::inverting;
+  return oldest < first_to_nest_arrays_properly ? Compilers::both : Compilers::proper;
 }
 
 } // namespace
 
 Provenance provenance_of(const ElfFile& elf) {
   return {.elf_model = elf.is_64_bit() ? CTF_MODEL_LP64 : CTF_MODEL_ILP32,
-          .inverted_arrays = made_only_by_old_gcc(elf),
+          .compilers = compilers_of(elf),
           .machine = machine_of(elf)};
 }
 

@@ -1,48 +1,33 @@
 #include "convert/bindings.h"
 
 #include "convert/merge.h"
-#include "convert/merged_symbols.h"
+#include "query/claims.h"
 
 namespace ctf {
 namespace {
 
-/// Local symbols can share a name. Each then takes the next type that the dict has for it.
-class Namesakes {
-public:
-  Namesakes(const Dict& dict, const Bindings& bindings, uint32_t symbol_type) {
-    // The untyped ones count too, or they would take the types of those after them.
-    for (size_t index = 0; bindings.is_positional() && index < dict.symbols().size(); ++index)
-      if (const ElfSymbol symbol = dict.symbols()[index];
-          symbol.type == symbol_type && symbol.is_counted())
-        entries_.push_back({symbol.name, bindings.find_by_position(index)});
-    if (!bindings.is_positional())
-      entries_ = bindings.read_all();
-    else
-      entries_.insert(entries_.begin(), bindings.added().begin(), bindings.added().end());
+SymbolMatches match_with(const Dict& dict, const SymbolIndex& index, bool takes_variables) {
+  const Dict* const alone[] = {&dict};
+  if (is_merged(dict))
+    return {index, claims_of_merged(dict, takes_variables)};
+  if (dict.symbols().exists() && index.table() == dict.symbols())
+    return match_own_symbols(alone, takes_variables);
+  return {index, claims_of(alone, takes_variables)};
+}
 
-    later_.resize(entries_.size());
-    for (uint32_t ordinal = entries_.size(); ordinal > 0; --ordinal)
-      later_[ordinal - 1] = std::exchange(next_[entries_[ordinal - 1].name], ordinal);
-  }
+/// A weak alias gets an entry of its own, so that it keeps its type without the symbol table.
+std::vector<Binding> entries_with_aliases(const Dict& dict, BindingKind kind) {
+  std::vector<Binding> entries;
+  const Dict* const alone[] = {&dict};
+  for (const Claim& claim : claims_of(alone))
+    if (claim.kind == kind)
+      entries.push_back(claim);
+  std::ranges::stable_sort(entries, {}, &Binding::linkage);
+  return entries;
+}
 
-  /// 0 once the name's types are used up, unless the symbol is just another version of it.
-  TypeId take(const ElfSymbol& symbol) {
-    const uint32_t ordinal = next_.find(symbol.name);
-    if (ordinal == 0)
-      return {};
-    if (later_[ordinal - 1] != 0 || symbol.is_local)
-      next_.existing(symbol.name) = later_[ordinal - 1];
-    return entries_[ordinal - 1].type;
-  }
-
-private:
-  std::vector<Binding> entries_;
-  /// Both hold one more than a position in entries_.
-  std::vector<uint32_t> later_;
-  NameMap next_;
-};
-
-SymbolEntries named_entries(const Dict& dict, const Bindings& bindings) {
+SymbolEntries named_entries(const Dict& dict, BindingKind kind, bool adds_aliases) {
+  const Bindings& bindings = dict.bindings(kind);
   using enum SymbolTraits::Meaning;
   const SymbolTraits::Meaning meaning = dict.traits().symbols.meaning;
   const bool is_unnamed =
@@ -53,13 +38,14 @@ SymbolEntries named_entries(const Dict& dict, const Bindings& bindings) {
     dict.messages().warn("stored symbol types are dropped: without the symbol table they have no "
                          "names, which they need beside the added ones");
   }
-  return {sorted_by_name(bindings.read_all())};
+  return {sorted_by_name(adds_aliases ? entries_with_aliases(dict, kind) : bindings.read_all())};
 }
 
 } // namespace
 
-WrittenBindings named_bindings(const Dict& dict) {
-  WrittenBindings all{named_entries(dict, dict.objects()), named_entries(dict, dict.functions()),
+WrittenBindings named_bindings(const Dict& dict, bool adds_aliases) {
+  WrittenBindings all{named_entries(dict, BindingKind::object, adds_aliases),
+                      named_entries(dict, BindingKind::function, adds_aliases),
                       sorted_by_name(dict.variables().read_all())};
   if (all.objects.is_positional || all.functions.is_positional)
     all.follow_dynamic_table = dict.traits().symbols.follows_dynamic_table;
@@ -74,26 +60,18 @@ SymbolEntries stored_entries(const Bindings& bindings) {
   return section;
 }
 
-SymbolEntries entries_in_order(const Dict& dict, BindingKind kind, const SymbolTable& symbols,
-                               bool takes_variables) {
-  const bool is_data = kind == BindingKind::object;
-  const uint32_t wanted = is_data ? STT_OBJECT : STT_FUNC;
-  symbols.check_long_names();
-  dict.symbols().check_long_names();
-  Namesakes types(dict, dict.bindings(kind), wanted);
-  const std::vector<TypeId> merged =
-      is_merged(dict) ? types_of_merged_symbols(dict, kind, symbols) : std::vector<TypeId>();
-  SymbolEntries section{{}, true};
-  for (size_t index = 0; index < symbols.size(); ++index) {
-    const ElfSymbol symbol = symbols[index];
-    if (symbol.type != wanted || !symbol.is_counted())
-      continue;
-    TypeId type = merged.empty() ? types.take(symbol) : merged[index];
-    if (!type && is_data && takes_variables && !dict.objects().find(symbol.name))
-      type = dict.variables().find(symbol.name);
-    section.entries.push_back({symbol.name, type});
-  }
-  return section;
+void put_in_order(const Dict& dict, const SymbolTable& symbols, bool takes_variables,
+                  WrittenBindings& bindings) {
+  const SymbolIndex index(symbols);
+  const SymbolMatches matches = match_with(dict, index, takes_variables);
+  matches.warn_of_untyped(index, dict.messages());
+  bindings.objects = bindings.functions = {{}, true};
+  for (size_t number = 0; number < symbols.size(); ++number)
+    if (const ElfSymbol symbol = symbols[number]; symbol.is_counted()) {
+      const Claim* claim = matches.claim_on(number);
+      (symbol.type == STT_OBJECT ? bindings.objects : bindings.functions)
+          .entries.push_back({symbol.name, claim ? claim->type : TypeId()});
+    }
 }
 
 } // namespace ctf

@@ -6,14 +6,14 @@
 namespace ctf {
 
 /// All of them, sorted by name. Positional entries whose names are not known stay as they are.
-WrittenBindings named_bindings(const Dict& dict);
+WrittenBindings named_bindings(const Dict& dict, bool adds_aliases);
 
 /// Positional entries as they are stored.
 SymbolEntries stored_entries(const Bindings& bindings);
 
-/// Positional entries for the dict's data or function symbols, in the order of `symbols`.
-/// With `takes_variables`, a data symbol without a type takes that of the variable of its name.
-SymbolEntries entries_in_order(const Dict& dict, BindingKind kind, const SymbolTable& symbols,
-                               bool takes_variables);
+/// Makes the symbols' entries positional, in the order of `symbols`. With `takes_variables`, a data
+/// symbol without an entry can take the type of a variable.
+void put_in_order(const Dict& dict, const SymbolTable& symbols, bool takes_variables,
+                  WrittenBindings& bindings);
 
 } // namespace ctf

@@ -2,6 +2,7 @@
 // out what the parent has. The symbols and labels follow through the same changes of ID.
 #include "convert/fitted_types.h"
 
+#include "convert/comparable.h"
 #include "query/labels.h"
 #include "query/type_name.h"
 
@@ -123,19 +124,24 @@ DictRef FittedTypes::with_all_types() {
 DictRef FittedTypes::without_parents_types() {
   if (dict_.is_child() || request_.parent->is_child())
     fail(EINVAL, "a child can neither be uniquified nor serve as the parent");
-  const DictRef whole = own_->standalone_copy();
-  final_ids_ = match_against(*whole, *parent_->standalone_copy());
-  for (const Type type : whole->own_types()) {
+  whole_ = own_->standalone_copy();
+  const DictRef parent = parent_->standalone_copy();
+  final_ids_ =
+      match_against(*comparable_copy(*whole_, dict_.traits().has_empty_forwards),
+                    *comparable_copy(*parent, request_.parent->traits().has_empty_forwards));
+  for (const Type type : whole_->own_types()) {
     TypeId& id = final_ids_[type.index];
+    if (id && wide_ids.index_of(id).value >= request_.citable_types)
+      id = {};
     if (!id)
       kept_.push_back(type.index);
     id = id ? parents_id(id) : ids_.id_at(TypeIndex(kept_.size() - 1));
   }
   check_count();
 
-  Rewriter out(*whole, [&](TypeId id) { return id ? final_ids_[whole->own(id).index] : id; });
+  Rewriter out(*whole_, [&](TypeId id) { return id ? final_ids_[whole_->own(id).index] : id; });
   for (const TypeIndex index : kept_)
-    out.copy(whole->at(index));
+    out.copy(whole_->at(index));
   return out.finish(ids_, fitting_.traits);
 }
 
@@ -167,6 +173,7 @@ Draft FittedTypes::draft(WrittenBindings bindings) const {
   Draft draft;
   draft.types = &types();
   draft.copy = copy_;
+  draft.lender = whole_;
   draft.bindings = std::move(bindings);
   draft.labels = labels();
   if (ids_.is_child()) {
@@ -175,7 +182,7 @@ Draft FittedTypes::draft(WrittenBindings bindings) const {
     draft.parent_label = parent_label();
   }
   draft.cu_name = dict_.cu_name();
-  draft.states_array_order = request_.keeps_array_order && dict_.traits().states_array_order;
+  draft.flags_array_order = request_.keeps_array_flag && dict_.traits().arrays.is_flagged;
   if (request_.keeps_layout)
     draft.kept_strings = dict_.strings().latest_table();
   draft.external_strings = request_.external_strings;

@@ -77,6 +77,8 @@ private:
   ByIndex<std::vector<TypeIndex>> kept_;
   /// When uniquifying, the written ID for each place in own_.
   Matches final_ids_;
+  /// When uniquifying, all the types. The copy borrows its strings.
+  DictRef whole_;
   DictRef copy_;
 };
 

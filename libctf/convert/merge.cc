@@ -1,5 +1,6 @@
 #include "convert/merge.h"
 
+#include "dedup/array_order.h"
 #include "dedup/graph_output.h"
 #include "query/labels.h"
 #include "support/parallel.h"
@@ -17,19 +18,22 @@ struct MergeNotes final : Attachment {
   IntegerMap<uint32_t, Range> ranges;
   /// The first is unused, so that no range starts at 0.
   Table<TypeId> ids{TypeId()};
-  ByBindingKind<std::vector<const char*>> units;
-  Arena unit_names;
+  /// Those of all the sources, under the new IDs.
+  std::vector<Claim> claims;
+  Arena claim_texts;
+  /// How many bindings the merge itself made.
+  ByBindingKind<size_t> binding_counts{};
 };
 
 const MergeNotes* notes_of(const Dict& dict) {
   return static_cast<const MergeNotes*>(dict.attached().merge_notes.get());
 }
 
-std::vector<SourceDict> as_sources(std::span<Dict* const> dicts) {
+std::vector<SourceDict> as_sources(std::span<Dict* const> dicts, CommonArrayOrder& order) {
   std::vector<SourceDict> sources;
   for (Dict* dict : dicts)
     sources.push_back(
-        {DictRef(dict), dict->cu_name() ? dict->cu_name() : "(unnamed)", dict->cu_name()});
+        {order.conform(*dict), dict->cu_name() ? dict->cu_name() : "(unnamed)", dict->cu_name()});
   return sources;
 }
 
@@ -111,7 +115,7 @@ private:
 /// A name of one type is kept once, and one of several once for each input. Returns one of the
 /// latter, or null.
 const char* gather_bindings(const TypeGraph& graph, BindingKind kind,
-                            std::vector<PlannedBinding>& table, MergeNotes& notes) {
+                            std::vector<PlannedBinding>& table) {
   constexpr NodeId several = UINT32_MAX;
   Table<NodeId> types(graph.classification().name_count());
   for (const Input& input : graph.inputs())
@@ -122,28 +126,26 @@ const char* gather_bindings(const TypeGraph& graph, BindingKind kind,
     }
 
   const char* disputed = nullptr;
-  for (const Input& input : graph.inputs()) {
-    const char* unit = notes.unit_names.keep(input.cu_name ? input.cu_name : "");
+  for (const Input& input : graph.inputs())
     for (const InputBinding& binding : input.bindings[kind]) {
       NodeId& known = types[binding.name_number];
       if (known == 0)
         continue;
-      table.push_back({binding.name, graph.current(binding.type)});
-      notes.units[kind].push_back(known == several ? unit : nullptr);
+      table.push_back({binding.name, graph.current(binding.type),
+                       known == several ? binding.linkage : Linkage::unknown});
       if (known != several)
         known = 0;
       else if (!disputed)
         disputed = binding.name;
     }
-  }
   return disputed;
 }
 
-PlannedBindings gather_bindings(const TypeGraph& graph, MergeNotes& notes, MessageQueue& messages) {
+PlannedBindings gather_bindings(const TypeGraph& graph, MessageQueue& messages) {
   PlannedBindings gathered;
   const char* example = nullptr;
   for (const BindingKind kind : binding_kinds)
-    if (const char* disputed = gather_bindings(graph, kind, gathered[kind], notes); !example)
+    if (const char* disputed = gather_bindings(graph, kind, gathered[kind]); !example)
       example = disputed;
   if (example)
     messages.warn("some names, such as %s, are variables or symbols of several types: all are "
@@ -157,7 +159,7 @@ bool has_nameless_symbols(const Input& input) {
     const Bindings& bindings = input.dict->bindings(kind);
     for (size_t at = 0; bindings.is_positional() && at < bindings.stored().types.size(); ++at)
       if (bindings.stored().types[at])
-        return input.bindings[kind].size() == bindings.added().size();
+        return input.bindings[kind].size() <= bindings.added().size();
     return false;
   });
 }
@@ -171,18 +173,36 @@ void warn_of_losses(std::span<const Input> inputs, MessageQueue& messages) {
                   count);
 }
 
-std::unique_ptr<MergeNotes> map_inputs(const TypeGraph& graph, std::span<const TypeId> ids) {
+std::unique_ptr<MergeNotes> map_inputs(const TypeGraph& graph, std::span<const TypeId> ids,
+                                       const CommonArrayOrder& order) {
   auto map = std::make_unique<MergeNotes>();
   size_t total = 0;
   for (const Input& input : graph.inputs())
     total += input.classes.size();
   map->ids.reserve(total + 1);
   for (const Input& input : graph.inputs()) {
-    map->ranges[input.dict->identity()] = {map->ids.size(), input.classes.size()};
+    const Dict& source = order.source_of(*input.dict);
+    map->ranges[source.identity()] = {map->ids.size(), source.types().size()};
     for (const Type type : input.dict->own_types())
       map->ids.push_back(ids[graph.node_at(input, type.index)]);
   }
   return map;
+}
+
+void keep_claims(const TypeGraph& graph, std::span<const TypeId> ids, const Dict& merged,
+                 MergeNotes& notes) {
+  const char* file = nullptr;
+  const char* kept_file = nullptr;
+  for (uint32_t number = 0; number < graph.inputs().size(); ++number)
+    for (Claim claim : *graph.inputs()[number].claims) {
+      if (std::exchange(file, claim.file) != claim.file)
+        kept_file = file ? notes.claim_texts.keep(file) : nullptr;
+      claim.name = notes.claim_texts.keep(claim.name);
+      claim.type = ids[graph.current(graph.classification().class_of({number, claim.type}))];
+      claim.dict = &merged;
+      claim.file = kept_file;
+      notes.claims.push_back(claim);
+    }
 }
 
 } // namespace
@@ -194,7 +214,8 @@ DictRef merge(std::span<Dict* const> sources) {
   parts.form.knows_data_model = witness.stored_form().knows_data_model;
   DictRef merged = DictRef::create(std::move(parts));
 
-  TypeGraph graph(as_sources(sources), {});
+  CommonArrayOrder order(sources, false, merged->messages());
+  TypeGraph graph(as_sources(sources, order), {.needs_claims = true});
   Table<PlacedType> types;
   Table<TypeId> ids(graph.size());
   for (const NodeId id : graph.in_order()) {
@@ -206,8 +227,11 @@ DictRef merge(std::span<Dict* const> sources) {
     if (task == 0) {
       RootChooser(graph).choose(types);
     } else {
-      std::unique_ptr<MergeNotes> notes = map_inputs(graph, ids);
-      bindings = gather_bindings(graph, *notes, merged->messages());
+      std::unique_ptr<MergeNotes> notes = map_inputs(graph, ids, order);
+      bindings = gather_bindings(graph, merged->messages());
+      for (const BindingKind kind : binding_kinds)
+        notes->binding_counts[kind] = bindings[kind].size();
+      keep_claims(graph, ids, *merged, *notes);
       merged->attached().merge_notes = std::move(notes);
     }
   });
@@ -218,15 +242,25 @@ DictRef merge(std::span<Dict* const> sources) {
   put_bindings(bindings, id_of, extension);
   OutputFiller(graph.inputs(), graph.release_names())
       .fill(*merged, std::move(extension),
-            graph.inputs().size() == 1 ? sources[0]->cu_name() : nullptr);
+            graph.inputs().size() == 1 ? sources[0]->cu_name() : nullptr, order.traits());
   return merged;
 }
 
 bool is_merged(const Dict& dict) { return notes_of(dict) != nullptr; }
 
-const char* unit_of_binding(const Dict& merged, BindingKind kind, size_t position) {
-  const std::vector<const char*>& units = notes_of(merged)->units[kind];
-  return position < units.size() ? units[position] : nullptr;
+std::vector<Claim> claims_of_merged(const Dict& merged, bool takes_variables) {
+  const MergeNotes& notes = *notes_of(merged);
+  std::vector<Claim> claims = notes.claims;
+  for (const BindingKind kind : binding_kinds) {
+    const bool is_variable = kind == BindingKind::variable;
+    const std::span<const Binding> all = merged.bindings(kind).added();
+    for (const Binding& later : all.subspan(std::min(notes.binding_counts[kind], all.size())))
+      if (!is_variable || !merged.objects().find(later.name))
+        claims.push_back(
+            {later, is_variable ? BindingKind::object : kind, &merged, nullptr, {}, is_variable});
+  }
+  std::erase_if(claims, [&](const Claim& claim) { return claim.is_variable && !takes_variables; });
+  return claims;
 }
 
 Result<TypeId> merged_type(const Dict& merged, const Dict& source, TypeId id) {

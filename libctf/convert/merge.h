@@ -2,7 +2,7 @@
 // reference leads to exactly the type that its source had.
 #pragma once
 
-#include "model/dict.h"
+#include "query/symbol_match.h"
 
 namespace ctf {
 
@@ -11,9 +11,8 @@ DictRef merge(std::span<Dict* const> sources);
 
 bool is_merged(const Dict& dict);
 
-/// The CU name of the input that a merged dict's binding came from, if its name has several types.
-/// Otherwise null. `position` is among the dict's added bindings.
-const char* unit_of_binding(const Dict& merged, BindingKind kind, size_t position);
+/// The symbols of all its sources, each with its file, and those that have been added since.
+std::vector<Claim> claims_of_merged(const Dict& merged, bool takes_variables);
 
 /// What a type of one of the sources has become.
 Result<TypeId> merged_type(const Dict& merged, const Dict& source, TypeId id);

@@ -26,6 +26,7 @@ public:
 
   /// The text is borrowed.
   StringRef add_name(const char* text);
+  StringRef add_own_name(std::string_view text) { return add_name(parts_.texts.keep(text)); }
 
   DictRef finish(IdSpace ids, const Traits& traits);
 

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "dedup/class_table.h"
-#include "model/dict.h"
+#include "query/symbol_match.h"
 
 #include <optional>
 
@@ -31,6 +31,7 @@ struct InputBinding {
   uint32_t name_number;
   TypeId id;
   ClassId type;
+  Linkage linkage;
 };
 
 /// gcc names a function type after its function, which is no part of the type.
@@ -52,6 +53,8 @@ struct Input : SourceDict {
   /// The class of each of its own types.
   ByIndex<std::span<ClassId>> classes{};
   ByBindingKind<std::vector<InputBinding>> bindings{};
+  /// Its symbols, if a symbol table has told more of them or the rules ask for them.
+  std::optional<std::vector<Claim>> claims{};
   /// The parent's tags that it cites.
   std::vector<ClassId> parent_tags{};
 
@@ -107,6 +110,8 @@ struct ClassRules {
   bool follows_gnu = false;
   bool reads_variables = true;
   bool reads_symbols = true;
+  /// Every input gets its claims, with those of its variables.
+  bool needs_claims = false;
 };
 
 struct Classification {

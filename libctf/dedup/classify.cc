@@ -1,6 +1,7 @@
 // Gives every type its class. This is the only pass that reads all the input, so it is where the
 // time goes: each type costs one key, built in place, and one comparison.
 #include "dedup/classes.h"
+#include "dedup/input_claims.h"
 #include "dedup/name_chunks.h"
 #include "support/name_budget.h"
 #include "support/parallel.h"
@@ -389,11 +390,10 @@ private:
   }
 
   void read_bindings() {
-    const Dict& dict = *input_->dict;
     for (const BindingKind kind : binding_kinds) {
       if (!(kind == BindingKind::variable ? rules_.reads_variables : rules_.reads_symbols))
         continue;
-      const std::vector<Binding> all = dict.bindings(kind).read_all();
+      const std::vector<Binding> all = entries_of(*input_, kind);
       names_.clear();
       for (const Binding& binding : all) {
         all_.names.prefetch(names_.emplace_back(binding.name).hash);
@@ -404,11 +404,11 @@ private:
       into.reserve(all.size());
       for (size_t at = 0; at < all.size(); ++at)
         if (all[at].type)
-          into.push_back(bind(names_[at], all[at].type));
+          into.push_back(bind(names_[at], all[at].type, all[at].linkage));
     }
   }
 
-  InputBinding bind(NameKey name, TypeId id) {
+  InputBinding bind(NameKey name, TypeId id, Linkage linkage) {
     const Result<Type> type = own_.dict->find(id);
     if (!type)
       reject(type.error().code, "a variable or symbol refers to the missing type", id.value);
@@ -417,7 +417,7 @@ private:
       key = all_.names.insert(name.bytes, name.hash, 0);
     // Another thread may be classifying the parent, so its types are left for later.
     return {reinterpret_cast<const char*>(key->bytes()), key->id, id,
-            type->owner == own_.dict ? own_.nodes[type->index].type : 0};
+            type->owner == own_.dict ? own_.nodes[type->index].type : 0, linkage};
   }
 
   Classification& all_;
@@ -502,6 +502,8 @@ Classification::Classification(std::vector<SourceDict> sources, const ClassRules
     next += input.classes.size();
   }
 
+  if (rules.reads_symbols && !rules.follows_gnu)
+    find_claims(inputs, rules.needs_claims, workers);
   std::vector<Classifier> classifiers;
   classifiers.reserve(workers);
   while (classifiers.size() < workers)

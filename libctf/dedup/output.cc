@@ -31,17 +31,21 @@ std::byte* ExtensionWriter::put(const ClassKey& key, bool is_root) {
 OutputFiller::OutputFiller(std::span<const Input> inputs, std::shared_ptr<const void> names)
     : provenance_(inputs[0].dict->provenance()), names_owner_(std::move(names)) {
   for (const Input& input : inputs) {
-    states_array_order_ &= input.dict->traits().states_array_order;
-    if (input.dict->provenance() != provenance_)
+    const Provenance& other = input.dict->provenance();
+    const Compilers compilers =
+        other.compilers == provenance_.compilers ? other.compilers : Compilers::unknown;
+    if (other.elf_model != provenance_.elf_model || other.machine != provenance_.machine)
       provenance_ = {};
+    provenance_.compilers = compilers;
   }
 }
 
-void OutputFiller::fill(Dict& dict, Extension extension, const char* cu_name) const {
+void OutputFiller::fill(Dict& dict, Extension extension, const char* cu_name,
+                        const ArrayTraits& arrays) const {
   extension.names_owner = names_owner_;
   extension.cu_name = cu_name;
   extension.provenance = provenance_;
-  extension.states_array_order = states_array_order_;
+  extension.arrays = arrays;
   dict.extend(std::move(extension));
 }
 

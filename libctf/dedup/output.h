@@ -8,6 +8,7 @@ namespace ctf {
 struct PlannedBinding {
   const char* name;
   ClassId type;
+  Linkage linkage = Linkage::unknown;
 };
 using PlannedBindings = ByBindingKind<std::vector<PlannedBinding>>;
 
@@ -42,8 +43,8 @@ template <class IdOf>
 void put_bindings(const PlannedBindings& planned, IdOf id_of, Extension& out) {
   for (const BindingKind kind : binding_kinds) {
     out.bindings[kind].reserve(planned[kind].size());
-    for (const auto& [name, type] : planned[kind])
-      out.bindings[kind].push_back({name, id_of(type)});
+    for (const auto& [name, type, linkage] : planned[kind])
+      out.bindings[kind].push_back({name, id_of(type), linkage});
   }
 }
 
@@ -53,11 +54,10 @@ public:
   OutputFiller(std::span<const Input> inputs, std::shared_ptr<const void> names);
 
   /// A failure changes nothing. A null name keeps the dict's own.
-  void fill(Dict& dict, Extension extension, const char* cu_name) const;
+  void fill(Dict& dict, Extension extension, const char* cu_name, const ArrayTraits& arrays) const;
 
 private:
   Provenance provenance_;
-  bool states_array_order_ = true;
   std::shared_ptr<const void> names_owner_;
 };
 

@@ -7,6 +7,7 @@ format_sources = files(
   'gnu/write.cc',
   'sun/encode.cc',
   'sun/lower.cc',
+  'sun/numbers.cc',
   'sun/read.cc',
   'table.cc',
 )

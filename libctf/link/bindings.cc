@@ -1,5 +1,6 @@
 // Variables and symbols, first come, first served. One goes to the parent if its type is there
-// and its name is free, and otherwise to the child of its input.
+// and its name is free, and otherwise to the child of its input. Where the inputs' symbol tables
+// tell which of several namesakes is the global, the parent's name is kept for that one.
 #include "link/bindings.h"
 
 namespace ctf {
@@ -9,7 +10,9 @@ class BindingPlacer {
 public:
   BindingPlacer(const Classification& all, const LinkOptions& options, Dict& output,
                 BindingHomes& homes)
-      : all_(all), options_(options), output_(output), homes_(homes) {}
+      : all_(all), options_(options), output_(output), homes_(homes) {
+    find_globals();
+  }
 
   /// Symbols become variables too. GNU drops those that the parent cannot take, and the name then
   /// finds another input's type.
@@ -47,11 +50,69 @@ private:
     return type << 1 | (kind == BindingKind::function);
   }
 
+  /// A name in one dict.
+  struct Holding {
+    uint32_t claim;
+    /// One more than the position of its entry that no local symbol needs; 0 if it has none.
+    uint32_t shared_entry;
+  };
+  static constexpr uint32_t not_planned = UINT32_MAX;
+
+  struct Global {
+    Linkage linkage = Linkage::absent;
+    uint32_t claim = 0;
+  };
+
+  /// As in the linker, a strong definition wins, and then the first weak one.
+  void find_globals() {
+    if (std::ranges::none_of(all_.inputs, [](const Input& input) { return !!input.claims; }))
+      return;
+    globals_.resize(all_.name_count());
+    for (const Input& input : all_.inputs)
+      for (const BindingKind kind : {BindingKind::object, BindingKind::function})
+        for (const InputBinding& binding : input.bindings[kind])
+          if (Global& best = globals_[binding.name_number];
+              binding.linkage <= Linkage::declared && binding.linkage < best.linkage)
+            best = {binding.linkage, claim(homes_.type_of(binding), kind)};
+  }
+
+  /// Null unless the name is known to be that of a global of another type.
+  const Global* rival_of(const InputBinding& binding, BindingKind kind) const {
+    if (globals_.empty())
+      return nullptr;
+    const Global& global = globals_[binding.name_number];
+    const ClassId type = homes_.type_of(binding);
+    const bool is_same = kind == BindingKind::variable ? global.claim >> 1 == type
+                                                       : global.claim == claim(type, kind);
+    return global.claim == 0 || global.linkage == Linkage::unknown || is_same ? nullptr : &global;
+  }
+
+  /// Each local symbol has an entry of its own, so that readers can count them. Others share one.
+  void hold(Holding& held, const InputBinding& binding, BindingKind kind,
+            std::vector<PlannedBinding>& entries) const {
+    Linkage linkage = kind == BindingKind::variable ? Linkage::unknown : binding.linkage;
+    if (linkage != Linkage::local && kind != BindingKind::variable)
+      if (const Global* rival = rival_of(binding, kind);
+          rival && (linkage != Linkage::strong || rival->linkage != Linkage::strong))
+        linkage = Linkage::absent;
+    if (held.shared_entry == not_planned)
+      return;
+    PlannedBinding* shared = held.shared_entry != 0 ? &entries[held.shared_entry - 1] : nullptr;
+    if (shared && (linkage != Linkage::local || shared->linkage == Linkage::absent)) {
+      shared->linkage = std::min(shared->linkage, linkage);
+      held.shared_entry = linkage == Linkage::local ? 0 : held.shared_entry;
+    } else if (held.claim == 0 || linkage != Linkage::absent) {
+      entries.push_back({binding.name, homes_.type_of(binding), linkage});
+      held.shared_entry = linkage == Linkage::local ? held.shared_entry : entries.size();
+    }
+  }
+
   void start(Kinds kinds) {
-    in_parent_.assign(all_.name_count(), 0);
+    in_parent_.assign(all_.name_count(), {});
     for (const BindingKind kind : kinds)
       for (const Binding& binding : output_.bindings(kind).read_all())
-        in_parent_[all_.number_of_name(binding.name)] = claim(binding.type.value, kind);
+        in_parent_[all_.number_of_name(binding.name)] = {claim(binding.type.value, kind),
+                                                         not_planned};
   }
 
   /// Child by child, and within each, kind by kind.
@@ -72,24 +133,23 @@ private:
   bool offer_to_parent(const InputBinding& binding, BindingKind kind) {
     const ClassId type = homes_.type_of(binding);
     const TypeId id = homes_.id_in_parent(input_, type);
-    if (!id)
+    Holding& held = in_parent_[binding.name_number];
+    if (!id || (held.claim != 0 && held.claim != claim(id.value, kind)) || rival_of(binding, kind))
       return false;
-    uint32_t& held = in_parent_[binding.name_number];
-    if (held == 0) {
-      homes_.parent_bindings[kind].push_back({binding.name, type});
-      held = claim(id.value, kind);
-    }
-    return held == claim(id.value, kind);
+    hold(held, binding, kind, homes_.parent_bindings[kind]);
+    held.claim = claim(id.value, kind);
+    return true;
   }
 
   bool offer_to_child(const InputBinding& binding, BindingKind kind) {
     const ClassId type = homes_.type_of(binding);
-    uint32_t& held = in_child_[binding.name_number];
-    if (held == 0) {
-      homes_.bindings_of_child({input_, binding.id})[kind].push_back({binding.name, type});
-      held = claim(type, kind);
-    }
-    return held == claim(type, kind);
+    Holding& held = in_child_[binding.name_number];
+    if (held.claim != 0 && held.claim != claim(type, kind))
+      return false;
+    if (held.claim == 0 || binding.linkage != Linkage::unknown)
+      hold(held, binding, kind, homes_.bindings_of_child({input_, binding.id})[kind]);
+    held.claim = claim(type, kind);
+    return true;
   }
 
   void place_variable(const InputBinding& binding, BindingKind origin) {
@@ -124,9 +184,10 @@ private:
   uint32_t child_ordinal_ = 0;
   /// For each name, the latest child whose inputs have a true variable that a symbol must not hide.
   Table<uint32_t> children_of_variables_;
-  /// The claims to each name, by its number.
-  Table<uint32_t> in_parent_;
-  IntegerMap<uint32_t> in_child_;
+  /// These are by the number of the name. Without symbol tables, no globals are known.
+  Table<Global> globals_;
+  Table<Holding> in_parent_;
+  IntegerMap<uint32_t, Holding> in_child_;
 };
 
 } // namespace

@@ -1,7 +1,9 @@
 #include "link/deduplicate.h"
 
+#include "dedup/array_order.h"
 #include "edit/editor.h"
 #include "link/outputs.h"
+#include "query/arrays.h"
 
 namespace ctf {
 namespace {
@@ -32,7 +34,7 @@ private:
 };
 
 std::vector<LinkedChild> make_children(LinkOutputs& outputs, const LinkOptions& options,
-                                       int data_model) {
+                                       int data_model, const ArrayTraits& arrays) {
   ChildNames names;
   std::vector<LinkedChild> children;
   const auto add = [&](const char* cu_name, Extension extension) {
@@ -40,7 +42,7 @@ std::vector<LinkedChild> make_children(LinkOutputs& outputs, const LinkOptions& 
     parts.ids = wide_ids.as_child();
     parts.data_model = data_model;
     const DictRef dict = DictRef::create(std::move(parts));
-    outputs.filler.fill(*dict, std::move(extension), cu_name);
+    outputs.filler.fill(*dict, std::move(extension), cu_name, arrays);
     children.push_back({names.claim(cu_name, *dict), dict});
   };
   for (LinkOutputs::Part& child : outputs.children)
@@ -51,19 +53,46 @@ std::vector<LinkedChild> make_children(LinkOutputs& outputs, const LinkOptions& 
   return children;
 }
 
+/// GNU pays no heed to the order, and its bytes say nothing of it.
+ArrayTraits arrays_as_gnu_leaves_them(std::span<const LinkInput> inputs) {
+  ArrayTraits arrays{.order = inputs[0].dict->traits().arrays.order, .is_flagged = true};
+  for (const LinkInput& input : inputs)
+    for (const Dict* dict = input.dict.get(); dict; dict = dict->parent()) {
+      arrays.is_flagged &= dict->traits().arrays.is_flagged;
+      if (dict->traits().arrays.order != arrays.order)
+        arrays.order = ArrayOrder::unknown;
+    }
+  return arrays;
+}
+
+ArrayTraits settle_array_order(std::span<LinkInput> inputs, const LinkOptions& options,
+                               Dict& output) {
+  if (settings().gnu_compatible)
+    return arrays_as_gnu_leaves_them(inputs);
+  std::vector<Dict*> dicts;
+  for (const LinkInput& input : inputs)
+    dicts.push_back(input.dict.get());
+  CommonArrayOrder order(dicts, !options.renests_arrays && !has_uneven_arrays(output),
+                         output.messages());
+  for (LinkInput& input : inputs)
+    input.dict = order.conform(*input.dict);
+  return order.traits();
+}
+
 } // namespace
 
-std::vector<LinkedChild> deduplicate(std::span<const LinkInput> inputs, const LinkOptions& options,
+std::vector<LinkedChild> deduplicate(std::vector<LinkInput> inputs, const LinkOptions& options,
                                      Dict& parent) {
   if (inputs.empty())
     return {};
   if (parent.ids() != wide_ids || parent.traits().names_repeat)
     fail(EINVAL, "a link's output must be a parent dict of GNU's dialect with 32-bit IDs");
+  const ArrayTraits arrays = settle_array_order(inputs, options, parent);
   LinkOutputs outputs =
       (settings().gnu_compatible ? link_like_gnu : link_exactly)(inputs, options, parent);
-  std::vector<LinkedChild> children = make_children(outputs, options, parent.data_model());
+  std::vector<LinkedChild> children = make_children(outputs, options, parent.data_model(), arrays);
   Editor& editor = Editor::of(parent);
-  outputs.filler.fill(parent, std::move(outputs.parent.extension), outputs.parent.cu_name);
+  outputs.filler.fill(parent, std::move(outputs.parent.extension), outputs.parent.cu_name, arrays);
   editor.forget_history();
   return children;
 }

@@ -22,6 +22,8 @@ struct LinkOptions {
   /// Types that only one input uses go to its child.
   bool share_only_duplicated = false;
   bool omit_variables = false;
+  /// Arrays nest outermost first even if no input's do.
+  bool renests_arrays = false;
   /// In GNU mode, the first stage of a many-to-one CU mapping: conflicts stay, hidden, in one dict.
   bool into_one_dict = false;
   /// Some CU mapping is in force, so in GNU mode the inputs' root flags mean nothing.
@@ -42,7 +44,7 @@ struct LinkedChild {
 
 /// Adds the shared types to `parent`, which a failure leaves as it was, and returns the children
 /// in the order of their creation. Nothing of the inputs is used afterwards.
-std::vector<LinkedChild> deduplicate(std::span<const LinkInput> inputs, const LinkOptions& options,
+std::vector<LinkedChild> deduplicate(std::vector<LinkInput> inputs, const LinkOptions& options,
                                      Dict& parent);
 
 } // namespace ctf

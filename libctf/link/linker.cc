@@ -2,6 +2,8 @@
 
 #include "support/callback.h"
 
+#include <ctf-ext.h>
+
 namespace ctf {
 
 Status Linker::add_file(const char* name, std::unique_ptr<LinkFile> file) {
@@ -63,6 +65,7 @@ LinkOptions Linker::options_for(int flags) const {
   LinkOptions options;
   options.share_only_duplicated = flags & CTF_LINK_SHARE_DUPLICATED;
   options.omit_variables = flags & CTF_LINK_OMIT_VARIABLES_SECTION;
+  options.renests_arrays = flags & CTF_EXT_LINK_RENEST_ARRAYS;
   options.is_mapped = !mappings_.empty();
   options.spill_name = [this](const char* name) { return mappings_.translate(name); };
   if (output_.attached().variable_filter.function)

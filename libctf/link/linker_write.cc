@@ -7,17 +7,30 @@
 namespace ctf {
 namespace {
 
+/// Repeated names come last, and stay out of the table, in which they would all collide.
+std::vector<Binding> in_gnu_order(std::vector<Binding> entries) {
+  const auto is_local = [](Binding entry) { return entry.linkage == Linkage::local; };
+  std::vector<Binding> repeats;
+  if (std::ranges::any_of(entries, is_local)) {
+    NameMapTo<bool> seen;
+    const auto rest = std::ranges::stable_partition(
+        entries, [&](Binding entry) { return !std::exchange(seen[entry.name], true); });
+    repeats.assign(rest.begin(), rest.end());
+    entries.resize(entries.size() - repeats.size());
+  }
+  entries = in_gnu_table_order(entries, [](Binding entry) { return entry.name; });
+  entries.insert(entries.end(), repeats.begin(), repeats.end());
+  return entries;
+}
+
 WrittenBindings unfiltered(const Dict& dict, unsigned workers) {
   WrittenBindings all;
   parallel_for(2, workers, [&](unsigned, size_t task) {
-    const auto symbols = [](const Bindings& bindings) {
-      return in_gnu_table_order(bindings.read_all(), [](Binding entry) { return entry.name; });
-    };
     if (task == 0) {
       all.variables = sorted_by_name(dict.variables().read_all());
     } else {
-      all.objects.entries = symbols(dict.objects());
-      all.functions.entries = symbols(dict.functions());
+      all.objects.entries = in_gnu_order(dict.objects().read_all());
+      all.functions.entries = in_gnu_order(dict.functions().read_all());
     }
   });
   return all;
@@ -27,7 +40,7 @@ WrittenBindings unfiltered(const Dict& dict, unsigned workers) {
 
 WriteRequest Linker::request_for(const Dict& dict, bool shares_strings) const {
   WriteRequest request = WriteRequest::plain();
-  request.keeps_array_order = true;
+  request.keeps_array_flag = true;
   constexpr size_t types_worth_a_thread = 16000;
   request.workers = &dict == &output_ ? workers_for(dict.types().size(), types_worth_a_thread) : 1;
   request.bindings = keeps_all_symbols_ ? unfiltered(dict, request.workers) : reported.filter(dict);

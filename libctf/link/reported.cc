@@ -51,7 +51,9 @@ void Reported::settle_symbols() {
   for (uint32_t at = 0; at < counted.size(); ++at) {
     uint32_t& before = counted[at].type == STT_OBJECT ? objects : functions;
     counted[at].rank = before;
-    before += latest.find(counted[at].name) == at + 1;
+    Symbol& last = counted[latest.find(counted[at].name) - 1];
+    last.has_other_versions |= last.value != counted[at].value;
+    before += &last == &counted[at];
   }
   counted_ = std::move(counted);
   latest_ = std::move(latest);
@@ -61,10 +63,15 @@ SymbolEntries Reported::filter_symbols(const Bindings& bindings, uint32_t type,
                                        NameMapTo<TypeId>& survivors, MessageQueue& messages) const {
   std::vector<Binding> kept;
   const Symbol* highest = nullptr;
+  bool needs_names = false;
   for (const Binding& binding : bindings.read_all()) {
     const HashedName name = binding.name;
     const uint32_t ordinal = latest_.find(name);
-    if (ordinal == 0)
+    if (ordinal != 0 && binding.linkage == Linkage::doubtful)
+      messages.warn("symbol %s may get no type: an input's entry could also be that of a static "
+                    "of the same name",
+                    binding.name);
+    if (ordinal == 0 || binding.linkage > Linkage::declared)
       continue;
     const Symbol& symbol = counted_[ordinal - 1];
     if (symbol.type != type) {
@@ -75,12 +82,14 @@ SymbolEntries Reported::filter_symbols(const Bindings& bindings, uint32_t type,
     } else if (TypeId& survivor = survivors[name]; !survivor) {
       survivor = binding.type;
       kept.push_back(binding);
+      // The type is that of one version. A position would give it to the others too.
+      needs_names |= binding.linkage != Linkage::unknown && symbol.has_other_versions;
       highest = highest && highest > &symbol ? highest : &symbol;
     }
   }
 
   // An index costs a word an entry, and going without costs one for each symbol with no type.
-  if (!highest || highest->rank + 1 - kept.size() >= 3 * kept.size())
+  if (!highest || needs_names || highest->rank + 1 - kept.size() >= 3 * kept.size())
     return {sorted_by_name(kept)};
   SymbolEntries positional{{}, true};
   for (const Symbol& symbol : std::span(counted_.data(), highest + 1))

@@ -42,6 +42,8 @@ private:
     uint32_t value;
     /// Among the counted symbols: how many of its type with a lower index are not superseded.
     uint32_t rank = 0;
+    /// The last report of a name that has also been reported at another address.
+    bool has_other_versions = false;
   };
 
   void add_offered(std::span<const OfferedString> strings);

@@ -4,6 +4,12 @@
 
 namespace ctf {
 
+void Bindings::Decoded::check() const {
+  if (follows_other_table)
+    fail(ECTF_SYMTAB, "the symbols' types cannot be read: they follow the order of a symbol table, "
+                      "which has changed since they were written");
+}
+
 void Bindings::match_symbols(Decoded& into) const {
   const SymbolTable& symbols = dict_.symbols();
   const SymbolTraits& traits = dict_.traits().symbols;
@@ -12,6 +18,9 @@ void Bindings::match_symbols(Decoded& into) const {
   if (types.empty() || !symbols.exists() || traits.meaning != SymbolTraits::Meaning::this_table)
     return;
   symbols.check_long_names();
+  into.follows_other_table = traits.checksum && *traits.checksum != symbols.checksum();
+  if (into.follows_other_table)
+    return;
   const uint32_t wanted = kind_ == BindingKind::object ? STT_OBJECT : STT_FUNC;
   size_t used = 0;
   for (size_t index = 0; index < symbols.size() && used < types.size(); ++index) {
@@ -20,7 +29,7 @@ void Bindings::match_symbols(Decoded& into) const {
     const TypeId type = has_entry ? types[used++] : TypeId();
     into.by_symbol.push_back(type);
     if (type)
-      into.entries.push_back({symbol.name, type});
+      into.entries.push_back({symbol.name, type, linkage_of(symbol)});
   }
 
   // One entry left over may be a function section's padding.
@@ -44,26 +53,43 @@ void Bindings::decode(Decoded& into) const {
 std::vector<Binding> Bindings::read_all() const {
   Decoded fresh;
   decode(fresh);
+  fresh.check();
   fresh.entries.insert(fresh.entries.end(), added_.begin(), added_.end());
   return std::move(fresh.entries);
 }
 
 const Bindings::Decoded& Bindings::decoded() const {
-  return decoded_.get([this](Decoded& into) { decode(into); });
+  const Decoded& decoded = decoded_.get([this](Decoded& into) { decode(into); });
+  decoded.check();
+  return decoded;
 }
 
-NameMapTo<TypeId>& Bindings::names() const {
-  return names_.get([this](NameMapTo<TypeId>& map) {
-    map.reserve(size());
-    for (const std::vector<Binding>* entries : {&added_, &decoded().entries})
-      for (const Binding& binding : *entries)
-        if (TypeId& type = map[binding.name]; !type)
-          type = binding.type;
+Bindings::Names& Bindings::names() const {
+  return names_.get([this](Names& names) {
+    const auto for_each_entry = [this](auto visit) {
+      for (const std::vector<Binding>* entries : {&added_, &decoded().entries})
+        std::ranges::for_each(*entries, visit);
+    };
+    names.types.reserve(size());
+    for_each_entry([&](const Binding& binding) {
+      if (TypeId& type = names.types[binding.name]; !type)
+        type = binding.type;
+      else
+        names.repeated[binding.name] = true;
+    });
+    if (names.repeated.size() == 0)
+      return;
+    NameMapTo<const Binding*> best;
+    for_each_entry([&](const Binding& binding) {
+      if (binding.type && names.repeated.find(binding.name))
+        if (const Binding*& held = best[binding.name]; !held || binding.linkage < held->linkage)
+          names.types.existing(binding.name) = (held = &binding)->type;
+    });
   });
 }
 
 void Bindings::add(Binding binding) {
-  TypeId& type = names()[binding.name];
+  TypeId& type = names().types[binding.name];
   assert(!type);
   added_.push_back(binding);
   type = binding.type;
@@ -80,8 +106,8 @@ void Bindings::truncate(size_t count) noexcept {
     names_.reset();
   }
   for (; added_.size() > count; added_.pop_back())
-    if (NameMapTo<TypeId>* map = names_.peek())
-      map->existing(added_.back().name) = {};
+    if (Names* names = names_.peek())
+      names->types.existing(added_.back().name) = {};
 }
 
 TypeId Bindings::find_by_position(size_t symbol_index) const {
@@ -90,6 +116,8 @@ TypeId Bindings::find_by_position(size_t symbol_index) const {
 }
 
 void Bindings::forget_symbols() {
+  matches_.reset();
+  symbol_index_.reset();
   if (is_positional()) {
     decoded_.reset();
     names_.reset();

@@ -4,7 +4,8 @@
 // of its kind in the symbol table.
 #pragma once
 
-#include "model/ids.h"
+#include "model/stored_form.h"
+#include "model/symbol_table.h"
 #include "support/flat_table.h"
 #include "support/lazy.h"
 
@@ -24,9 +25,33 @@ template <class T> struct ByBindingKind : std::array<T, binding_kinds.size()> {
   const T& operator[](BindingKind kind) const { return this->data()[static_cast<size_t>(kind)]; }
 };
 
+/// What a symbol table has told of the symbol that an entry describes. The first four can be a
+/// global's, and outrank each other in this order.
+enum class Linkage : uint8_t {
+  strong,
+  unknown,
+  weak,
+  /// The entry's file only refers to it.
+  declared,
+  /// It is either a global or a local of the same name.
+  doubtful,
+  local,
+  /// There is no such symbol: the compiler has done without it, or another has overridden it.
+  absent,
+};
+
+inline Linkage linkage_of(const ElfSymbol& symbol) {
+  if (symbol.is_local())
+    return Linkage::local;
+  if (symbol.section == SHN_UNDEF)
+    return Linkage::declared;
+  return symbol.binding == STB_WEAK ? Linkage::weak : Linkage::strong;
+}
+
 struct Binding {
   const char* name;
   TypeId type;
+  Linkage linkage = Linkage::unknown;
 };
 
 /// Borrowed values at even steps, in the host's byte order and at any alignment.
@@ -83,10 +108,20 @@ public:
                : (added_first ? decoded().entries : added_)[position - first.size()];
   }
 
-  /// 0 if absent. The first entry of a name wins.
-  TypeId find(const HashedName& name) const { return names().find(name); }
+  /// 0 if absent. Of the entries of a name, the first of the best linkage wins.
+  TypeId find(const HashedName& name) const { return names().types.find(name); }
+  bool has_several(const HashedName& name) const { return names().repeated.find(name); }
   /// The type in the positional entry of that symbol; else 0.
   TypeId find_by_position(size_t symbol_index) const;
+  /// No symbol from this index on has a positional entry.
+  size_t positions() const { return decoded().by_symbol.size(); }
+
+  /// What queries have worked out from the symbol table, and from the entries with it. They are
+  /// dropped when those change.
+  using Memo = Lazy<std::unique_ptr<Attachment>>;
+  const Memo& symbol_index() const { return symbol_index_; }
+  const Memo& matches() const { return matches_; }
+  void forget_matches() { matches_.reset(); }
 
   /// The name must be new to this table, and outlive it.
   void add(Binding binding);
@@ -102,12 +137,20 @@ private:
   struct Decoded {
     std::vector<Binding> entries;
     std::vector<TypeId> by_symbol;
+    bool follows_other_table = false;
+
+    void check() const;
+  };
+
+  struct Names {
+    NameMapTo<TypeId> types;
+    NameMapTo<bool> repeated;
   };
 
   void decode(Decoded& into) const;
   void match_symbols(Decoded& into) const;
   const Decoded& decoded() const;
-  NameMapTo<TypeId>& names() const;
+  Names& names() const;
 
   const Dict& dict_;
   BindingKind kind_;
@@ -116,7 +159,9 @@ private:
   /// Below this, an added name may hide a stored one that came to light later.
   size_t added_before_decoding_ = 0;
   Lazy<Decoded> decoded_;
-  Lazy<NameMapTo<TypeId>> names_;
+  Lazy<Names> names_;
+  Memo symbol_index_;
+  Memo matches_;
 };
 
 } // namespace ctf

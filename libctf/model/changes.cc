@@ -38,6 +38,7 @@ void Dict::append_enumerator(Type type, Enumerator enumerator) {
 
 void Dict::bind(BindingKind kind, const char* name, TypeId type) {
   bindings_[kind].add({keep(name), type});
+  bindings_[BindingKind::object].forget_matches();
 }
 
 void Dict::extend(Extension extension) {
@@ -54,11 +55,13 @@ void Dict::extend(Extension extension) {
   append_all(storage_, std::move(extension.storage));
   for (const BindingKind kind : binding_kinds)
     bindings_[kind].add_all(std::move(extension.bindings[kind]));
+  bindings_[BindingKind::object].forget_matches();
   assert(!names_owner_);
   names_owner_ = std::move(extension.names_owner);
   cu_name_ = cu_name;
   provenance_ = extension.provenance;
-  traits_.states_array_order |= extension.states_array_order;
+  extension.arrays.is_flagged |= traits_.arrays.is_flagged;
+  traits_.arrays = extension.arrays;
   indexes_.forget_all();
 }
 
@@ -82,8 +85,11 @@ void Dict::restore(const Mark& mark) noexcept {
       indexes_.forget_references();
     invalidate_layouts();
   });
-  for (const BindingKind kind : binding_kinds)
+  for (const BindingKind kind : binding_kinds) {
+    if (bindings_[kind].added().size() > mark.bindings[kind])
+      bindings_[BindingKind::object].forget_matches();
     bindings_[kind].truncate(mark.bindings[kind]);
+  }
 }
 
 void Dict::roll_back(const Mark& mark) noexcept {

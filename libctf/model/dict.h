@@ -145,9 +145,7 @@ public:
   uint32_t pointer_size() const { return data_model_ == CTF_MODEL_LP64 ? 8 : 4; }
   void set_symbol_order(endian order);
   /// Whether array types are known to nest inside out.
-  bool has_inverted_arrays() const {
-    return provenance_.inverted_arrays && !traits_.states_array_order;
-  }
+  bool has_inverted_arrays() const { return traits_.arrays.order == ArrayOrder::inside_out; }
 
   // What those who remember things about the dict must watch.
 

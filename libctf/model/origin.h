@@ -10,12 +10,14 @@
 
 namespace ctf {
 
+/// How the compilers that a file names nest arrays. GCC before 14 does it inside out.
+enum class Compilers : uint8_t { unknown, inverting, proper, both };
+
 /// What the surrounding file says and a dict itself does not record.
 struct Provenance {
   /// The data model of the ELF class, or 0 if the class is unknown.
   int elf_model = 0;
-  /// Only GCC before 14 made the file, so array types nest inside out.
-  bool inverted_arrays = false;
+  Compilers compilers = Compilers::unknown;
   Machine machine{};
 
   bool operator==(const Provenance&) const = default;

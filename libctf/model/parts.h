@@ -48,7 +48,7 @@ struct Extension {
   /// Null keeps the dict's own.
   const char* cu_name = nullptr;
   Provenance provenance;
-  bool states_array_order = false;
+  ArrayTraits arrays;
 };
 
 } // namespace ctf

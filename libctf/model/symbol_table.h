@@ -7,8 +7,10 @@
 #include "support/result.h"
 
 #include <elf.h>
+#include <zlib.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace ctf {
 
@@ -17,7 +19,17 @@ struct ElfSymbol {
   uint32_t type;
   uint32_t section;
   uint64_t value;
-  bool is_local = false;
+  uint64_t size = 0;
+  uint32_t binding = STB_GLOBAL;
+
+  /// Symbols of one place are names for one thing.
+  using Place = std::tuple<uint32_t, uint32_t, uint64_t, uint64_t>;
+  Place place() const { return {type, section, value, size}; }
+  bool is_local() const { return binding == STB_LOCAL; }
+  /// Things of no size share their addresses with others.
+  bool may_be_alias() const {
+    return binding == STB_WEAK && size != 0 && section != SHN_UNDEF && section < SHN_LORESERVE;
+  }
 
   /// Whether the symbol has a positional entry.
   bool is_counted(SymbolTraits::Counted rule = SymbolTraits::Counted::usual) const {
@@ -48,9 +60,30 @@ public:
            names_.view() == other.names_.view();
   }
 
+  /// Whether the two read the very same bytes.
+  bool is_same_as(const SymbolTable& other) const {
+    return order == other.order && entries_.data() == other.entries_.data() &&
+           entries_.size() == other.entries_.size() && entry_size_ == other.entry_size_ &&
+           names_.view().data() == other.names_.view().data();
+  }
+  const void* address() const { return entries_.data(); }
+
   ElfSymbol operator[](size_t index) const {
     const std::byte* entry = entries_.data() + index * entry_size_;
     return entry_size_ == sizeof(Elf64_Sym) ? decode<Elf64_Sym>(entry) : decode<Elf32_Sym>(entry);
+  }
+
+  /// Of the kinds and names of the symbols that have positional entries, in their order.
+  uint32_t checksum() const {
+    check_long_names();
+    uLong sum = 0;
+    for (size_t index = 0; index < size(); ++index)
+      if (const ElfSymbol symbol = (*this)[index]; symbol.is_counted()) {
+        const Bytef kind = symbol.type;
+        sum = crc32_z(crc32(sum, &kind, 1), reinterpret_cast<const Bytef*>(symbol.name),
+                      std::strlen(symbol.name));
+      }
+    return sum;
   }
 
   /// For whoever is about to read every name.
@@ -65,9 +98,12 @@ private:
   template <class Sym> ElfSymbol decode(const std::byte* entry) const {
     const auto symbol = load<Sym>(entry);
     const char* name = names_.find(in_order(symbol.st_name, order));
-    return {name ? name : "", ELF32_ST_TYPE(uint32_t{symbol.st_info}),
-            in_order(symbol.st_shndx, order), in_order(symbol.st_value, order),
-            ELF32_ST_BIND(symbol.st_info) == STB_LOCAL};
+    return {name ? name : "",
+            ELF32_ST_TYPE(uint32_t{symbol.st_info}),
+            in_order(symbol.st_shndx, order),
+            in_order(symbol.st_value, order),
+            in_order(symbol.st_size, order),
+            ELF32_ST_BIND(symbol.st_info + 0U)};
   }
 
   Bytes entries_;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace ctf {
 
@@ -30,6 +31,19 @@ struct SymbolTraits {
   bool shares_table_with_parent = true;
   /// The entries follow the dynamic symbol table.
   bool follows_dynamic_table = false;
+  /// That of the table which the entries were made for, if the file says.
+  std::optional<uint32_t> checksum{};
+};
+
+/// Whether the array type for short[2][3] has 2 elements or, inside out, 3. Arrays of an unknown
+/// order are taken as they are stored.
+enum class ArrayOrder : uint8_t { outermost_first, inside_out, unknown };
+
+struct ArrayTraits {
+  ArrayOrder order = ArrayOrder::outermost_first;
+  /// The file itself gives the order: in a way that only this library reads, or by a flag.
+  bool is_noted = false;
+  bool is_flagged = false;
 };
 
 struct Traits {
@@ -37,12 +51,13 @@ struct Traits {
   bool names_repeat = false;
   /// A bit-field is a narrow integer under the name of its base type, and not a slice.
   bool has_integer_bit_fields = false;
+  /// An enum that is only declared may be stored as one without enumerators.
+  bool has_empty_forwards = false;
   /// The file gave the sizes of numbers in bits. The records have them in bytes.
   bool stored_sizes_in_bits = false;
-  /// The file itself says that its array types nest outermost first.
-  bool states_array_order = false;
   /// As a child, it refuses a parent whose IDs have another width.
   bool needs_parent_of_same_width = false;
+  ArrayTraits arrays{};
   SymbolTraits symbols{};
 };
 

@@ -102,7 +102,35 @@ constexpr Spelling spellings[] = {{"int"},
                                   {"_Complex long double"},
                                   {"long double complex"}};
 
+constexpr Spelling short_spellings[] = {{"int"},
+                                        {"unsigned int"},
+                                        {"long"},
+                                        {"unsigned long"},
+                                        {"short"},
+                                        {"unsigned short"},
+                                        {"long long"},
+                                        {"unsigned long long"},
+                                        {"char"},
+                                        {"signed char"},
+                                        {"unsigned char"},
+                                        {"__int128"},
+                                        {"unsigned __int128"},
+                                        {"_Bool"},
+                                        {"float"},
+                                        {"double"},
+                                        {"long double"},
+                                        {"complex float"},
+                                        {"complex double"},
+                                        {"complex long double"}};
+
+constexpr unsigned longest = 4;
+
 } // namespace
+
+const char* NumberWords::short_spelling() const {
+  const auto found = std::ranges::find(short_spellings, essence(counts_), &Spelling::essence);
+  return found != std::end(short_spellings) && total_ <= longest ? found->text : nullptr;
+}
 
 bool NumberWords::add(std::string_view word) {
   const uint64_t count = count_of(word);
@@ -112,7 +140,6 @@ bool NumberWords::add(std::string_view word) {
 }
 
 TypeId NumberWords::find(const Dict& dict) const {
-  constexpr unsigned longest = 4;
   const uint64_t wanted = essence(counts_);
   for (const Spelling& spelling : spellings)
     if (spelling.essence == wanted && total_ <= longest)

@@ -13,6 +13,8 @@ public:
 
   /// The type under whichever spelling the dict or its parent has; else 0.
   TypeId find(const Dict& dict) const;
+  /// Such as "unsigned long"; null if the words make no type.
+  const char* short_spelling() const;
 
 private:
   /// Four bits count each word.

@@ -3,13 +3,13 @@
 #include "query/declaration.h"
 
 #include "query/c_tokens.h"
+#include "query/lookup.h"
+#include "query/number_names.h"
 #include "query/type_name.h"
 #include "query/types.h"
 
 namespace ctf {
 namespace {
-
-constexpr std::string_view bit_field_mark = " bitfield";
 
 class DeclarationPrinter {
 public:
@@ -100,7 +100,7 @@ private:
         shape.base = type;
       }
     }
-    if (shape.base && shape.base->record().is_bit_field() && !shape.width &&
+    if (shape.base && is_integer_bit_field(*shape.base) && !shape.width &&
         !is_whole_boolean(*shape.base))
       shape.width = shape.base->record().encoding().cte_bits;
     if (!shape.steps.empty())
@@ -128,9 +128,13 @@ private:
         out_ << keyword_of(kind) << ' ';
   }
 
-  void put_number(std::string_view name) {
-    // Some producers mark a bit-field in its name, and GCC uses a macro's name for _Complex.
-    name = name.substr(0, std::min(name.find(':'), name.rfind(bit_field_mark)));
+  void put_number(Type number) {
+    const std::string_view name = unmarked_name(number.name());
+    // An enum's bit-field is an integer named after the tag.
+    if (is_integer_bit_field(number) && !short_spelling(number) &&
+        find_name(dict_, Namespace::enums, name))
+      out_ << keyword_of(Kind::enumeration);
+    // GCC uses a macro's name for _Complex.
     if (name.starts_with("complex "))
       out_ << "_C" << name.substr(1);
     else
@@ -153,7 +157,7 @@ private:
     if (!*base->name())
       out_ << '{';
     else if (is_number(kind))
-      put_number(base->name());
+      put_number(*base);
     else
       out_ << (kind == Kind::forward && space == Namespace::ordinary ? "struct " : "")
            << base->name();

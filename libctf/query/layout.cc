@@ -4,6 +4,7 @@
 //   struct { char c; int i; }  i at 4, size 8: 4     i at 2, size 6: 2     i at 1, size 5: 1
 #include "query/layout.h"
 
+#include "query/number_names.h"
 #include "support/small_stack.h"
 
 namespace ctf {
@@ -363,7 +364,7 @@ Result<uint64_t> alignment_of(const Dict& dict, Type type) {
 
 Result<ctf_ext_extent_t> extent_of(const Dict& dict, Type type) {
   const uint64_t size = CTF_TRY(size_of(dict, type));
-  if (type.kind() == Kind::slice || type.record().is_bit_field()) {
+  if (type.kind() == Kind::slice || is_integer_bit_field(type)) {
     const ctf_encoding_t encoding = CTF_TRY(encoding_of(dict, type));
     return ctf_ext_extent_t{encoding.cte_offset, encoding.cte_bits, true, false};
   }

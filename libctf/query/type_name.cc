@@ -17,7 +17,7 @@ namespace {
 using namespace std::string_view_literals;
 
 bool prints_outermost_bound_first(const Dict& owner) {
-  return settings().gnu_compatible ? owner.traits().states_array_order
+  return settings().gnu_compatible ? owner.traits().arrays.is_flagged
                                    : !owner.has_inverted_arrays();
 }
 

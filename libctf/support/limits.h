@@ -10,6 +10,8 @@ namespace ctf::limits {
 inline constexpr unsigned depth = 1024;
 /// Pointers, qualifiers, arrays and functions in one declarator; C promises 12.
 inline constexpr unsigned declarator_links = 16384;
+/// Types added to make a dict's arrays nest outermost first, beyond as many as it had.
+inline constexpr size_t renested_rows = size_t{1} << 18;
 /// Members that a link in GNU mode looks at, to learn whether GNU could align one member.
 inline constexpr unsigned gnu_alignment_steps = 384;
 /// Levels of parentheses in a C type name that is looked up; C promises 63. These recurse.

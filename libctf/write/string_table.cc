@@ -7,7 +7,7 @@ namespace ctf {
 
 StringTableWriter::StringTableWriter(const Draft& draft, endian order)
     : strings_(draft.types->strings()), external_(draft.external_strings),
-      kept_(draft.kept_strings), order_(order), workers_(draft.workers),
+      kept_(draft.kept_strings), remark_(draft.remark), order_(order), workers_(draft.workers),
       unchanged_(std::min(strings_.stored().size(), kept_.size())),
       added_handles_(strings_.added_count()) {
   texts_.reserve(strings_.added_count());
@@ -63,6 +63,8 @@ Buffer StringTableWriter::finish(Buffer& out) {
   table.append(bytes_at(kept_.view().data(), kept_.size()));
   if (table.size() == 0)
     table.put('\0');
+  if (table.size() == 1 && !remark_.empty())
+    table.append(bytes_at(remark_.c_str(), remark_.size() + 1));
 
   const NameMap kept = index_kept_strings();
   const auto place = [&](std::string_view text) -> uint32_t {

@@ -27,6 +27,7 @@ private:
   const Strings& strings_;
   const NameMapTo<StringRef>* external_;
   StringSection kept_;
+  const std::string& remark_;
   endian order_;
   unsigned workers_;
   /// Stored references below this stay valid.

@@ -6,6 +6,7 @@
 #include "write/compress.h"
 
 #include <optional>
+#include <string>
 
 namespace ctf {
 
@@ -30,8 +31,8 @@ struct WriteRequest {
   /// Types keep their places and the string table is extended, as ctf_write and a link do it. The
   /// IDs in the records are not checked. Otherwise all is laid out afresh.
   bool keeps_layout = false;
-  /// Whether to pass on what the dict states about the order of its arrays.
-  bool keeps_array_order = !settings().gnu_compatible;
+  /// Whether to pass on a flag that gives the order of the dict's arrays.
+  bool keeps_array_flag = !settings().gnu_compatible;
 
   /// How many threads may share the work.
   unsigned workers = 1;
@@ -47,6 +48,8 @@ struct WriteRequest {
 
   /// What to leave out the types of.
   const Dict* parent = nullptr;
+  /// How many of its types a child may cite. Any others are not in the parent's own file.
+  size_t citable_types = SIZE_MAX;
   const char* parent_name = nullptr;
   const char* parent_label = nullptr;
 
@@ -60,6 +63,8 @@ struct Draft {
   /// Only its records, facts, traits and strings count. It is the dict itself, or else `copy`.
   const Dict* types = nullptr;
   DictRef copy;
+  /// Another dict whose strings the copy may borrow.
+  DictRef lender;
   WrittenBindings bindings;
   /// For a format that spells out each function symbol's signature: the entries lead here.
   DictRef signatures;
@@ -68,7 +73,9 @@ struct Draft {
   const char* parent_name = nullptr;
   const char* parent_label = nullptr;
   const char* cu_name = nullptr;
-  bool states_array_order = false;
+  bool flags_array_order = false;
+  /// To be the first string, unless there is a table to extend.
+  std::string remark;
 
   /// The string table to extend, if any.
   StringSection kept_strings;

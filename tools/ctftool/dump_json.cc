@@ -25,7 +25,7 @@ public:
     out.text("parent_name", ctf_parent_name(dict_));
     out.text("parent_label", ctf_ext_parent_label(dict_));
     put_list(out, "labels", list_in_dict, Labels(dict_), &JsonDumper::put_label);
-    put_list(out, "types", list_in_dict, types_of(dict_), &JsonDumper::put_type);
+    put_types(out);
     for (const Table& table : binding_tables)
       put_list(out, table.json_key, list_in_dict, bindings_of(dict_, table),
                &JsonDumper::put_binding);
@@ -39,6 +39,20 @@ private:
     out.objects(key, spacing, items,
                 [&](JsonObject& object, const Item& item) { (this->*put)(object, item); });
     ok_ &= input_.reached_end(items);
+  }
+
+  /// An array's type and length must agree with its spelling, whichever way it was stored.
+  void put_types(JsonObject& out) {
+    const Dict renested(ctf_ext_renest_arrays(dict_));
+    if (!renested) {
+      report_library_error(input_.place, dict_, ctf_errno(dict_));
+      ok_ = false;
+    }
+    dict_ = renested ? renested.get() : dict_;
+    put_list(out, "types", list_in_dict, types_of(dict_), &JsonDumper::put_type);
+    if (dict_ != input_.get())
+      report_queued(input_.place, dict_);
+    dict_ = input_.get();
   }
 
   void report_fault_in(ctf_id_t type) {

@@ -124,7 +124,8 @@ private:
     if (model_)
       ctf_setmodel(output_.get(), *model_);
     Elf_Scn* dynamic = target_ ? target_->section(SHT_DYNSYM) : nullptr;
-    const int flags = options_.sharing | (dynamic ? 0 : CTF_LINK_NO_FILTER_REPORTED_SYMS) |
+    const int flags = options_.sharing | CTF_EXT_LINK_RENEST_ARRAYS |
+                      (dynamic ? 0 : CTF_LINK_NO_FILTER_REPORTED_SYMS) |
                       (options_.omits_variables ? CTF_LINK_OMIT_VARIABLES_SECTION : 0);
     progress_.show("deduplicating %zu input%s", added_, plural(added_));
     if (ctf_link(output_.get(), flags) < 0)

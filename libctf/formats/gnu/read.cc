@@ -1,6 +1,7 @@
 // Version 2 and 3 in the host's byte order are used where they lie. The rest is decoded.
 #include "formats/ctf/decode.h"
 #include "formats/ctf/header_text.h"
+#include "formats/ctf/remark.h"
 #include "formats/gnu/gnu.h"
 #include "read/records.h"
 
@@ -24,6 +25,34 @@ Header upgraded(Header header, const Sections& decoded) {
   header.offsets[string_section] = header.offsets[type_section] + decoded[type_section].size();
   header.offsets[section_count] = header.offsets[string_section] + decoded[string_section].size();
   return header;
+}
+
+/// GCC writes version 3 without either of these flags, and a linker keeps its nesting and sets
+/// both.
+bool may_be_from_compiler(const Header& header) {
+  return header.flags & CTF_F_IDXSORTED || !(header.flags & CTF_F_DYNSTR);
+}
+
+ArrayTraits array_traits(const Header& header, const DictParts& parts) {
+  using enum ArrayOrder;
+  if (header.flags & CTF_F_ARRNELEMS)
+    return {.is_flagged = true};
+  if (const std::string_view remark = remark_in(parts.strings.stored());
+      remark == outermost_first_remark || remark == inside_out_remark)
+    return {.order = remark == inside_out_remark ? inside_out : outermost_first, .is_noted = true};
+  if (header.version != v3.version)
+    return {};
+  switch (parts.provenance.compilers) {
+  case Compilers::inverting:
+    return {inside_out};
+  case Compilers::proper:
+    return {outermost_first};
+  case Compilers::both:
+    return {unknown};
+  case Compilers::unknown:
+    break;
+  }
+  return {may_be_from_compiler(header) ? unknown : outermost_first};
 }
 
 void read(Bytes bytes, DictParts& parts) {
@@ -53,7 +82,7 @@ void read(Bytes bytes, DictParts& parts) {
   parts.bindings[BindingKind::function] = {Column<TypeId>(sections[function_section]),
                                            Column<StringRef>(sections[function_index_section])};
   parts.bindings[BindingKind::variable] = pairs_in(sections[variable_section]);
-  parts.traits.states_array_order = header.flags & CTF_F_ARRNELEMS;
+  parts.traits.arrays = array_traits(header, parts);
   parts.traits.symbols.follows_dynamic_table = header.flags & CTF_F_DYNSTR;
   parts.form.format_number = CTF_EXT_FORMAT_GNU_V3;
   keep_header(&dialect == &v1 ? upgraded(header, sections) : header, parts);
@@ -74,7 +103,7 @@ std::vector<std::string> describe_header(const Dict& dict) {
   const Header* kept = kept_header(dict);
   Header header = kept ? *kept : Header{{v3.magic, v3.version, 0, endian::native}};
   // A link's output can gain this from its inputs.
-  if (dict.traits().states_array_order)
+  if (dict.traits().arrays.is_flagged)
     header.flags |= CTF_F_ARRNELEMS;
   return header_items(dict, header, version_name(header.version));
 }

@@ -3,6 +3,7 @@
 #include "convert/fitted_types.h"
 #include "formats/ctf/encode.h"
 #include "formats/gnu/gnu.h"
+#include "query/arrays.h"
 
 namespace ctf::gnu {
 namespace {
@@ -20,18 +21,28 @@ void put_record(Type type, Rewriter& out) {
 
 constexpr Fitting fitting{"CTF version 4", v3.ids, {}, own_order, put_record};
 
+/// Without one, a reader would go by the compilers of whatever file the dict ends up in.
+bool needs_array_remark(const Dict& dict, const WriteRequest& request) {
+  const ArrayTraits& arrays = dict.traits().arrays;
+  return request.keeps_layout ? arrays.is_noted
+                              : arrays.order != ArrayOrder::unknown && has_uneven_arrays(dict);
+}
+
 Draft lower(const Dict& dict, WriteRequest& request) {
   const FittedTypes types(dict, request, fitting);
-  WrittenBindings bindings = request.bindings ? std::move(*request.bindings) : named_bindings(dict);
+  WrittenBindings bindings =
+      request.bindings ? std::move(*request.bindings) : named_bindings(dict, !request.keeps_layout);
   if (request.symbols) {
-    bindings.objects = entries_in_order(dict, BindingKind::object, *request.symbols, false);
-    bindings.functions = entries_in_order(dict, BindingKind::function, *request.symbols, false);
+    put_in_order(dict, *request.symbols, false, bindings);
     bindings.follow_dynamic_table = request.symbols_are_dynamic;
   }
   types.renumber(bindings.objects.entries);
   types.renumber(bindings.variables);
   types.renumber(bindings.functions.entries);
-  return types.draft(std::move(bindings));
+  Draft draft = types.draft(std::move(bindings));
+  if (!draft.flags_array_order && needs_array_remark(dict, request))
+    draft.remark = dict.has_inverted_arrays() ? inside_out_remark : outermost_first_remark;
+  return draft;
 }
 
 Encoded encode(const Draft& draft, endian order) {
@@ -53,7 +64,7 @@ Encoded encode(const Draft& draft, endian order) {
   out.put_types();
   return out.finish(CTF_F_NEWFUNCINFO | (bindings.follow_dynamic_table ? CTF_F_DYNSTR : 0) |
                     (bindings.promise_order ? CTF_F_IDXSORTED : 0) |
-                    (draft.states_array_order ? CTF_F_ARRNELEMS : 0));
+                    (draft.flags_array_order ? CTF_F_ARRNELEMS : 0));
 }
 
 Buffer compress(Bytes encoded, Deflater* deflate) { return compress_body(encoded, v3, deflate); }

@@ -2,7 +2,9 @@
 // symbol table.
 #include "convert/bindings.h"
 #include "convert/fitted_types.h"
+#include "formats/sun/numbers.h"
 #include "formats/sun/sun.h"
+#include "query/arrays.h"
 #include "query/types.h"
 
 namespace ctf::sun {
@@ -41,20 +43,6 @@ std::vector<TypeIndex> order_types(const Dict& dict) {
   return order;
 }
 
-/// The enum or typedef beneath the slice is lost.
-void put_bit_field(Type slice, Rewriter& out) {
-  const Result<Type> base = resolve_unsliced(out.source(), out.source(), slice.id());
-  if (base.failed_with(ECTF_NOPARENT))
-    fail(ECTF_NOPARENT, "bit-field type 0x%x has its base in the parent, which is not imported",
-         slice.id().value);
-  const bool is_known = base && is_number(base->kind());
-  const uint32_t format = is_known ? base->record().encoding().cte_format : CTF_INT_SIGNED;
-  const uint32_t encoding = CTF_INT_DATA(format, 0U, slice.record().slice().bits);
-  out.add({out.add_name(is_known ? base->name() : "int"), is_known ? base->kind() : Kind::integer,
-           false, 0, slice.record().size()},
-          bytes_at(&encoding, sizeof encoding));
-}
-
 void add_slice_offsets(Type container, std::byte* copy) {
   const Record record = container.record();
   for (uint32_t at = 0; at < record.vlen(); ++at)
@@ -69,7 +57,7 @@ void add_slice_offsets(Type container, std::byte* copy) {
 
 void put_record(Type type, Rewriter& out) {
   if (type.kind() == Kind::slice)
-    return put_bit_field(type, out);
+    return put_slice(type, out);
   std::byte* copy = out.copy(type);
   out.clear(Flag::unlisted);
   if (has_members(type.kind()))
@@ -78,9 +66,16 @@ void put_record(Type type, Rewriter& out) {
     store(copy + Record::name_field, StringRef());
 }
 
-Fitting fitting_for(const Dict& dict, const Dialect& dialect) {
+void put_respelled(Type type, Rewriter& out) {
+  is_number(type.kind()) ? put_number(type, out) : put_record(type, out);
+}
+
+/// A dict of this family is written back as it is, unless it is to stand before a new parent.
+Fitting fitting_for(const Dict& dict, const WriteRequest& request, const Dialect& dialect) {
+  const bool is_written_back =
+      dict.traits().names_repeat && (!request.parent || request.parent == dict.parent());
   Fitting fitting{&dialect == &v2 ? "CTF version 2" : "CTF version 3", dialect.ids, family_traits,
-                  order_types, put_record};
+                  order_types, is_written_back ? put_record : put_respelled};
   fitting.traits.stored_sizes_in_bits = dict.traits().stored_sizes_in_bits && &dialect == &v2;
   return fitting;
 }
@@ -89,7 +84,7 @@ class Lowering {
 public:
   Lowering(const Dict& dict, const WriteRequest& request, const Dialect& dialect)
       : dict_(dict), request_(request), format_(dialect.records),
-        fitting_(fitting_for(dict, dialect)), types_(dict, request, fitting_) {}
+        fitting_(fitting_for(dict, request, dialect)), types_(dict, request, fitting_) {}
 
   Draft run() {
     for (const Type type : types_.types().own_types()) {
@@ -97,15 +92,18 @@ public:
       check_offsets(type);
     }
 
-    WrittenBindings bindings = named_bindings(dict_);
-    bindings.variables.clear();
-    make_positional(BindingKind::object, bindings.objects);
-    make_positional(BindingKind::function, bindings.functions);
+    WrittenBindings bindings = positional_bindings();
     DictRef signatures = spell_out(bindings.functions.entries);
     types_.renumber(bindings.objects.entries);
 
     Draft draft = types_.draft(std::move(bindings));
     draft.signatures = std::move(signatures);
+    if (checksum_) {
+      Text remark;
+      remark << checksum_remark << Decimal{*checksum_};
+      draft.remark = remark.view();
+    }
+    label_child(draft);
     warn_of_losses();
     return draft;
   }
@@ -130,17 +128,39 @@ private:
                         "has a member at too high a bit offset for its size", UINT16_MAX);
   }
 
-  void make_positional(BindingKind kind, SymbolEntries& symbols) {
-    const Bindings& own = dict_.bindings(kind);
+  WrittenBindings positional_bindings() {
+    WrittenBindings bindings;
     const bool has_other_table = request_.symbols && *request_.symbols != dict_.symbols();
-    if (!has_other_table && dict_.traits().symbols.has_entry_for_each && own.added().empty()) {
-      symbols = stored_entries(own);
+    const bool has_added = !dict_.objects().added().empty() || !dict_.functions().added().empty();
+    if (!has_other_table && dict_.traits().symbols.has_entry_for_each && !has_added) {
+      bindings.objects = stored_entries(dict_.objects());
+      bindings.functions = stored_entries(dict_.functions());
+      checksum_ = dict_.traits().symbols.checksum;
     } else if (request_.symbols || dict_.symbols().exists()) {
-      symbols = entries_in_order(dict_, kind, request_.symbols.value_or(dict_.symbols()), true);
-    } else if (!symbols.is_positional) {
-      drops_symbols_ |= !symbols.entries.empty();
-      symbols = {{}, true};
+      const SymbolTable symbols = request_.symbols.value_or(dict_.symbols());
+      put_in_order(dict_, symbols, true, bindings);
+      checksum_ = symbols.checksum();
+    } else {
+      bindings = named_bindings(dict_, false);
+      bindings.variables.clear();
+      for (SymbolEntries* symbols : {&bindings.objects, &bindings.functions})
+        if (!symbols->is_positional) {
+          drops_symbols_ |= !symbols->entries.empty();
+          *symbols = {{}, true};
+        }
     }
+    return bindings;
+  }
+
+  /// Readers expect a child to have the label that it was made against, unless it has its own.
+  void label_child(Draft& draft) const {
+    const IdSpace ids = draft.types->ids();
+    const size_t count = draft.types->types().size();
+    const bool is_new_child = !dict_.traits().names_repeat || request_.parent;
+    if (is_new_child && draft.labels.empty() && !request_.labels && draft.parent_label &&
+        *draft.parent_label)
+      draft.labels.push_back(
+          {draft.parent_label, count == 0 ? TypeId() : ids.id_at(TypeIndex(count - 1))});
   }
 
   /// Afterwards the entries lead into the dict that is returned.
@@ -168,6 +188,9 @@ private:
                     count);
     if (dict_.cu_name())
       messages.warn("the CU name %s is dropped: the format has none", dict_.cu_name());
+    if (dict_.traits().arrays.order == ArrayOrder::unknown && has_uneven_arrays(dict_))
+      messages.warn("array bounds are written as stored, and may be reversed: the input does not "
+                    "say whether GCC before 14 made it");
     if (drops_symbols_)
       messages.warn("the types of symbols are dropped: the format needs a symbol table to order "
                     "them by, and none was given");
@@ -179,6 +202,7 @@ private:
   Fitting fitting_;
   FittedTypes types_;
   bool drops_symbols_ = false;
+  std::optional<uint32_t> checksum_;
 };
 
 } // namespace

@@ -1,9 +1,12 @@
 #include "formats/ctf/decode.h"
 #include "formats/ctf/header_text.h"
+#include "formats/ctf/remark.h"
 #include "formats/sun/sun.h"
 #include "read/records.h"
 
 #include <ctf-ext.h>
+
+#include <charconv>
 
 namespace ctf::sun {
 namespace {
@@ -99,6 +102,16 @@ void add_signature_types(Bytes section, const RecordFormat& format, DictParts& p
   parts.bindings[BindingKind::function].types = Column<TypeId>(parts.hold(std::move(entries)));
 }
 
+std::optional<uint32_t> noted_checksum(const Strings& strings) {
+  const std::string_view remark = remark_in(strings.stored());
+  uint32_t checksum = 0;
+  if (!remark.starts_with(checksum_remark) ||
+      std::from_chars(remark.data() + checksum_remark.size(), remark.end(), checksum).ec !=
+          std::errc())
+    return std::nullopt;
+  return checksum;
+}
+
 void read(Bytes bytes, DictParts& parts) {
   const Preamble preamble = *read_preamble(bytes, magic);
   const Dialect& dialect = dialect_of(preamble);
@@ -113,6 +126,7 @@ void read(Bytes bytes, DictParts& parts) {
   take_records(decoded.bytes(), format.last_kind, parts);
 
   parts.traits = family_traits;
+  parts.traits.symbols.checksum = noted_checksum(parts.strings);
   if (is_from_openbsd(parts, dialect)) {
     parts.traits.stored_sizes_in_bits = true;
     parts.traits.symbols.counted = SymbolTraits::Counted::all_defined;

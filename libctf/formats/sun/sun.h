@@ -40,8 +40,12 @@ inline constexpr Dialect v3{magic,
 inline constexpr Traits family_traits{
     .names_repeat = true,
     .has_integer_bit_fields = true,
+    .has_empty_forwards = true,
     .needs_parent_of_same_width = true,
     .symbols = {.has_entry_for_each = true, .shares_table_with_parent = false}};
+
+/// See remark.h. SymbolTable::checksum follows, in decimal.
+inline constexpr std::string_view checksum_remark = "libctf: symbol table ";
 
 Draft lower(const Dict& dict, const WriteRequest& request, const Dialect& dialect);
 

@@ -1,0 +1,15 @@
+// Integers, floats and bit-fields as Sun's readers expect them.
+#pragma once
+
+#include "convert/rewrite.h"
+
+namespace ctf::sun {
+
+/// Spells the name as Sun's producers do, and marks that of a bit-field.
+void put_number(Type number, Rewriter& out);
+
+/// A slice becomes an integer of its base's size and sign, named like "int:3". Readers take the
+/// first integer of a name, hidden or not, so under its base's name it could shadow that.
+void put_slice(Type slice, Rewriter& out);
+
+} // namespace ctf::sun
