@@ -19,6 +19,7 @@ core_sources = format_sources + files(
   'api/types.cc',
   'api/write.cc',
   'container/archive.cc',
+  'container/archive_symbols.cc',
   'container/assemble_archive.cc',
   'container/elf_compression.cc',
   'container/link_archives.cc',

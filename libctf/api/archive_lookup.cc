@@ -93,7 +93,13 @@ private:
 CTF_API ctf_dict_t* ctf_arc_lookup_symbol(ctf_archive_t* handle, unsigned long symbol_index,
                                           ctf_id_t* type, int* error) {
   return on_archive<ctf_dict_t*>(handle, error, [&](const Archive& archive) {
-    return find_symbol(archive, size_t{symbol_index}, type);
+    const std::optional<const Claim*> claim = archive.claim_on(symbol_index);
+    if (!claim)
+      return find_symbol(archive, size_t{symbol_index}, type);
+    give(type, *claim ? (*claim)->type.value : CTF_ERR);
+    if (!*claim)
+      return Result<ctf_dict_t*>(Error{ECTF_NOTYPEDAT});
+    return Result<ctf_dict_t*>(hand_over(DictRef(const_cast<Dict*>((*claim)->dict))));
   });
 }
 

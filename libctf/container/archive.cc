@@ -208,9 +208,11 @@ std::vector<DictRef> Archive::all_members() const {
 void Archive::flush() {
   for (std::atomic<Dict*>& cached : cache_)
     DictRef::adopt(cached.exchange(nullptr));
+  symbols_.forget();
 }
 
 void Archive::set_symbol_order(endian order) {
+  symbols_.forget();
   sections_.order = order;
   if (bare_)
     bare_->set_symbol_order(order);

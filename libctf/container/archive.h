@@ -1,6 +1,7 @@
 // What a ctf_archive_t is: a CTF archive, or a bare dict posing as an archive of one member.
 #pragma once
 
+#include "container/archive_symbols.h"
 #include "container/open_dict.h"
 
 #include <string>
@@ -38,6 +39,8 @@ public:
   /// Every shared dict, the one named .ctf first.
   std::vector<DictRef> all_members() const;
 
+  std::optional<const Claim*> claim_on(size_t symbol) const { return symbols_.find(*this, symbol); }
+
   void flush();
   void set_symbol_order(endian order);
 
@@ -54,6 +57,7 @@ private:
   std::string strings_name_;
   std::shared_ptr<Origin> origin_;
   DictRef bare_;
+  ArchiveSymbols symbols_;
   uint64_t model_ = 0;
   uint64_t names_offset_ = 0;
   uint64_t dicts_offset_ = 0;

@@ -15,18 +15,28 @@ SymbolMatches match_with(const Dict& dict, const SymbolIndex& index, bool takes_
   return {index, claims_of(alone, takes_variables)};
 }
 
-/// A weak alias gets an entry of its own, so that it keeps its type without the symbol table.
-std::vector<Binding> entries_with_aliases(const Dict& dict, BindingKind kind) {
+/// A weak alias gains an entry, so that it keeps its type without the symbol table. One for no
+/// symbol is left out if readers could take it for that of a real one.
+std::vector<Binding> true_entries(const Dict& dict, BindingKind kind) {
   std::vector<Binding> entries;
   const Dict* const alone[] = {&dict};
   for (const Claim& claim : claims_of(alone))
     if (claim.kind == kind)
       entries.push_back(claim);
   std::ranges::stable_sort(entries, {}, &Binding::linkage);
+  NameMapTo<std::optional<Linkage>> best;
+  std::erase_if(entries, [&](const Binding& entry) {
+    std::optional<Linkage>& held = best[entry.name];
+    const bool is_misleading =
+        (entry.linkage == Linkage::absent && held && *held != Linkage::absent) ||
+        (entry.linkage == Linkage::weak && held == Linkage::strong);
+    held = held.value_or(entry.linkage);
+    return is_misleading;
+  });
   return entries;
 }
 
-SymbolEntries named_entries(const Dict& dict, BindingKind kind, bool adds_aliases) {
+SymbolEntries named_entries(const Dict& dict, BindingKind kind, bool is_corrected) {
   const Bindings& bindings = dict.bindings(kind);
   using enum SymbolTraits::Meaning;
   const SymbolTraits::Meaning meaning = dict.traits().symbols.meaning;
@@ -38,14 +48,14 @@ SymbolEntries named_entries(const Dict& dict, BindingKind kind, bool adds_aliase
     dict.messages().warn("stored symbol types are dropped: without the symbol table they have no "
                          "names, which they need beside the added ones");
   }
-  return {sorted_by_name(adds_aliases ? entries_with_aliases(dict, kind) : bindings.read_all())};
+  return {sorted_by_name(is_corrected ? true_entries(dict, kind) : bindings.read_all())};
 }
 
 } // namespace
 
-WrittenBindings named_bindings(const Dict& dict, bool adds_aliases) {
-  WrittenBindings all{named_entries(dict, BindingKind::object, adds_aliases),
-                      named_entries(dict, BindingKind::function, adds_aliases),
+WrittenBindings named_bindings(const Dict& dict, bool is_corrected) {
+  WrittenBindings all{named_entries(dict, BindingKind::object, is_corrected),
+                      named_entries(dict, BindingKind::function, is_corrected),
                       sorted_by_name(dict.variables().read_all())};
   if (all.objects.is_positional || all.functions.is_positional)
     all.follow_dynamic_table = dict.traits().symbols.follows_dynamic_table;

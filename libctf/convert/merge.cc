@@ -118,8 +118,10 @@ const char* gather_bindings(const TypeGraph& graph, BindingKind kind,
                             std::vector<PlannedBinding>& table) {
   constexpr NodeId several = UINT32_MAX;
   Table<NodeId> types(graph.classification().name_count());
+  std::vector<Linkage> best(types.size(), Linkage::absent);
   for (const Input& input : graph.inputs())
     for (const InputBinding& binding : input.bindings[kind]) {
+      best[binding.name_number] = std::min(best[binding.name_number], binding.linkage);
       NodeId& known = types[binding.name_number];
       known = known == 0 || known == graph.current(binding.type) ? graph.current(binding.type)
                                                                  : several;
@@ -132,7 +134,7 @@ const char* gather_bindings(const TypeGraph& graph, BindingKind kind,
       if (known == 0)
         continue;
       table.push_back({binding.name, graph.current(binding.type),
-                       known == several ? binding.linkage : Linkage::unknown});
+                       known == several ? binding.linkage : best[binding.name_number]});
       if (known != several)
         known = 0;
       else if (!disputed)

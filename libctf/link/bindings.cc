@@ -61,6 +61,8 @@ private:
   struct Global {
     Linkage linkage = Linkage::absent;
     uint32_t claim = 0;
+    /// Some input has a symbol of the name, global or not.
+    bool is_real = false;
   };
 
   /// As in the linker, a strong definition wins, and then the first weak one.
@@ -70,10 +72,12 @@ private:
     globals_.resize(all_.name_count());
     for (const Input& input : all_.inputs)
       for (const BindingKind kind : {BindingKind::object, BindingKind::function})
-        for (const InputBinding& binding : input.bindings[kind])
-          if (Global& best = globals_[binding.name_number];
-              binding.linkage <= Linkage::declared && binding.linkage < best.linkage)
-            best = {binding.linkage, claim(homes_.type_of(binding), kind)};
+        for (const InputBinding& binding : input.bindings[kind]) {
+          Global& best = globals_[binding.name_number];
+          best.is_real |= binding.linkage != Linkage::absent;
+          if (binding.linkage <= Linkage::declared && binding.linkage < best.linkage)
+            best = {binding.linkage, claim(homes_.type_of(binding), kind), true};
+        }
   }
 
   /// Null unless the name is known to be that of a global of another type.
@@ -87,21 +91,25 @@ private:
     return global.claim == 0 || global.linkage == Linkage::unknown || is_same ? nullptr : &global;
   }
 
+  /// An entry for no symbol, which readers could take for that of a real one of its name.
+  bool is_misleading(const InputBinding& binding, BindingKind kind) const {
+    if (binding.linkage == Linkage::weak)
+      return rival_of(binding, kind) != nullptr;
+    return binding.linkage == Linkage::absent && globals_[binding.name_number].is_real;
+  }
+
   /// Each local symbol has an entry of its own, so that readers can count them. Others share one.
   void hold(Holding& held, const InputBinding& binding, BindingKind kind,
             std::vector<PlannedBinding>& entries) const {
     Linkage linkage = kind == BindingKind::variable ? Linkage::unknown : binding.linkage;
-    if (linkage != Linkage::local && kind != BindingKind::variable)
-      if (const Global* rival = rival_of(binding, kind);
-          rival && (linkage != Linkage::strong || rival->linkage != Linkage::strong))
-        linkage = Linkage::absent;
+    if (linkage == Linkage::declared && rival_of(binding, kind))
+      linkage = Linkage::superseded;
     if (held.shared_entry == not_planned)
       return;
     PlannedBinding* shared = held.shared_entry != 0 ? &entries[held.shared_entry - 1] : nullptr;
-    if (shared && (linkage != Linkage::local || shared->linkage == Linkage::absent)) {
+    if (shared && linkage != Linkage::local) {
       shared->linkage = std::min(shared->linkage, linkage);
-      held.shared_entry = linkage == Linkage::local ? 0 : held.shared_entry;
-    } else if (held.claim == 0 || linkage != Linkage::absent) {
+    } else {
       entries.push_back({binding.name, homes_.type_of(binding), linkage});
       held.shared_entry = linkage == Linkage::local ? held.shared_entry : entries.size();
     }
@@ -125,7 +133,8 @@ private:
       for (const BindingKind kind : kinds)
         for (input_ = first; input_ < end; ++input_)
           for (const InputBinding& binding : all_.inputs[input_].bindings[kind])
-            visit(binding, kind);
+            if (!is_misleading(binding, kind))
+              visit(binding, kind);
     }
   }
 

@@ -33,6 +33,8 @@ enum class Linkage : uint8_t {
   weak,
   /// The entry's file only refers to it.
   declared,
+  /// As declared, but another file gives the symbol another type.
+  superseded,
   /// It is either a global or a local of the same name.
   doubtful,
   local,

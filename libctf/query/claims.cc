@@ -29,13 +29,14 @@ void add_entries(const Dict& dict, BindingKind kind, std::vector<Claim>& claims,
 void add_variables(const Dict& dict, std::vector<Claim>& claims) {
   const bool is_linked = std::strcmp(dict.stored_form().symbols.cts_name, ".dynsym") == 0;
   for (Binding variable : dict.variables().read_all()) {
-    if (!variable.type || dict.objects().find(variable.name) == variable.type ||
-        resolve_function(dict, variable.type))
+    const BindingKind kind =
+        resolve_function(dict, variable.type) ? BindingKind::function : BindingKind::object;
+    if (!variable.type || dict.bindings(kind).find(variable.name) == variable.type)
       continue;
     // A linker would have made an entry of a dynamic symbol's variable.
     if (is_linked && !symbol_index_of(dict).globals(variable.name).empty())
       variable.linkage = Linkage::local;
-    claims.push_back({variable, BindingKind::object, &dict, dict.cu_name(), {}, true});
+    claims.push_back({variable, kind, &dict, dict.cu_name(), {}, true});
   }
 }
 

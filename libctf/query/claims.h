@@ -12,7 +12,7 @@ const SymbolIndex& symbol_index_of(const Dict& dict);
 bool share_symbol_table(const Dict& one, const Dict& other);
 
 /// Matches the entries of dicts that share a table, such as an archive's, with its symbols.
-/// With `takes_variables`, a variable that repeats no entry stands for a data symbol of its name.
+/// With `takes_variables`, a variable that repeats no entry stands for a symbol of its name.
 SymbolMatches match_own_symbols(std::span<const Dict* const> dicts, bool takes_variables = false);
 
 /// The same for the name of one symbol.

@@ -161,7 +161,10 @@ private:
   /// `is_sure` if the claims can be on no other symbols.
   void settle(Span claims, Span symbols, bool is_sure) {
     for (const BindingKind kind : {BindingKind::object, BindingKind::function}) {
-      const Numbers own = those(claims, [&](uint32_t at) { return claim(at).kind == kind; });
+      Numbers own = those(claims, [&](uint32_t at) { return claim(at).kind == kind; });
+      const auto is_variable = [&](uint32_t at) { return claim(at).is_variable; };
+      if (!std::ranges::all_of(own, is_variable))
+        std::erase_if(own, is_variable);
       const Numbers fitting = own.empty() ? Numbers() : those(symbols, [&](uint32_t at) {
         return suits(symbol(at), kind) && !out_.claim_on(at);
       });
@@ -220,6 +223,10 @@ private:
       const auto exact = groups.find(symbol(number).size);
       (exact != groups.end() ? exact->second : groups[0]).symbols.push_back(number);
     }
+    // Sanitizers pad objects, so with both left over, sizes that agree may do so by chance.
+    const auto is_unused = [](const auto& pair) { return pair.second.symbols.empty(); };
+    if (groups.contains(0) && groups[0].claims.empty() && std::ranges::any_of(groups, is_unused))
+      return;
     for (const auto& [size, group] : groups)
       if (!group.symbols.empty() && group.claims.size() >= count_places(group.symbols))
         give(group.claims, group.symbols);

@@ -16,7 +16,7 @@ struct Claim : Binding {
   const char* file = nullptr;
   /// The symbol's value in the dict's own table, if it has been found there.
   std::optional<uint64_t> address{};
-  /// The entry is a variable, which stands in for a data symbol.
+  /// The entry is a variable, which stands in for a symbol.
   bool is_variable = false;
 };
 

@@ -183,7 +183,7 @@ private:
   void warn_of_losses() const {
     MessageQueue& messages = dict_.messages();
     if (const size_t count = dict_.variables().size())
-      messages.warn("%zu variables are dropped, but for those that are data symbols: the format "
+      messages.warn("%zu variables are dropped, but for those that are symbols: the format "
                     "has no variable section",
                     count);
     if (dict_.cu_name())
