@@ -44,6 +44,9 @@ public:
 private:
   void read_directory();
   uint64_t entry_field(size_t index, size_t field) const;
+  /// Where the last stored member starts, if that is inside the archive.
+  std::optional<uint64_t> last_member() const;
+  uint64_t length_word(uint64_t start) const;
   std::vector<bool> find_overlaps() const;
   DictRef open_alone(size_t index, const SymbolSections& sections) const;
   void import_parent(Dict& child) const;
@@ -57,12 +60,14 @@ private:
   uint64_t model_ = 0;
   uint64_t names_offset_ = 0;
   uint64_t dicts_offset_ = 0;
+  /// How many bytes of its own each length word counts.
+  uint64_t counted_length_size_ = 0;
   StringSection names_;
   /// Members that share bytes could make a small file inflate without bound.
   Lazy<std::vector<bool>> overlaps_;
   /// Each entry holds a reference.
   mutable std::vector<std::atomic<Dict*>> cache_;
-  mutable std::recursive_mutex opening_;
+  mutable RecursiveMutex opening_;
 };
 
 /// The bytes from the start of an archive's first stored member, or else all of them.

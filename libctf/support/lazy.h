@@ -1,8 +1,9 @@
 #pragma once
 
+#include "support/mutex.h"
+
 #include <atomic>
 #include <memory>
-#include <mutex>
 
 namespace ctf {
 
@@ -36,7 +37,7 @@ private:
   }
 
   mutable std::atomic<T*> value_ = nullptr;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
 };
 
 } // namespace ctf

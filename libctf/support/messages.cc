@@ -61,12 +61,10 @@ Message MessageQueue::unlink_first() {
 
 MessageQueue& open_messages() noexcept {
   // Never destroyed: other threads and exit handlers may still be opening files.
-  static constinit union Immortal {
-    MessageQueue queue{};
-    constexpr Immortal() {}
-    ~Immortal() {}
-  } immortal;
-  return immortal.queue;
+  alignas(MessageQueue) static constinit std::byte room[sizeof(MessageQueue)]{};
+  static constinit Once made;
+  made.run([] { new (room) MessageQueue; });
+  return *std::launder(reinterpret_cast<MessageQueue*>(room));
 }
 
 } // namespace ctf

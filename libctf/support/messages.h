@@ -1,10 +1,10 @@
 // The queues of errors and warnings that ctf_errwarning_next reads.
 #pragma once
 
+#include "support/mutex.h"
 #include "support/text.h"
 
 #include <atomic>
-#include <mutex>
 #include <optional>
 
 namespace ctf {
@@ -39,7 +39,7 @@ private:
   struct Node;
   Message unlink_first();
 
-  std::mutex mutex_;
+  Mutex mutex_;
   Node* first_ = nullptr;
   Node* last_ = nullptr;
   size_t size_ = 0;

@@ -14,6 +14,7 @@ void run_parallel(size_t count, unsigned workers, void (*task)(void*, unsigned, 
 /// Calls `task(worker, index)` for each index below `count`. The caller is worker 0, and does
 /// the work of any thread that cannot be started. Each worker sees its indexes in ascending
 /// order. If tasks throw, the exception of the lowest index is rethrown.
+/// Hold no Mutex around it: a fork would wait for that, and the workers for the fork.
 template <class Task> void parallel_for(size_t count, unsigned workers, Task task) {
   run_parallel(
       count, workers,

@@ -1,6 +1,8 @@
 // What the process asks of the library. Read on first use, so that loading costs nothing.
 #pragma once
 
+#include "support/mutex.h"
+
 #include <cstdint>
 
 namespace ctf {
@@ -13,8 +15,10 @@ struct Settings {
 Settings read_settings() noexcept;
 
 inline const Settings& settings() noexcept {
-  static const Settings once = read_settings();
-  return once;
+  static constinit Settings values{};
+  static constinit Once read;
+  read.run([] { values = read_settings(); });
+  return values;
 }
 
 bool debugging() noexcept;
