@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/result.h"
+
 #include <unistd.h>
 
 #include <utility>
@@ -23,5 +25,19 @@ public:
 private:
   int fd_;
 };
+
+/// Retries short and interrupted reads, so it gives fewer than `size` only at the end of the file.
+inline Result<size_t> read_fully(int fd, uint64_t offset, std::byte* to, size_t size) {
+  size_t done = 0;
+  while (done < size) {
+    const ssize_t got = pread(fd, to + done, size - done, static_cast<off_t>(offset + done));
+    if (got == 0)
+      break;
+    if (got < 0 && errno != EINTR)
+      return Error{errno};
+    done += got > 0 ? got : 0;
+  }
+  return done;
+}
 
 } // namespace ctf

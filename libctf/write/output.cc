@@ -2,15 +2,18 @@
 
 #include "support/descriptor.h"
 #include "support/hash.h"
+#include "support/mapping.h"
 #include "support/result.h"
 #include "support/signals.h"
 #include "support/text.h"
+#include "write/file_identity.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 
 #include <atomic>
 #include <climits>
+#include <optional>
 #include <string>
 
 namespace ctf {
@@ -35,13 +38,23 @@ std::string end_of_links(std::string path) {
 }
 
 /// A link in /proc can lead to a file that has no name any more.
-bool can_be_renamed_over(const std::string& path, const struct stat& file) {
+bool is_name_of(const std::string& path, const struct stat& file) {
   struct stat named {};
-  return S_ISREG(file.st_mode) && lstat(path.c_str(), &named) == 0 && named.st_dev == file.st_dev &&
-         named.st_ino == file.st_ino;
+  return lstat(path.c_str(), &named) == 0 && is_same_file(named, file);
+}
+
+/// Only root may give a file away, and a copy with another owner must not run with its rights.
+/// File systems without modes refuse both calls, which is no harm.
+void take_owner_and_mode(int fd, const struct stat& like) {
+  const bool has_owner = fchown(fd, like.st_uid, like.st_gid) == 0;
+  fchmod(fd, like.st_mode & (has_owner ? 07777 : 01777));
 }
 
 enum class Flush : bool { later, now };
+
+int flush_to_disk(int fd, Flush flush) {
+  return flush == Flush::now && fsync(fd) != 0 && errno != EINVAL ? errno : 0;
+}
 
 /// A new file beside the target, which is removed unless it takes the target's place.
 class Sibling {
@@ -57,15 +70,24 @@ public:
 
   bool exists() const { return exists_; }
 
-  int replace_target(Bytes bytes, Flush flush) {
+  int fill(Bytes bytes, Flush flush) {
     if (const int error = write_fully(file_.get(), bytes))
       return error;
     if (like_)
-      take_owner_and_mode();
-    if (flush == Flush::now && fsync(file_.get()) != 0 && errno != EINVAL)
-      return errno;
-    if (const int error = close_checked(file_))
+      take_owner_and_mode(file_.get(), *like_);
+    if (const int error = flush_to_disk(file_.get(), flush))
       return error;
+    return close_checked(file_);
+  }
+
+  bool has_owner_of(const struct stat& other) {
+    struct stat own {};
+    return stat(path_.data(), &own) == 0 && own.st_uid == other.st_uid &&
+           own.st_gid == other.st_gid;
+  }
+  bool has_attributes_of_target() { return have_same_attributes(target_, path_.data()); }
+
+  int replace_target() {
     if (rename(path_.data(), target_) != 0)
       return errno;
     exists_ = false;
@@ -73,13 +95,6 @@ public:
   }
 
 private:
-  /// Only root may give a file away, and a copy with another owner must not run with its rights.
-  /// File systems without modes refuse both calls, which is no harm.
-  void take_owner_and_mode() {
-    const bool has_owner = fchown(file_.get(), like_->st_uid, like_->st_gid) == 0;
-    fchmod(file_.get(), like_->st_mode & (has_owner ? 07777 : 01777));
-  }
-
   int create() {
     static constinit std::atomic<uint32_t> attempts = 0;
     const std::string_view target = target_;
@@ -103,21 +118,117 @@ private:
   Descriptor file_;
 };
 
-/// For a device, or a file that has no name or lies in a closed directory. Room is claimed
-/// before a byte is changed.
-int overwrite(Descriptor& file, const struct stat& status, Bytes bytes) {
-  const bool is_regular = S_ISREG(status.st_mode);
-  const auto size = static_cast<off_t>(bytes.size());
-  if (const int error = is_regular ? posix_fallocate(file.get(), 0, size) : 0) {
-    [[maybe_unused]] const int ignored = ftruncate(file.get(), status.st_size);
+int write_at(int fd, size_t offset, Bytes bytes) {
+  return lseek(fd, static_cast<off_t>(offset), SEEK_SET) < 0 ? errno : write_fully(fd, bytes);
+}
+
+/// What a failed write must put back. That of a file which may only be written is unknown.
+Result<Bytes> read_start(const char* path, const Buffer& room) {
+  const Descriptor file(open(path, O_RDONLY | O_CLOEXEC));
+  if (!file)
+    return errno == EACCES ? Result<Bytes>(Bytes()) : Error{errno};
+  const Result<size_t> size = read_fully(file.get(), 0, room.data(), room.size());
+  return size ? Result<Bytes>(room.bytes().first(*size)) : size.error();
+}
+
+/// One change of a file's contents. Its functions return 0 or an errno value.
+class Replacement {
+public:
+  Replacement(const char* path, Bytes bytes, Flush flush)
+      : path_(path), target_(end_of_links(path)), bytes_(bytes), flush_(flush) {}
+
+  /// `like` is a descriptor, or -1.
+  int prepare(int like) {
+    if (like != -1 && fstat(like, &like_.emplace()) != 0)
+      return errno;
+    if (stat(path_, &old_.emplace()) != 0) {
+      old_.reset();
+      return errno == ENOENT ? 0 : errno;
+    }
+    has_name_ = S_ISREG(old_->st_mode) && is_name_of(target_, *old_);
+    keeps_inode_ = !has_name_ || is_reached_otherwise(path_, *old_, like);
+    const Descriptor& file = writable_.emplace(open(path_, O_WRONLY | O_CLOEXEC | O_NOCTTY));
+    refusal_ = file ? 0 : errno;
+    return 0;
+  }
+
+  /// Why the old file may not be written to.
+  int refusal() const { return refusal_; }
+  bool is_new() const { return !old_; }
+  bool could_rename_over_old() const { return old_ && !keeps_inode_; }
+
+  int run() {
+    // A program that is running, or a read-only file, can only be renamed over.
+    if (!old_ || (has_name_ && (refusal_ == ETXTBSY || refusal_ == EACCES)))
+      return rename_over(false);
+    if (refusal_)
+      return refusal_;
+    const int error = keeps_inode_ ? EPERM : rename_over(true);
+    return forbids_only_renaming(error) ? overwrite() : error;
+  }
+
+  int overwrite() {
+    if (!S_ISREG(old_->st_mode)) {
+      const int error = write_fully(writable_->get(), bytes_);
+      return error ? error : close_checked(*writable_);
+    }
+    const Buffer room(std::min<uint64_t>(old_->st_size, bytes_.size()));
+    const Result<Bytes> old_start = read_start(path_, room);
+    if (const int error = old_start ? detach_mappings(*old_) : old_start.error().code)
+      return error;
+    const BlockedSignals until_it_is_whole;
+    const int fd = writable_->get();
+    const int error = write_in_place(fd, room.size());
+    if (error && ftruncate(fd, old_->st_size) == 0)
+      std::ignore = write_at(fd, 0, *old_start);
+    if (!error && like_)
+      take_owner_and_mode(fd, *like_);
     return error;
   }
-  if (const int error = write_fully(file.get(), bytes))
-    return error;
-  if (is_regular && ftruncate(file.get(), size) != 0)
-    return errno;
-  return close_checked(file);
-}
+
+private:
+  /// As in a closed, sticky or read-only directory, or where the file is a mount point.
+  static bool forbids_only_renaming(int error) {
+    return error == EACCES || error == EPERM || error == EROFS || error == EBUSY ||
+           error == EXDEV || error == ENAMETOOLONG;
+  }
+
+  int rename_over(bool must_pass_for_old) {
+    const std::optional<struct stat>& model = like_ ? like_ : old_;
+    Sibling sibling(target_.c_str(), model ? &*model : nullptr);
+    if (const int error = sibling.exists() ? sibling.fill(bytes_, flush_) : errno)
+      return error;
+    if (must_pass_for_old &&
+        !((like_ || sibling.has_owner_of(*old_)) && sibling.has_attributes_of_target()))
+      return EPERM;
+    return sibling.replace_target();
+  }
+
+  /// The part that needs new room goes first, and the old end is cut off last.
+  int write_in_place(int fd, size_t overlap) const {
+    if (const int error = write_at(fd, overlap, bytes_.subspan(overlap)))
+      return error;
+    if (const int error = write_at(fd, 0, bytes_.first(overlap)))
+      return error;
+    if (const int error = flush_to_disk(fd, flush_))
+      return error;
+    Descriptor twin(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+    if (const int error = twin ? close_checked(twin) : errno)
+      return error;
+    return ftruncate(fd, static_cast<off_t>(bytes_.size())) == 0 ? 0 : errno;
+  }
+
+  const char* path_;
+  std::string target_;
+  Bytes bytes_;
+  Flush flush_;
+  std::optional<struct stat> like_;
+  std::optional<struct stat> old_;
+  std::optional<Descriptor> writable_;
+  int refusal_ = 0;
+  bool has_name_ = false;
+  bool keeps_inode_ = false;
+};
 
 } // namespace
 
@@ -133,42 +244,22 @@ int write_fully(int fd, Bytes bytes) {
 }
 
 int replace_file(const char* path, Bytes bytes, int like) {
-  struct stat status {};
-  const bool exists = stat(path, &status) == 0;
-  if (!exists && errno != ENOENT)
-    return errno;
-  const std::string target = end_of_links(path);
-  if (exists && !can_be_renamed_over(target, status)) {
-    Descriptor old(open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY));
-    return old ? overwrite(old, status, bytes) : errno;
-  }
-  if (like != -1 && fstat(like, &status) != 0)
-    return errno;
-  Sibling sibling(target.c_str(), exists || like != -1 ? &status : nullptr);
-  return sibling.exists() ? sibling.replace_target(bytes, Flush::now) : errno;
+  Replacement replacement(path, bytes, Flush::now);
+  const int error = replacement.prepare(like);
+  return error ? error : replacement.run();
 }
 
 void rewrite_file(const char* path, Bytes bytes, const char* caller) {
-  // Opening the old file also checks that the caller may write to it.
-  Descriptor old(open(path, O_WRONLY | O_CLOEXEC));
-  struct stat status {};
-  if (old ? fstat(old.get(), &status) != 0 : errno != ENOENT)
-    fail(errno, "%s: cannot create %s", caller, path);
-
-  const std::string target = end_of_links(path);
-  int error = 0;
-  if (old && !can_be_renamed_over(target, status)) {
-    error = overwrite(old, status, bytes);
-  } else {
-    status.st_mode &= S_IFMT | 0777;
-    Sibling sibling(target.c_str(), old ? &status : nullptr);
-    if (!sibling.exists() && !(old && (errno == EACCES || errno == EPERM)))
-      fail(errno, "%s: cannot create %s", caller, path);
-    error = sibling.exists() ? sibling.replace_target(bytes, Flush::later)
-                             : overwrite(old, status, bytes);
-  }
-  if (error != 0)
-    fail(error, "%s: cannot write %s", caller, path);
+  Replacement replacement(path, bytes, Flush::later);
+  int error = replacement.prepare(-1);
+  if (error || replacement.refusal())
+    fail(error ? error : replacement.refusal(), "%s: cannot create %s", caller, path);
+  error = replacement.run();
+  // GNU needs no room for a second copy.
+  if ((error == ENOSPC || error == EDQUOT) && replacement.could_rename_over_old())
+    error = replacement.overwrite();
+  if (error)
+    fail(error, "%s: cannot %s %s", caller, replacement.is_new() ? "create" : "write", path);
 }
 
 } // namespace ctf

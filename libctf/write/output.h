@@ -9,7 +9,8 @@ namespace ctf {
 [[nodiscard]] int write_fully(int fd, Bytes bytes);
 
 /// Gives the file these contents or, on failure, leaves it as it was. It takes the owner and mode
-/// of the descriptor `like`, unless that is -1. Returns 0 or an errno value.
+/// of the descriptor `like`, unless that is -1. A new file is renamed over it if that can pass for
+/// it, and otherwise it is written in place. Returns 0 or an errno value.
 [[nodiscard]] int replace_file(const char* path, Bytes bytes, int like);
 
 /// As replace_file, for calls that GNU has write in place: they need the right to write to the file

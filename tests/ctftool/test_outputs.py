@@ -5,7 +5,7 @@ import resource
 import struct
 from pathlib import Path
 
-from tool import call, checks, fails, has, objects, on_terminal
+from tool import call, checks, fails, gnu_tool, has, objects, on_terminal, section_bytes
 
 objects("first")
 original = Path("first.o").read_bytes()
@@ -51,6 +51,22 @@ for command in ("link", "convert"):
     pipe = os.open(f"{command}.pipe", os.O_RDONLY | os.O_NONBLOCK)
     call(*start, f"{command}.pipe")
     checks.equal("pipe", os.read(pipe, 65536), expected)
+
+# The output is the mapped input, and its second name makes it be written in place, shorter.
+Path("ballast").write_bytes(section_bytes("first.o") + bytes(1 << 20))
+gnu_tool("objcopy", "--update-section", ".ctf=ballast", "first.o", "large.o")
+for command in ("link", "convert"):
+    for source, into in (("ballast", []), ("large.o", ["--into", "own"])):
+        Path("own").write_bytes(Path(source).read_bytes())
+        os.link("own", "twin")
+        expected = call(command, "own", *into, "-o", "-").stdout
+        call(command, "own", *into, "-o", "own")
+        checks.equal(f"{command} {source}: second name", Path("twin").read_bytes(), expected)
+        os.unlink("twin")
+
+with open("redirected", "w+b") as file:
+    call("link", "first.o", "-o", "/dev/stdout", stdout=file)
+    checks.equal("/dev/stdout", file.read(), call("link", "first.o", "-o", "-").stdout)
 
 Path("signed.o").write_bytes(original + b"payload")
 result = call("link", "--into", "signed.o", "-o", "copy.o", "first.o")

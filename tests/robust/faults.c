@@ -15,6 +15,8 @@ bool fault_is_due(void) {
   return true;
 }
 
+bool faults_are_lasting(void) { return current.lasting; }
+
 static bool fired_earlier;
 
 void schedule_fault(long spared, bool lasting) {

@@ -6,6 +6,7 @@
 
 /* For a stand-in to ask whether it is its turn to fail. */
 bool fault_is_due(void);
+bool faults_are_lasting(void);
 
 /* For a test that takes the turns itself. Only calls made between resume and pause count, and after
    `spared` of them one fails or, if lasting, all until the pause. That says whether any did. */
