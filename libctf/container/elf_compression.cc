@@ -1,9 +1,20 @@
 #include "container/elf_compression.h"
 
 #include "read/inflate.h"
+#include "support/limits.h"
 #include "support/result.h"
 
 #include <elf.h>
+
+#include <cinttypes>
+
+// libzstd is no dependency, but ctftool and most builds of binutils have it loaded.
+extern "C" {
+#pragma GCC visibility push(default)
+[[gnu::weak]] size_t ZSTD_decompress(void*, size_t, const void*, size_t);
+[[gnu::weak]] const char* ZSTD_getErrorName(size_t);
+#pragma GCC visibility pop
+}
 
 namespace ctf {
 namespace {
@@ -39,6 +50,21 @@ std::optional<Compressed> read_header(Bytes section) {
   return std::nullopt;
 }
 
+Buffer expand_zstd(Bytes stream, uint64_t size) {
+  if (!ZSTD_decompress || !ZSTD_getErrorName)
+    fail(ECTF_NOTSUP, "the section is compressed with zstd, and this program is not linked with "
+                      "libzstd: ctftool can read it");
+  if (size > limits::inflated_bytes)
+    fail(ECTF_CORRUPT, "compressed data claims %" PRIu64 " bytes, above the limit of %zu", size,
+         limits::inflated_bytes);
+  Buffer expanded(size);
+  const size_t result = ZSTD_decompress(expanded.data(), size, stream.data(), stream.size());
+  if (result != size)
+    fail(ECTF_DECOMPRESS, "cannot expand the zstd section: %s",
+         result < size ? "it is shorter than its header says" : ZSTD_getErrorName(result));
+  return expanded;
+}
+
 } // namespace
 
 bool is_compressed_elf_section(Bytes section) { return read_header(section).has_value(); }
@@ -48,7 +74,7 @@ std::optional<Buffer> expand_elf_section(Bytes section) {
   if (!found)
     return std::nullopt;
   if (found->type == zstd_type)
-    fail(ECTF_NOTSUP, "the section is compressed with zstd, and only zlib is supported");
+    return expand_zstd(found->stream, found->size);
   return inflate_exactly(found->stream, found->size).data;
 }
 

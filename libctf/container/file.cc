@@ -26,10 +26,8 @@ bool reads_as_elf(std::string_view target) {
   return target == "default" || target.starts_with("elf32-") || target.starts_with("elf64-");
 }
 
-} // namespace
-
-std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* target) {
-  const FileSource source(fd);
+std::unique_ptr<Archive> open_source(DescriptorSource&& source, const char* path,
+                                     const char* target) {
   std::array<std::byte, 8> first{};
   const Bytes magic(first.data(), source.read_some(0, first.data(), first.size()));
   if (magic.empty())
@@ -39,10 +37,10 @@ std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* t
     return open_raw(source.load_whole(*origin), origin);
   }
 
-  path = path ? path : "(unknown file)";
   if (target && !reads_as_elf(target))
     fail(ECTF_FMT, "cannot open BFD from %s: invalid bfd target", path);
   if (has_elf_magic(source)) {
+    source.drain();
     const ElfFile elf(source, path);
     std::unique_ptr<Archive> archive = open_elf(elf);
     return archive ? std::move(archive) : open_debug_file(elf, path);
@@ -52,6 +50,15 @@ std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* t
   if (is_macos_file_with_ctf(source))
     fail(ECTF_CTFVERS, "%s: macOS CTF is not supported", path);
   fail(ECTF_FMT, "BFD format problem in %s: file format not recognized", path);
+}
+
+} // namespace
+
+std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* target) {
+  path = path ? path : "(unknown file)";
+  if (lseek(fd, 0, SEEK_CUR) < 0 && errno == ESPIPE)
+    return open_source(PipeSource(fd, path), path, target);
+  return open_source(FileSource(fd), path, target);
 }
 
 std::unique_ptr<Archive> open_path(const char* path, const char* target) {

@@ -1,31 +1,28 @@
 #include "container/file_source.h"
 
-#include "support/result.h"
+#include "support/limits.h"
+#include "support/mapping.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
+#include <poll.h>
 
 namespace ctf {
 
 Descriptor open_for_reading(const char* path) {
-  return Descriptor(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  return Descriptor(TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY)));
+}
+
+Descriptor open_cited_file(const char* path) {
+  const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  const bool is_leased = fd < 0 && errno == EWOULDBLOCK;
+  return is_leased ? open_for_reading(path) : Descriptor(fd);
 }
 
 size_t FileSource::read_some(uint64_t offset, std::byte* to, size_t size) const {
-  size_t done = 0;
-  while (done < size) {
-    const ssize_t got = pread(fd_, to + done, size - done, static_cast<off_t>(offset + done));
-    if (got == 0)
-      break;
-    if (got < 0 && errno != EINTR)
-      fail(errno);
-    done += got > 0 ? got : 0;
-  }
-  return done;
+  return or_fail(read_fully(fd_, offset, to, size));
 }
 
-Bytes FileSource::load_whole(Origin& origin) const {
+Bytes FileSource::load_whole(Origin& origin) {
   // Small files are copied, which is as quick and leaves them free to change.
   constexpr size_t worth_mapping = size_t{1} << 18;
   struct stat status {};
@@ -34,16 +31,42 @@ Bytes FileSource::load_whole(Origin& origin) const {
   if (static_cast<uint64_t>(status.st_size) > PTRDIFF_MAX)
     fail(EFBIG);
   const auto size = static_cast<size_t>(status.st_size);
-  void* mapping =
-      size < worth_mapping ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd_, 0);
-  if (mapping != MAP_FAILED) {
-    std::shared_ptr<void> owner(mapping, [size](void* address) { munmap(address, size); });
-    origin.storage.push_back(std::move(owner));
-    return bytes_at(mapping, size);
-  }
+  if (std::shared_ptr<const void> mapping = size < worth_mapping ? nullptr : map_file(fd_, status))
+    return bytes_at(origin.storage.emplace_back(std::move(mapping)).get(), size);
   Buffer copy(size);
   copy.truncate(read_some(0, copy.data(), size));
   return origin.keep(std::move(copy));
+}
+
+void PipeSource::read_up_to(uint64_t end) const {
+  constexpr size_t step = size_t{1} << 16;
+  while (!has_ended_ && bytes_.size() < end) {
+    const size_t before = bytes_.size();
+    const ssize_t got = ::read(fd_, bytes_.extend(step), step);
+    bytes_.truncate(before + std::max<ssize_t>(got, 0));
+    has_ended_ = got == 0;
+    if (pollfd awaited{fd_, POLLIN, 0}; got < 0 && errno == EAGAIN)
+      poll(&awaited, 1, -1);
+    else if (got < 0 && errno != EINTR)
+      fail(errno);
+    if (bytes_.size() > limits::piped_bytes)
+      fail(EFBIG, "%s: the input passes the limit of %zu bytes for a pipe: save it as a file",
+           path_, limits::piped_bytes);
+  }
+}
+
+size_t PipeSource::read_some(uint64_t offset, std::byte* to, size_t size) const {
+  read_up_to(offset + size);
+  if (offset >= bytes_.size())
+    return 0;
+  size = std::min<uint64_t>(size, bytes_.size() - offset);
+  std::memcpy(to, bytes_.data() + offset, size);
+  return size;
+}
+
+Bytes PipeSource::load_whole(Origin& origin) {
+  drain();
+  return origin.keep(std::move(bytes_));
 }
 
 } // namespace ctf

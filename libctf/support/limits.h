@@ -24,6 +24,12 @@ inline constexpr size_t dump_item_bytes = size_t{1} << 27;
 inline constexpr size_t dump_cache_bytes = size_t{1} << 26;
 /// Bytes in one dict after inflation.
 inline constexpr size_t inflated_bytes = size_t{1} << 29;
+/// Bytes read from a pipe, all of which stay in memory.
+inline constexpr size_t piped_bytes = size_t{1} << 30;
+/// Static libraries within each other. These recurse.
+inline constexpr unsigned library_depth = 16;
+/// Bytes of a file's notes that are searched for its build ID.
+inline constexpr uint64_t note_bytes = uint64_t{1} << 24;
 /// Bytes in all uses of names by one dict or symbol table, beyond a multiple of its size.
 inline constexpr uint64_t used_name_bytes = uint64_t{1} << 28;
 inline constexpr uint64_t used_name_bytes_per_input_byte = 16;

@@ -1,5 +1,8 @@
 /* Opening files by name and by descriptor. */
 #include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "testing.h"
@@ -71,6 +74,99 @@ TEST_EACH(the_descriptor_is_read_and_not_the_name, CONTAINER_COUNT) {
   ctf_archive_t* archive = keep_archive(ctf_fdopen(fd, path, NULL, NULL));
   close(fd);
   assert_name(open_member(archive, NULL), 1, "int");
+}
+
+/* A child writes a byte at a time, and then more than a pipe holds, which nothing refers to. */
+static void feed(int fd, byte_span bytes, bool is_endless) {
+  static const char zeros[4096];
+  bool is_read = true;
+  for (size_t i = 0; i < bytes.size; i++)
+    is_read &= write(fd, bytes.data + i, 1) == 1;
+  for (int i = 0; is_read && (is_endless || i < 64); i += !is_endless)
+    is_read = write(fd, zeros, sizeof zeros) == sizeof zeros;
+  _exit(!is_read);
+}
+
+static int fed_pipe(byte_span bytes, bool is_endless) {
+  int ends[2];
+  ck_assert_int_eq(pipe(ends), 0);
+  if (fork() == 0) {
+    close(ends[0]);
+    feed(ends[1], bytes, is_endless);
+  }
+  close(ends[1]);
+  return ends[0];
+}
+
+static int status_of_child(void) {
+  int status = -1;
+  ck_assert_int_gt(wait(&status), 0);
+  return status;
+}
+
+TEST_EACH(a_pipe_is_read_to_its_end_even_if_it_does_not_block, 2 * CONTAINER_COUNT) {
+  const int fd = fed_pipe(container(row / 2), false);
+  fcntl(fd, F_SETFL, row % 2 == 0 ? 0 : O_NONBLOCK);
+  ctf_archive_t* archive = keep_archive(ctf_fdopen(fd, NULL, NULL, NULL));
+  close(fd);
+  ck_assert_int_eq(status_of_child(), 0);
+  assert_name(open_member(archive, NULL), 1, "int");
+}
+
+TEST_EACH(a_fifo_is_waited_for, CONTAINER_COUNT) {
+  const byte_span bytes = container(row);
+  const char* path = scratch_file(bytes);
+  ck_assert(unlink(path) == 0 && mkfifo(path, 0600) == 0);
+  if (fork() == 0) {
+    usleep(20000);
+    feed(open(path, O_WRONLY), bytes, false);
+  }
+  assert_name(open_member(keep_archive(ctf_open(path, NULL, NULL)), NULL), 1, "int");
+  ck_assert_int_eq(status_of_child(), 0);
+}
+
+TEST_EACH(an_endless_pipe_is_refused, 2) {
+  const int fd = fed_pipe(row == 0 ? scratch_copy("text", 4, 0) : container(0), true);
+  int error = 0;
+  ck_assert_ptr_null(ctf_fdopen(fd, "endless", NULL, &error));
+  close(fd);
+  status_of_child();
+  assert_contains(list_diagnostics(NULL), row == 0 ? "not recognized" : "limit of 1073741824");
+  assert_error(error, row == 0 ? ECTF_FMT : EFBIG);
+}
+
+static const char* thin_library_of(const char* member) {
+  const char* name = scratch_format("%s/\n%s", member, strlen(member) % 2 == 0 ? "" : "\n");
+  const char* text =
+      scratch_format("!<thin>\n%-48s%-10zu`\n%s%-48s%-10d`\n", "//", strlen(name), name, "/0", 0);
+  return scratch_file(scratch_copy(text, strlen(text), 0));
+}
+
+TEST(a_fifo_that_a_thin_library_names_is_not_waited_for) {
+  const char* path = scratch_file(container(0));
+  ck_assert(unlink(path) == 0 && mkfifo(path, 0600) == 0);
+  assert_error(file_error(thin_library_of(path), NULL), ECTF_FMT);
+  assert_contains(list_diagnostics(NULL), "is not a regular file");
+}
+
+TEST_EACH(a_lease_is_waited_for, 2) {
+  const char* leased = scratch_file(container(3));
+  const char* path = row == 0 ? leased : thin_library_of(leased);
+  int ready[2];
+  ck_assert_int_eq(pipe(ready), 0);
+  if (fork() == 0) {
+    /* SIGIO, which tells of the open, ends this process and so the lease. */
+    const bool holds = fcntl(open(leased, O_RDWR), F_SETLEASE, F_WRLCK) == 0;
+    if (write(ready[1], "", 1) == 1 && holds)
+      sleep(60);
+    _exit(0);
+  }
+  char byte;
+  ck_assert_int_eq(read(ready[0], &byte, 1), 1);
+  close(ready[0]);
+  close(ready[1]);
+  assert_name(open_member(keep_archive(ctf_open(path, NULL, NULL)), NULL), 1, "int");
+  status_of_child();
 }
 
 TEST(system_errors_come_through) {
