@@ -1,8 +1,9 @@
 // A debug file is sought where gdb seeks it: by build ID under each debug directory, then by the
 // name in .gnu_debuglink beside the file, in its .debug folder, and under each debug directory.
-// It is believed only if its build ID or its checksum is right.
+// It is believed only if its build ID or its checksum is right, and a bad one hides no later one.
 #include "container/debug_file.h"
 
+#include "container/build_id.h"
 #include "container/elf_ctf.h"
 #include "container/file_source.h"
 #include "support/reader.h"
@@ -11,23 +12,6 @@
 
 namespace ctf {
 namespace {
-
-/// Empty if there is none.
-std::string build_id_of(const ElfFile& elf) {
-  const ElfSection* section = elf.named(".note.gnu.build-id");
-  if (!section)
-    return {};
-  const Buffer note = elf.read(*section);
-  Reader reader(note.bytes(), elf.order(), section->name);
-  const uint32_t name_size = reader.u32();
-  const uint32_t id_size = reader.u32();
-  reader.take(4 + round_up(name_size, 4));
-  std::string digits;
-  for (const std::byte byte : reader.take(id_size))
-    for (const int shift : {4, 0})
-      digits += "0123456789abcdef"[std::to_integer<int>(byte) >> shift & 15];
-  return digits;
-}
 
 uint32_t checksum_of(const Source& source) {
   const Buffer chunk(size_t{1} << 16);
@@ -51,37 +35,80 @@ std::vector<std::string> debug_directories() {
   return directories;
 }
 
-/// `is_right(source, elf)` says whether the file is the one sought.
-template <class IsRight>
-std::unique_ptr<Archive> open_first(const std::vector<std::string>& paths, const ElfFile& stripped,
-                                    IsRight is_right) {
-  for (const std::string& path : paths) {
-    const Descriptor file = open_for_reading(path.c_str());
-    if (struct stat status{}; !file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode))
-      continue;
-    const FileSource source(file.get());
-    if (!has_elf_magic(source))
-      continue;
-    const ElfFile debug(source, path.c_str());
-    if (!is_right(source, debug))
-      open_messages().warn("debug file %s is ignored: it belongs to another build", path.c_str());
-    else if (std::unique_ptr<Archive> archive = open_elf(debug, nullptr, &stripped))
-      return archive;
-  }
-  return nullptr;
-}
+class DebugSearch {
+public:
+  explicit DebugSearch(const ElfFile& stripped) : stripped_(stripped) {}
 
-std::unique_ptr<Archive> open_by_build_id(const ElfFile& stripped) {
+  /// `is_right(source, path)` says whether the file is the one sought.
+  template <class IsRight>
+  std::unique_ptr<Archive> open_first(const std::vector<std::string>& paths, IsRight is_right) {
+    for (const std::string& path : paths)
+      if (std::unique_ptr<Archive> archive = open_candidate(path.c_str(), is_right))
+        return archive;
+    return nullptr;
+  }
+
+  /// The right file with damaged CTF, or one that could not be read, is not the same as no CTF.
+  void fail_if_any_was_unreadable() const {
+    if (first_error_ != 0)
+      fail(first_error_);
+  }
+
+private:
+  template <class IsRight>
+  std::unique_ptr<Archive> open_candidate(const char* path, IsRight is_right) {
+    const auto ignore = [&](const char* reason) {
+      open_messages().warn("debug file %s is ignored: %s", path, reason);
+      return nullptr;
+    };
+    const Descriptor file = open_cited_file(path);
+    struct stat status {};
+    if (!file || fstat(file.get(), &status) != 0)
+      return errno == ENOENT || errno == ENOTDIR ? nullptr : ignore(error_text(errno));
+    const FileSource source(file.get());
+    bool is_sought = false;
+    try {
+      if (!S_ISREG(status.st_mode) || !has_elf_magic(source))
+        return ignore("it is not an ELF file");
+      is_sought = is_right(source, path);
+      return is_sought ? open(ElfFile(source, path))
+                       : ignore("it is damaged, or belongs to another build");
+    } catch (const Failure& failure) {
+      if (first_error_ == 0 && (is_sought || failure.code < ECTF_BASE))
+        first_error_ = failure.code;
+      return ignore(failure.message.empty() ? error_text(failure.code) : failure.message.c_str());
+    }
+  }
+
+  std::unique_ptr<Archive> open(const ElfFile& debug) const {
+    std::optional<ElfFile> described;
+    if (stripped_.sections().empty())
+      described.emplace(stripped_.source(), stripped_.path()).locate_dynamic_symbols(debug);
+    std::unique_ptr<Archive> archive =
+        open_elf(debug, nullptr, described ? &*described : &stripped_);
+    // An archive's members open at first use, which is too late to try another file.
+    if (archive && archive->size() > 0)
+      archive->shared(0);
+    return archive;
+  }
+
+  const ElfFile& stripped_;
+  int first_error_ = 0;
+};
+
+std::unique_ptr<Archive> open_by_build_id(const ElfFile& stripped, DebugSearch& search) {
   const std::string id = build_id_of(stripped);
   std::vector<std::string> paths;
   if (id.size() > 2)
     for (const std::string& directory : debug_directories())
       paths.push_back(directory + "/.build-id/" + id.substr(0, 2) + '/' + id.substr(2) + ".debug");
-  return open_first(paths, stripped,
-                    [&](const Source&, const ElfFile& debug) { return build_id_of(debug) == id; });
+  return search.open_first(paths, [&](const Source& source, const char* candidate) {
+    return build_id_of(ElfFile(source, candidate)) == id;
+  });
 }
 
-std::unique_ptr<Archive> open_by_link(const ElfFile& stripped, const char* path) {
+std::unique_ptr<Archive> open_by_link(const ElfFile& stripped, const char* path,
+                                      DebugSearch& search) {
   const ElfSection* section = stripped.named(".gnu_debuglink");
   if (!section)
     return nullptr;
@@ -104,16 +131,20 @@ std::unique_ptr<Archive> open_by_link(const ElfFile& stripped, const char* path)
   for (const std::string& directory : debug_directories())
     paths.emplace_back(directory).append(home).append(name);
   std::erase(paths, real_path.get());
-  return open_first(paths, stripped, [&](const Source& source, const ElfFile&) {
-    return checksum_of(source) == checksum;
-  });
+  return search.open_first(
+      paths, [&](const Source& source, const char*) { return checksum_of(source) == checksum; });
 }
 
 } // namespace
 
 std::unique_ptr<Archive> open_debug_file(const ElfFile& stripped, const char* path) {
-  std::unique_ptr<Archive> archive = open_by_build_id(stripped);
-  return archive ? std::move(archive) : open_by_link(stripped, path);
+  DebugSearch search(stripped);
+  std::unique_ptr<Archive> archive = open_by_build_id(stripped, search);
+  if (!archive)
+    archive = open_by_link(stripped, path, search);
+  if (!archive)
+    search.fail_if_any_was_unreadable();
+  return archive;
 }
 
 } // namespace ctf

@@ -61,7 +61,7 @@ template <class Ehdr, class Shdr> void ElfFile::read_section_table() {
     reject("section table", table_offset, "no section holds the section names");
   if (const Shdr names = entry(names_index); names_index != SHN_UNDEF)
     names_ = read({"section names", SHT_STRTAB, get(names.sh_flags), get(names.sh_offset),
-                   get(names.sh_size), 0, 0, 0});
+                   get(names.sh_size), 0, 0, 0, 0});
 
   const StringSection names(names_.bytes());
   sections_.reserve(count);
@@ -70,8 +70,49 @@ template <class Ehdr, class Shdr> void ElfFile::read_section_table() {
     const char* name = names.find(get(raw.sh_name));
     sections_.push_back({name ? name : "", get(raw.sh_type), get(raw.sh_flags), get(raw.sh_offset),
                          get(raw.sh_size), get(raw.sh_link), get(raw.sh_addralign),
-                         get(raw.sh_entsize)});
+                         get(raw.sh_entsize), get(raw.sh_addr)});
   }
+}
+
+template <class Ehdr, class Phdr> std::vector<ElfSegment> ElfFile::read_segments() const {
+  const auto get = [this](auto field) { return in_order(field, order_); };
+  const auto header = load<Ehdr>(read_part(0, sizeof(Ehdr), "ELF header").data());
+  const size_t count = get(header.e_phentsize) == sizeof(Phdr) ? get(header.e_phnum) : 0;
+  const std::optional<Buffer> table = source_.read(get(header.e_phoff), count * sizeof(Phdr));
+  std::vector<ElfSegment> found;
+  for (size_t index = 0; table && index < count; ++index) {
+    const auto raw = load<Phdr>(table->data() + index * sizeof(Phdr));
+    found.push_back({get(raw.p_type), get(raw.p_offset), get(raw.p_filesz), get(raw.p_align),
+                     get(raw.p_vaddr)});
+  }
+  return found;
+}
+
+std::vector<ElfSegment> ElfFile::segments() const {
+  return is_64_bit_ ? read_segments<Elf64_Ehdr, Elf64_Phdr>()
+                    : read_segments<Elf32_Ehdr, Elf32_Phdr>();
+}
+
+void ElfFile::locate_dynamic_symbols(const ElfFile& debug) {
+  const std::vector<ElfSegment> all = segments();
+  const auto locate = [&](const char* name, uint32_t type, uint32_t link) {
+    const auto listed = std::ranges::find_if(
+        debug.sections_, [&](const ElfSection& section) { return is_named(section, name); });
+    if (listed == debug.sections_.end())
+      return false;
+    const auto segment = std::ranges::find_if(all, [&](const ElfSegment& loaded) {
+      return loaded.type == PT_LOAD && listed->address - loaded.address < loaded.size;
+    });
+    if (segment == all.end())
+      reject(name, 0, "no segment holds it");
+    sections_.push_back({name, type, 0, segment->offset + (listed->address - segment->address),
+                         listed->size, link, listed->alignment, listed->entry_size,
+                         listed->address});
+    return true;
+  };
+  sections_.assign(1, {"", SHT_NULL, 0, 0, 0, 0, 0, 0, 0});
+  if (locate(".dynstr", SHT_STRTAB, SHN_UNDEF))
+    locate(".dynsym", SHT_DYNSYM, 1);
 }
 
 std::vector<const ElfSection*> ElfFile::all_named(std::string_view name) const {

@@ -18,6 +18,15 @@ struct ElfSection {
   uint32_t link;
   uint64_t alignment;
   uint64_t entry_size;
+  uint64_t address;
+};
+
+struct ElfSegment {
+  uint32_t type;
+  uint64_t offset;
+  uint64_t size;
+  uint64_t alignment;
+  uint64_t address;
 };
 
 bool has_elf_magic(const Source& source);
@@ -27,6 +36,7 @@ public:
   /// `path` is for messages. Both arguments must outlive this.
   ElfFile(const Source& source, const char* path);
 
+  const Source& source() const { return source_; }
   const char* path() const { return path_; }
   bool is_64_bit() const { return is_64_bit_; }
   endian order() const { return order_; }
@@ -42,11 +52,18 @@ public:
   /// Whether the section is listed without contents, as in a separate debug file.
   bool is_emptied(std::string_view name) const;
 
+  std::span<const ElfSection> sections() const { return sections_; }
+  /// Reads the program headers. Empty if they are damaged.
+  std::vector<ElfSegment> segments() const;
+  /// For a file without a section table: finds .dynsym and .dynstr where its debug file says.
+  void locate_dynamic_symbols(const ElfFile& debug);
+
   /// Expands a compressed section.
   Buffer read(const ElfSection& section) const;
 
 private:
   template <class Ehdr, class Shdr> void read_section_table();
+  template <class Ehdr, class Phdr> std::vector<ElfSegment> read_segments() const;
   Buffer read_part(uint64_t offset, uint64_t size, const char* part) const;
   [[noreturn]] void reject(const char* part, uint64_t offset, const char* problem) const;
 

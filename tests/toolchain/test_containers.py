@@ -50,6 +50,70 @@ def static_libraries(case):
     case.expect_refusal(thin, "No such file or directory", long_name.name)
 
 
+def write_library(path, magic, members):
+    """ar would flatten libraries inside a thin one. A thin member has no bytes."""
+    parts = [magic]
+    for name, data in members:
+        parts += [f"{name + '/':48}{len(data):<10}`\n".encode(), data, b"\n" * (len(data) % 2)]
+    path.write_bytes(b"".join(parts))
+    return path
+
+
+def nested_libraries(case):
+    directory = case.directory
+    first, second = case.objects()
+    (directory / "sub").mkdir()
+    shutil.copy(second, directory / "sub" / "moved.o")
+    for command in (
+        "rc inner.a second.o",
+        "rc middle.a inner.a",
+        "rc outer.a middle.a first.o",
+        "rcT cited.a outer.a",
+        "rcT sub/thin.a sub/moved.o",
+    ):
+        real.tool("ar", *command.split(), cwd=directory)
+    case.expect("second_function" in real.tool("objdump", "-t", directory / "outer.a"), "objdump")
+    case.expect_program(directory / "outer.a")
+    case.expect_program(directory / "cited.a")
+    (directory / "link.a").symlink_to("inner.a")
+    for inner in ("link.a", "inner.a"):
+        names = [(name, b"") for name in (inner, "circle.a", first.name, "circle.a")]
+        case.expect_program(write_library(directory / "circle.a", b"!<thin>\n", names))
+    header = f"{'//':48}{12:<10}`\nsub/thin.a/\n{'/0':48}{0:<10}`\n".encode()
+    above = write_library(directory / "above.a", b"!<thin>\n" + header, [(first.name, b"")])
+    case.expect_program(above)
+
+    deep = directory / "deep.a"
+    write_library(deep, b"!<arch>\n", [("a.o", first.read_bytes()), ("b.o", second.read_bytes())])
+    for _ in range(15):
+        write_library(deep, b"!<arch>\n", [("deep.a", deep.read_bytes())])
+    case.expect_program(deep)
+    write_library(deep, b"!<arch>\n", [("deep.a", deep.read_bytes())])
+    case.expect_refusal(deep, "File is not in CTF or ELF format.", "limit of 16 levels")
+
+
+def mixed_libraries(case):
+    def member(name, compiler, *flags):
+        gcc = harness.find_compiler(compiler)
+        return name, gcc.compile(real.INPUTS / "first.c", case.directory, *flags).read_bytes()
+
+    big = member("big.o", "powerpc64")
+    intel = member("intel.o", "i686")
+    for one, other, cause in [
+        (big, member("narrow.o", "powerpc"), "the size of pointers"),
+        (big, member("little.o", "powerpc64", "-mlittle-endian"), "byte order"),
+        (intel, member("little.o", "powerpc", "-mlittle-endian"), "alignment"),
+    ]:
+        inner = write_library(case.directory / "inner.a", b"!<arch>\n", [other])
+        for members in ([one, other], [other, one], [one, ("inner.a", inner.read_bytes())]):
+            path = write_library(case.directory / "mixed.a", b"!<arch>\n", members)
+            for part in (f"differ in {cause}", f"({one[0]})", f"({other[0]})"):
+                case.expect_refusal(path, "Data model mismatch.", part)
+    plain = member("plain.o", "powerpc", "-gctf0")
+    path = write_library(case.directory / "plain.a", b"!<arch>\n", [plain, intel])
+    case.expect_program(path, **FIRST_ONLY)
+
+
 def compress(case, path):
     output = path.with_name(f"compressed-{path.name}")
     real.tool("eu-elfcompress", "-f", "-t", "zlib", "-n", ".ctf", "-o", output, path)
@@ -136,6 +200,55 @@ def build_id(case):
     case.expect_refusal(path, real.NO_CTF, "another build", debug_directories=str(root))
 
 
+def place_by_build_id(path, root):
+    digits = re.search(r"Build ID: (\w+)", real.tool("readelf", "-n", path))[1]
+    place = root / ".build-id" / digits[:2] / f"{digits[2:]}.debug"
+    place.parent.mkdir(parents=True)
+    return place
+
+
+def build_id_in_any_note(case):
+    other = case.directory / "other.s"
+    other.write_text('.section .note.a,"a",@note\n.balign 4\n.long 6, 5, 3\n.asciz "other"\n'
+                     '.balign 4\n.ascii "decoy"\n.balign 4\n.section .note.GNU-stack\n')
+    script = case.directory / "notes.ld"
+    script.write_text("SECTIONS {.notes : {*(.note.a) *(.note.gnu.build-id)}} INSERT AFTER .text")
+    whole = case.link("whole.so", [*case.objects(), other], "-Wl,--build-id", f"-Wl,-T,{script}")
+    case.expect("build-id" not in real.tool("readelf", "-SW", whole), "the note stands alone")
+    root = case.directory / "root"
+    real.tool("eu-strip", "-f", place_by_build_id(whole, root), "-o", f"{whole}.stripped", whole)
+    stripped = Path(f"{whole}.stripped")
+    case.expect_program(stripped, ".dynsym", debug_directories=str(root))
+
+    indexes = real.symbol_indexes(stripped, ".dynsym")
+    real.tool("eu-strip", "--strip-sections", stripped)
+    case.expect("no sections" in real.tool("readelf", "-S", stripped), "the sections remain")
+    case.expect_program(stripped, debug_directories=str(root))
+    query = f"index={indexes['origin']}"
+    case.equal(query, case.ask(stripped, query, debug_directories=str(root))[query], [real.POINT])
+
+
+def bad_debug_files(case):
+    path, debug = split(case, "main.so")
+    whole = debug.read_bytes()
+    ctf = real.section_bytes(debug, ".ctf")
+    root = case.directory / "root"
+    by_id = place_by_build_id(path, root)
+    move(debug, path.parent / ".debug" / debug.name)
+    corrupt = whole.replace(ctf, ctf[:48] + b"\xff" * (len(ctf) - 48))
+    for bad in (whole[:10], whole[:300], b"text", corrupt):
+        by_id.write_bytes(bad)
+        debug.write_bytes(bad)
+        answers = case.ask(path, "structs", debug_directories=str(root))
+        case.equal("structs", sorted(answers["structs"]), real.STRUCTS)
+        said = "".join(answers["message"])
+        for candidate in (by_id, debug):
+            case.expect(f"{candidate} is ignored" in said, said)
+    shutil.rmtree(path.parent / ".debug")
+    errors = case.ask(path, debug_directories=str(root))["error"]
+    case.expect(errors not in ([], [real.NO_CTF]), f"the right file is damaged, yet: {errors}")
+
+
 def debug_file_alone(case):
     whole = case.link("whole.so", case.objects())
     kept = case.directory / "kept.debug"
@@ -184,5 +297,6 @@ def sun_containers(case):
 
 if __name__ == "__main__":
     SUBJECTS = [static_libraries, compressed, compressed_in_tools, zstd, debug_link, build_id,
-                debug_file_alone, without_dynamic_symbols, static_from, sun_containers]
+                debug_file_alone, without_dynamic_symbols, static_from, sun_containers,
+                nested_libraries, mixed_libraries, build_id_in_any_note, bad_debug_files]
     real.main(SUBJECTS, *sys.argv[1:])
