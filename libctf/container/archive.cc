@@ -65,6 +65,28 @@ void Archive::read_directory() {
   if (names_offset_ <= bytes_.size())
     names_ = StringSection(bytes_.subspan(names_offset_));
   cache_ = std::vector<std::atomic<Dict*>>(count);
+
+  // Some writers' lengths leave out the word itself. Then the last dict has room for all of its.
+  counted_length_size_ = length_size;
+  if (const std::optional<uint64_t> last = last_member()) {
+    const uint64_t end =
+        names_offset_ > *last ? std::min<uint64_t>(names_offset_, bytes_.size()) : bytes_.size();
+    if (fits(*last + length_size, length_word(*last), end))
+      counted_length_size_ = 0;
+  }
+}
+
+std::optional<uint64_t> Archive::last_member() const {
+  uint64_t last = 0;
+  for (size_t index = 0; index < size(); ++index)
+    last = std::max(last, entry_field(index, offsetof(ctf_archive_modent_t, ctf_offset)));
+  if (!fits(dicts_offset_, last, bytes_.size() - length_size))
+    return std::nullopt;
+  return dicts_offset_ + last;
+}
+
+uint64_t Archive::length_word(uint64_t start) const {
+  return in_order(load<uint64_t>(&bytes_[start]), endian::little);
 }
 
 uint64_t Archive::entry_field(size_t index, size_t field) const {
@@ -89,7 +111,7 @@ Bytes Archive::bytes_at(size_t index) const {
                  "member lies outside the archive");
   Reader reader(bytes_, endian::little, "archive member");
   reader.seek(dicts_offset_ + offset);
-  return reader.take(reader.u64() - length_size);
+  return reader.take(reader.u64() - counted_length_size_);
 }
 
 size_t Archive::stored_length() const {
@@ -97,22 +119,19 @@ size_t Archive::stored_length() const {
     return bare_->stored_form().length;
   // Damage is left to be reported when the member is used.
   uint64_t last_name = 0;
-  uint64_t last_dict = 0;
-  for (size_t index = 0; index < size(); ++index) {
+  for (size_t index = 0; index < size(); ++index)
     last_name =
         std::max(last_name, entry_field(index, offsetof(ctf_archive_modent_t, name_offset)));
-    last_dict = std::max(last_dict, entry_field(index, offsetof(ctf_archive_modent_t, ctf_offset)));
-  }
   if (size() == 0)
     return header_size;
   const char* name = names_.find(last_name);
-  if (!name || !fits(dicts_offset_, last_dict, bytes_.size() - length_size))
+  const std::optional<uint64_t> start = last_member();
+  if (!name || !start)
     return bytes_.size();
-  const uint64_t start = dicts_offset_ + last_dict;
-  const uint64_t length = in_order(load<uint64_t>(&bytes_[start]), endian::little);
+  const uint64_t length = length_word(*start) + (length_size - counted_length_size_);
   return std::max({uint64_t{header_size + size() * entry_size},
                    names_offset_ + last_name + std::strlen(name) + 1,
-                   start + std::min<uint64_t>(length, bytes_.size() - start)});
+                   *start + std::min<uint64_t>(length, bytes_.size() - *start)});
 }
 
 std::optional<size_t> Archive::index_of(const char* name) const {
@@ -141,8 +160,7 @@ std::vector<bool> Archive::find_overlaps() const {
   std::vector<bool> overlaps(size());
   for (size_t at = 0; at + 1 < starts.size(); ++at) {
     const auto [start, index] = starts[at];
-    overlaps[index] =
-        in_order(load<uint64_t>(&bytes_[start]), endian::little) > starts[at + 1].first - start;
+    overlaps[index] = length_word(start) > starts[at + 1].first - start;
   }
   return overlaps;
 }

@@ -4,6 +4,8 @@
 //   for each member, sorted by name: offset among the names, offset among the dicts
 //   dicts: each a length that counts its own 8 bytes, the dict, and zeros to a multiple of 8
 //   names: NUL-terminated
+//
+// GNU also reads a length that counts the dict alone.
 #pragma once
 
 #include "support/bytes.h"

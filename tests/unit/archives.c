@@ -46,6 +46,27 @@ TEST_EACH(members_open_by_name_at_any_alignment, 8) {
   assert_error(member_error(archive, "a"), ECTF_ARNNAME);
 }
 
+static int list_size(const char* name, const void* contents, size_t size, void* listing) {
+  (void)name, (void)contents;
+  listing_add(listing, scratch_format("%zu", size));
+  return 0;
+}
+
+TEST(a_length_may_leave_out_its_own_word) {
+  const byte_span dicts[] = {parent_bytes(), child_bytes(".ctf", "a_t")};
+  const byte_span bytes =
+      raw_archive(CTF_MODEL_NATIVE, ARCHIVE_MEMBERS({".ctf", dicts[0]}, {"a.c", dicts[1]}));
+  unsigned char* first = bytes.data + RAW_ARCHIVE_HEADER_SIZE + 32;
+  raw_store(first, 8, dicts[0].size, false);
+  raw_store(first + 8 + ((dicts[0].size + 7) / 8 * 8), 8, dicts[1].size, false);
+  ctf_archive_t* archive = open_archive(bytes, NULL);
+  assert_name(open_member(archive, "a.c"), CHILD_ID(1), "a_t");
+  assert_name(open_member(archive, "a.c"), 2, "int *");
+  raw_buffer listing = {0};
+  ck_assert_int_eq(ctf_archive_raw_iter(archive, list_size, &listing), 0);
+  assert_text(listing_text(&listing), scratch_format("%zu %zu", dicts[0].size, dicts[1].size));
+}
+
 TEST(iteration_goes_in_table_order) {
   assert_text(list_archive(sample(), false), ".ctf a.c b.c");
   assert_text(list_archive(sample(), true), "a.c b.c");
