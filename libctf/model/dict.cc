@@ -1,6 +1,27 @@
 #include "model/dict.h"
 
+#include "support/settings.h"
+
 namespace ctf {
+namespace {
+
+/// A lookup through the child gives the parent's own IDs, which must not mean the child's types.
+Status check_id_ranges(const Dict& child, const Dict& parent) {
+  // Only symbols lead to the unlisted tail, and their lookups check each ID.
+  const size_t count = parent.types().count_without_unlisted_tail();
+  if (const uint32_t room = child.ids().as_parent().capacity(); count > room) {
+    child.messages().error("the parent has %zu types, and the child's IDs leave room for only %u",
+                           count, room);
+    return Error{EINVAL};
+  }
+  if (parent.is_child() && count > 0 && !settings().gnu_compatible) {
+    child.messages().error("the parent is itself a child, so its type IDs are a child's");
+    return Error{EINVAL};
+  }
+  return Done{};
+}
+
+} // namespace
 
 DictRef::DictRef(Dict* dict) : dict_(dict) {
   if (dict_)
@@ -54,6 +75,7 @@ Status Dict::import(Dict* parent) {
       messages_.error("the child and the parent have type IDs of different widths");
       return Error{EINVAL};
     }
+    CTF_TRY(check_id_ranges(*this, *parent));
     if (!is_child()) {
       // The IDs that the caller holds would come to mean the parent's types.
       if (types_.has_added())

@@ -1,5 +1,7 @@
 /* Importing parents, and children that lack one. */
-#include "testing.h"
+#include <ctf-ext.h>
+
+#include "building.h"
 
 static raw_dict* raw_parent(const char* type_name) {
   raw_dict* raw = raw_new();
@@ -78,8 +80,77 @@ TEST(importing_supplies_a_missing_parent_name) {
   assert_text(ctf_parent_name(open_child(raw_new(), raw_parent("int"))), "PARENT");
 }
 
-TEST(a_child_is_accepted_as_a_parent) {
-  ck_assert_ptr_nonnull(ctf_parent_dict(open_child(raw_child(), raw_child())));
+TEST(a_child_is_refused_as_a_parent) {
+  ctf_dict_t* dict = open_raw(raw_child());
+  assert_fails(dict, ctf_import(dict, open_raw(raw_child())), EINVAL);
+  assert_contains(list_diagnostics(dict), "the parent is itself a child");
+}
+
+/* Version 1 has IDs of 16 bits, and a child's start at 0x8001. */
+TEST_EACH(a_parent_must_fit_below_the_childs_ids, 2) {
+  raw_dict* large = raw_new();
+  for (int i = 1; i < 0x7fff + row; i++)
+    raw_int(large, NULL, 4);
+  raw_int(large, "last", 4);
+  raw_dict* narrow = raw_new_as((raw_format){.version = 1});
+  raw_set_parent(narrow, ".ctf");
+  raw_int(narrow, "own", 4);
+  ctf_dict_t* dict = open_raw(narrow);
+  if (row == 0) {
+    assert_ok(dict, ctf_import(dict, open_raw(large)));
+    assert_found(dict, "last", 0x7fff);
+  } else {
+    assert_fails(dict, ctf_import(dict, open_raw(large)), EINVAL);
+    assert_contains(list_diagnostics(dict), "32768 types, and the child's IDs leave room for only");
+  }
+}
+
+/* Sun's version 2, with that many `void *` types and the signatures of that many functions. */
+static byte_span sun_dict(unsigned types, unsigned functions, bool is_child) {
+  raw_buffer file = {.big_endian = HOST_IS_BIG_ENDIAN};
+  raw_put(&file, 2, 0xcff1);
+  raw_put_bytes(&file, "\2", 2);
+  const unsigned header[] = {0, is_child, 0, 0, 0, 4 * functions, (4 * functions) + (8 * types), 3};
+  for (size_t i = 0; i < COUNT_OF(header); i++)
+    raw_put(&file, 4, header[i]);
+  for (unsigned i = 0; i < functions + types; i++) {
+    if (i >= functions)
+      raw_put(&file, 4, 0);
+    raw_put(&file, 2, (i < functions ? CTF_K_FUNCTION : CTF_K_POINTER) << 11);
+    raw_put(&file, 2, 0);
+  }
+  raw_put_bytes(&file, "\0p", 3);
+  return scratch_copy(file.data, file.size, 0);
+}
+
+/* Each signature takes an ID after the stored types, so a kernel's can pass the last. */
+TEST(a_signature_beyond_the_parents_ids_is_refused_through_the_child) {
+  raw_symtab* symtab = raw_symtab_new();
+  raw_symbol(symtab, "within", STT_FUNC);
+  raw_symbol(symtab, "between", STT_FUNC);
+  raw_symbol(symtab, "beyond", STT_FUNC);
+  ctf_dict_t* parent = open_bytes(sun_dict(0x7ffe, 3, false), symtab);
+  ctf_dict_t* child = open_bytes(sun_dict(1, 0, true), raw_symtab_new());
+  assert_ok(child, ctf_import(child, parent));
+  ck_assert_int_eq(ctf_type_kind(child, ctf_lookup_by_symbol_name(child, "within")),
+                   CTF_K_FUNCTION);
+  ck_assert_int_eq(ctf_type_kind(parent, ctf_lookup_by_symbol_name(parent, "beyond")),
+                   CTF_K_FUNCTION);
+  assert_fails(child, ctf_lookup_by_symbol_name(child, "beyond"), ECTF_NOTYPEDAT);
+  assert_contains(list_diagnostics(child), "0x8001 lies among the child's IDs");
+}
+
+TEST(no_child_is_written_of_a_parent_that_its_format_cannot_hold) {
+  raw_dict* large = raw_new();
+  for (int i = 0; i < 0x8000; i++)
+    raw_int(large, scratch_format("t%d", i), 4);
+  ctf_dict_t* dict = open_raw(raw_parent("t0"));
+  const ctf_ext_write_options_t options = {.size = sizeof options,
+                                           .format = CTF_EXT_FORMAT_SUN_V2,
+                                           .parent = open_raw(large),
+                                           .parent_name = "large"};
+  assert_null(dict, ctf_ext_write(dict, &options, NULL), ECTF_FULL);
+  assert_contains(list_diagnostics(dict), "limit of 32767 types");
 }
 
 TEST(failures_on_parent_types_are_reported_on_the_child) {
