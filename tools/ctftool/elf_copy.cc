@@ -41,6 +41,7 @@ public:
     header.sh_name =
         index != 0 && is_named(index, name) ? sections_[index].header.sh_name : add_name(name);
     header.sh_type = SHT_PROGBITS;
+    header.sh_flags = index != 0 ? sections_[index].header.sh_flags & SHF_GROUP : 0;
     header.sh_size = ctf.bytes.size();
     header.sh_link = ctf.symbols ? elf_ndxscn(ctf.symbols) : 0;
     header.sh_addralign = ctf.format.section_alignment;
@@ -144,25 +145,49 @@ private:
     return name && name == wanted;
   }
 
-  /// Returns the index of the first section that holds CTF, or 0.
-  size_t keep_one_ctf_section() {
+  bool is_in_group(size_t index) const { return sections_[index].header.sh_flags & SHF_GROUP; }
+
+  std::vector<size_t> ctf_sections() const {
     const std::vector<const Format*> formats = all_formats();
-    size_t kept = 0;
+    std::vector<size_t> found;
     for (size_t index = 1; index < sections_.size(); ++index) {
       const auto is_stored_here = [&](const Format* format) {
         return is_named(index, format->section_name);
       };
-      if (index == names_index_ || std::none_of(formats.begin(), formats.end(), is_stored_here))
-        continue;
-      if (kept == 0) {
-        kept = index;
-      } else {
-        // Readers would choose between the old CTF and the new.
+      if (index != names_index_ && std::ranges::any_of(formats, is_stored_here))
+        found.push_back(index);
+    }
+    return found;
+  }
+
+  /// Returns the index of the section that is to hold the CTF, or 0. Were the others to stay,
+  /// readers would choose between the old CTF and the new.
+  size_t keep_one_ctf_section() {
+    const std::vector<size_t> found = ctf_sections();
+    if (found.empty())
+      return 0;
+    // A linker may discard a group, so one outside them is better.
+    const size_t kept = std::ranges::min(found, {}, [&](size_t at) { return is_in_group(at); });
+    bool has_seen_ctf = false;
+    for (const size_t index : found) {
+      if (!sections_[index].bytes.empty() && std::exchange(has_seen_ctf, true))
         report_warning(file_.path(), "section %zu also holds CTF, and is left out", index);
-        sections_[index] = {};
-      }
+      if (index != kept)
+        leave_out(index);
     }
     return kept;
+  }
+
+  /// A group goes on listing its member, which stays without a name or contents.
+  void leave_out(size_t index) {
+    Section rest{};
+    if (is_in_group(index)) {
+      rest.header.sh_type = SHT_PROGBITS;
+      rest.header.sh_flags = SHF_GROUP | SHF_EXCLUDE;
+      rest.header.sh_addralign = 1;
+      rest.moves = true;
+    }
+    sections_[index] = rest;
   }
 
   GElf_Word add_name(const char* name) {
