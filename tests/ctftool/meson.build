@@ -1,4 +1,4 @@
-if libelf_dep.found()
+if has_ctftool
   ctftool_cases = {
     'usage': [[]],
     'reading': [[]],
@@ -7,6 +7,8 @@ if libelf_dep.found()
     'convert': [[]],
     'merge': [[]],
     'outputs': [[]],
+    'inputs': [[]],
+    'groups': [['bfd'], ['gold'], ['lld'], ['mold']],
     'relink': [['bfd'], ['gold'], ['lld'], ['mold']],
     'foreign': [['i686'], ['powerpc64'], ['powerpc']],
   }

@@ -2,19 +2,11 @@
 
 #include "report.h"
 
-#include <cerrno>
-#include <fcntl.h>
-#include <sys/stat.h>
-
 namespace ctftool {
 
-ElfFile::ElfFile(const char* path) : path_(path), descriptor_(open(path, O_RDONLY | O_NONBLOCK)) {
-  struct stat status {};
-  if (!descriptor_ || fstat(descriptor(), &status) < 0)
-    fail_with_errno(path, errno);
+ElfFile::ElfFile(const char* path) : path_(path), file_(path) {
   elf_version(EV_CURRENT);
-  if (S_ISREG(status.st_mode))
-    elf_.reset(elf_begin(descriptor(), ELF_C_READ_MMAP, nullptr));
+  elf_.reset(elf_begin(file_.contents(), ELF_C_READ_MMAP, nullptr));
   if (!elf_ || elf_kind(elf()) != ELF_K_ELF)
     fail(path, "--into needs an ELF file, and this is not one");
   size_t count = 0;
@@ -38,6 +30,11 @@ SymbolTable ElfFile::symbols_in(Elf_Scn* section) const {
   GElf_Shdr header;
   if (!gelf_getshdr(section, &header))
     fail_as_damaged();
+  GElf_Shdr names_header;
+  if (!gelf_getshdr(elf_getscn(elf(), header.sh_link), &names_header))
+    fail_as_damaged();
+  if ((header.sh_flags | names_header.sh_flags) & SHF_COMPRESSED)
+    fail(path_, "--into needs a symbol table that is not compressed");
   const Elf_Data* entries = elf_rawdata(section, nullptr);
   const Elf_Data* names = elf_rawdata(elf_getscn(elf(), header.sh_link), nullptr);
   if (!entries || !names)

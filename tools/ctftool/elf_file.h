@@ -1,7 +1,7 @@
 // The ELF file that --into names.
 #pragma once
 
-#include "handles.h"
+#include "input_file.h"
 
 #include <gelf.h>
 
@@ -18,7 +18,7 @@ public:
   explicit ElfFile(const char* path);
 
   const char* path() const { return path_; }
-  int descriptor() const { return descriptor_.get(); }
+  const InputFile& file() const { return file_; }
   Elf* elf() const { return elf_.get(); }
   const GElf_Ehdr& header() const { return header_; }
   bool is_64_bit() const { return header_.e_ident[EI_CLASS] == ELFCLASS64; }
@@ -41,7 +41,7 @@ public:
 
 private:
   const char* path_;
-  Descriptor descriptor_;
+  InputFile file_;
   Handle<Elf, elf_end> elf_;
   GElf_Ehdr header_{};
 };

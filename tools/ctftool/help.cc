@@ -7,7 +7,7 @@ namespace ctftool {
 namespace {
 
 constexpr const char* help_for_options = R"(
-Reading:
+Reading (a file may be a pipe, - for standard input, or gzip, xz or zstd data):
   -p, --parent FILE        the parent of a child dict
   -m, --member NAME        only this member of an archive (not for link)
       --pointer-size 4|8   for raw dicts, which do not record it

@@ -1,5 +1,7 @@
 #include "input.h"
 
+#include "input_file.h"
+
 #include <utility>
 
 namespace ctftool {
@@ -15,7 +17,7 @@ void apply_model(ctf_dict_t* dict, const Options& options) {
 
 Archive open_archive(const char* path) {
   int code = 0;
-  Archive archive(ctf_open(path, nullptr, &code));
+  Archive archive(ctf_fdopen(InputFile(path).contents(), path, nullptr, &code));
   if (!archive)
     fail_in_library(path, nullptr, code);
   return archive;
@@ -55,7 +57,7 @@ Parent open_parent(const char* path, const Options& options) {
 
 Archive open_unless_empty(const char* path) {
   int code = 0;
-  Archive archive(ctf_open(path, nullptr, &code));
+  Archive archive(ctf_fdopen(InputFile(path).contents(), path, nullptr, &code));
   if (!archive && code != ECTF_NOCTFDATA)
     fail_in_library(path, nullptr, code);
   report_queued(path, nullptr);

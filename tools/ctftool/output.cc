@@ -3,6 +3,7 @@
 #include "report.h"
 
 #include <cerrno>
+#include <sys/stat.h>
 
 namespace ctftool {
 namespace {
@@ -26,13 +27,28 @@ void write_bytes(const char* path, Bytes bytes, int like) {
     fail_with_errno(path, code);
 }
 
+/// We do not compress the copy: a kernel takes only some settings, and needs it signed first.
+void require_plain_name(std::string_view path, const ElfFile& into) {
+  const char* compression = into.file().compression();
+  if (!compression)
+    return;
+  struct stat output {};
+  struct stat input {};
+  const bool is_input = stat(std::string(path).c_str(), &output) == 0 &&
+                        fstat(into.file().original(), &input) == 0 &&
+                        output.st_dev == input.st_dev && output.st_ino == input.st_ino;
+  if (is_input || path.ends_with(".gz") || path.ends_with(".xz") || path.ends_with(".zst"))
+    fail(path, "the copy of %s is not compressed; give it a plain name, and then run %s on it",
+         into.path(), compression);
+}
+
 } // namespace
 
 void write_output(const char* path, const CtfSection& section, const std::optional<ElfFile>& into) {
-  if (into)
-    write_bytes(path, copy_with_section(*into, section, path), into->descriptor());
-  else
-    write_bytes(path, section.bytes, -1);
+  if (!into)
+    return write_bytes(path, section.bytes, -1);
+  require_plain_name(path, *into);
+  write_bytes(path, copy_with_section(*into, section, path), into->file().original());
 }
 
 } // namespace ctftool

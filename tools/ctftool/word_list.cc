@@ -1,6 +1,6 @@
 #include "word_list.h"
 
-#include "handles.h"
+#include "input_file.h"
 #include "report.h"
 
 #include <algorithm>
@@ -10,8 +10,8 @@ namespace ctftool {
 namespace {
 
 std::string read_list(const char* path) {
-  const Stream file(fopen(path, "r"));
-  if (!file)
+  const Stream file(fdopen(dup(InputFile(path).contents()), "r"));
+  if (!file || fseek(file.get(), 0, SEEK_SET) != 0)
     fail_with_errno(path, errno);
   char* start = nullptr;
   size_t capacity = 0;
