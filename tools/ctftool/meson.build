@@ -1,6 +1,19 @@
 libelf_dep = dependency('libelf', required: get_option('ctftool'))
+libarchive_dep = dependency('libarchive', version: '>=3.3.3', required: get_option('ctftool'))
+zstd_dep = dependency('libzstd', required: get_option('ctftool'))
+has_ctftool = libelf_dep.found() and libarchive_dep.found() and zstd_dep.found()
 
-if libelf_dep.found()
+if has_ctftool
+  # Without this, the loader would find the system's libctf, which may be GNU's.
+  bindir_to_libdir = run_command(
+    find_program('python3'),
+    '-c',
+    'import os, sys; print(os.path.relpath(*sys.argv[1:]))',
+    get_option('prefix') / get_option('libdir'),
+    get_option('prefix') / get_option('bindir'),
+    check: true,
+  ).stdout().strip()
+
   ctftool = executable(
     'ctftool',
     files(
@@ -14,6 +27,7 @@ if libelf_dep.found()
       'escape.cc',
       'help.cc',
       'input.cc',
+      'input_file.cc',
       'json.cc',
       'link.cc',
       'link_symbols.cc',
@@ -27,15 +41,18 @@ if libelf_dep.found()
       'word_list.cc',
     ),
     cpp_args: ['-DCTFTOOL_VERSION="@0@"'.format(meson.project_version())],
-    dependencies: [libctf_dep, libelf_dep],
+    dependencies: [libctf_dep, libelf_dep, libarchive_dep, zlib_dep, zstd_dep],
     link_args: [
       # LD_LIBRARY_PATH overrides a RUNPATH but not an RPATH.
       '-Wl,--enable-new-dtags',
       # Builds run the tool once for each object, and a shared libstdc++ adds 1 ms to every start.
       '-static-libstdc++',
       '-Wl,--gc-sections',
+      # The library reads zstd sections if the program has libzstd loaded.
+      '-Wl,--no-as-needed',
     ],
     install: true,
+    install_rpath: get_option('rpath') ? '$ORIGIN' / bindir_to_libdir : '',
   )
   install_man('ctftool.1')
 endif

@@ -1,6 +1,6 @@
 """Installs into a scratch directory, then builds and runs a C program there through pkg-config.
 
-The arguments are the meson program and the build directory.
+The arguments are the meson program, the build directory and the value of the option rpath.
 """
 
 import os
@@ -54,7 +54,20 @@ def check_consumer(checks, stage, package, static, data):
     checks.equal(f"{what}: output", output, "agrees\n")
 
 
-def main(meson, build, scratch):
+def check_tool(checks, stage, has_rpath):
+    """The stage is not the prefix that the build was given, so this is a moved installation."""
+    for tool in stage.rglob("ctftool"):
+        if not has_rpath:
+            paths = [elf_facts.dynamic_strings(tool, tag) for tag in ("RPATH", "RUNPATH")]
+            checks.equal("ctftool: search paths", paths, [[], []])
+            continue
+        (library,) = stage.rglob("libctf.so.0")
+        loaded = re.search(r"libctf\S* => (\S+)", run([tool], env={"LD_TRACE_LOADED_OBJECTS": "1"}))
+        checks.expect(library.samefile(loaded[1]), f"ctftool loads {loaded[1]}")
+        checks.expect(run([tool, "--version"], env={}).startswith("ctftool "), "ctftool's version")
+
+
+def main(meson, build, rpath, scratch):
     stage = scratch / "stage"
     run([meson, "install", "-C", build, "--no-rebuild", "--destdir", stage])
 
@@ -66,6 +79,7 @@ def main(meson, build, scratch):
     for package, data in (("libctf", consumer_object), ("libctf-nobfd", section)):
         for static in (False, True):
             check_consumer(checks, stage, package, static, data)
+    check_tool(checks, stage, rpath == "true")
     checks.finish()
 
 

@@ -18,10 +18,16 @@ abi_tests = {
   'exports-reference': [files('exports.py'), 'reference'],
   'dependencies': [files('dependencies.py')],
   'initialisers': [files('initialisers.py'), libctf_static, libctf_nobfd_static],
+  'locks': [files('locks.py'), libctf_static, libctf_nobfd_static],
   'headers-alone': [files('headers_alone.py')],
   'headers-system': [files('headers_match.py'), 'system'],
   'headers-reference': [files('headers_match.py'), 'reference'],
-  'install': [files('install.py'), find_program('meson').full_path(), meson.project_build_root()],
+  'install': [
+    files('install.py'),
+    find_program('meson').full_path(),
+    meson.project_build_root(),
+    get_option('rpath').to_string(),
+  ],
 }
 
 foreach name, arguments : abi_tests
