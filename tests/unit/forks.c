@@ -52,9 +52,9 @@ static void* query(void* archive) {
   return right ? archive : NULL;
 }
 
-static void* keep_failing(void* unused) {
-  while (!__atomic_load_n(&is_done, __ATOMIC_ACQUIRE))
-    fails_to_open();
+static void* keep_reading_messages(void* unused) {
+  for (ctf_next_t* next = NULL; !__atomic_load_n(&is_done, __ATOMIC_ACQUIRE) || next != NULL;)
+    free(ctf_errwarning_next(NULL, &next, NULL, NULL));
   return unused;
 }
 
@@ -94,8 +94,8 @@ TEST(a_child_finds_every_index_whole_or_absent) {
 TEST(a_child_can_queue_a_message) {
   pthread_t thread;
   is_done = false;
-  ck_assert_int_eq(pthread_create(&thread, NULL, keep_failing, NULL), 0);
-  for (int i = 0; i < MOST_FORKS; i++)
+  ck_assert_int_eq(pthread_create(&thread, NULL, keep_reading_messages, NULL), 0);
+  for (int i = 0; i < 10 * MOST_FORKS; i++)
     start_child(NULL);
   __atomic_store_n(&is_done, true, __ATOMIC_RELEASE);
   ck_assert_int_eq(pthread_join(thread, NULL), 0);
