@@ -175,7 +175,7 @@ int ctf_version(int wanted);
  * Every opener reads a section whole. GNU dicts joined end to end, as gold, lld and mold leave
  * them, are linked in memory. Of joined Sun containers the first is the member ".ctf" and the
  * others are ".ctf#1", ".ctf#2" and so on. An SHF_COMPRESSED section is inflated if it uses zlib,
- * and gives ECTF_NOTSUP if it uses zstd.
+ * and gives ECTF_NOTSUP if it uses zstd and the program is not linked with libzstd.
  *
  * ctf_open, ctf_fdopen, ctf_arc_open, ctf_bfdopen and ctf_bfdopen_ctfsect are absent from
  * libctf-nobfd.
@@ -187,16 +187,18 @@ int ctf_version(int wanted);
  *
  * The members of a static library, thin or not, are linked in memory. For an ELF file without CTF,
  * a debug file is sought by build ID and by .gnu_debuglink. LIBCTF_DEBUG_DIRS lists the debug
- * directories, with colons between them; the default is /usr/lib/debug.
+ * directories, with colons between them; the default is /usr/lib/debug. A pipe is read to its end.
  *
  * Errors: the errno of opening or reading; ECTF_FMT if the file is none of these; ECTF_NOCTFDATA
  * for an object or library without CTF; ECTF_STRTAB for a debug file whose CTF has names in the
- * main file's .dynstr.
+ * main file's .dynstr; ECTF_DMODEL for a library that mixes machines; EFBIG for a pipe that gives
+ * more than 1 GiB.
  */
 ctf_archive_t* ctf_open(const char* path, const char* target, int* errp);
 
-/** Like ctf_open, but reads fd, from offset 0. The descriptor is neither moved nor closed. path is
- * used in messages and to find a thin library's members and a debug link's file. It may be NULL.
+/** Like ctf_open, but reads fd, from offset 0. The descriptor is neither moved nor closed, except
+ * that a pipe or socket is read to its end. path is used in messages and to find a thin library's
+ * members and a debug link's file. It may be NULL.
  */
 ctf_archive_t* ctf_fdopen(int fd, const char* path, const char* target, int* errp);
 
@@ -372,8 +374,8 @@ void ctf_dict_close(ctf_dict_t* dict);
  * detaches the parent. Names are not compared; a child with no parent name gets "PARENT". Import
  * into a new dict before adding types to it: later, the import is refused. Returns 0.
  *
- * Errors: EINVAL if the two are one dict, or if child is not yet a child and has added types;
- * ECTF_DMODEL if their data models differ.
+ * Errors: EINVAL if the two are one dict, or if child is not yet a child and has added types, or if
+ * parent's IDs reach into child's range; ECTF_DMODEL if their data models differ.
  */
 int ctf_import(ctf_dict_t* child, ctf_dict_t* parent);
 
@@ -1131,7 +1133,8 @@ int ctf_gzwrite(ctf_dict_t* dict, gzFile stream);
  * as its parent name to be imported on opening. The dicts stay the caller's.
  *
  * Returns 0, or a positive error code rather than -1. Messages are queued on the first dict.
- * A failure leaves an existing file as it was.
+ * A failure leaves an existing file as it was. Its hard links and open descriptors see the new
+ * contents; see ctf_ext_replace_file.
  */
 int ctf_arc_write(const char* path, ctf_dict_t** dicts, size_t count, const char** names,
                   size_t threshold);

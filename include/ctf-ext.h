@@ -138,6 +138,10 @@ unsigned char* ctf_ext_write(ctf_dict_t* dict, const ctf_ext_write_options_t* op
  * calling thread's signals wait until it is renamed or removed. A symbolic link stays, and its
  * target is replaced. A device or a pipe is written to directly.
  *
+ * A file is written in place if it has hard links, if this process has it open or any process has
+ * it open for writing, if a new file would lack its owner or extended attributes, or if it cannot
+ * be renamed over. A failure then puts the old bytes back, unless the disk refuses that too.
+ *
  * The file takes the owner and mode of the open file like. If like is -1 it keeps its own, and a
  * new file gets those that creat would give.
  */

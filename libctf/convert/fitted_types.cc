@@ -65,6 +65,8 @@ FittedTypes::FittedTypes(const Dict& dict, const WriteRequest& request, const Fi
       parent && !request.keeps_layout)
     parent_.emplace(*parent, fitting);
   copy_ = uniquifies_ ? without_parents_types() : with_all_types();
+  if (const uint32_t limit = ids_.as_parent().capacity(); parent_ && parent_->size() > limit)
+    fail(ECTF_FULL, "the parent has more than the format's limit of %u types", limit);
 }
 
 Type FittedTypes::source_of(Type written) const { return own_->source_at(kept_[written.index]); }

@@ -2,9 +2,9 @@
 
 #include "model/type.h"
 #include "support/flat_table.h"
+#include "support/mutex.h"
 
 #include <atomic>
-#include <mutex>
 
 namespace ctf {
 
@@ -35,7 +35,7 @@ private:
   Links named_;
   Links derived_;
   std::atomic<size_t> covered_ = 0;
-  std::mutex catching_up_;
+  Mutex catching_up_;
 };
 
 } // namespace ctf

@@ -104,7 +104,7 @@ private:
     using Page = std::array<std::atomic<MemberIndex>, page_size>;
     std::vector<Page*> pages;
     Arena blocks;
-    std::mutex building;
+    Mutex building;
 
     MemberIndex find(TypeIndex index) {
       const Page* page =
@@ -116,7 +116,7 @@ private:
   };
   struct AliasEnds {
     IntegerMap<TypeId, std::optional<std::optional<TypeId>>> known;
-    std::mutex mutex;
+    Mutex mutex;
   };
 
   NameIndex& built_names(Namespace space) const {

@@ -97,7 +97,10 @@ TypeId find_name(const Dict& dict, Namespace space, const HashedName& name) {
       !own || (dict.traits().has_integer_bit_fields && dict.own(own).record().is_bit_field());
   const TypeId inherited =
       yields && dict.parent() ? find_own_name(*dict.parent(), space, name) : TypeId();
-  return inherited ? inherited : own;
+  // A parent can outgrow a 16-bit child after it is imported.
+  return inherited && (dict.ids().in_parent_range(inherited) || dict.parent()->is_child())
+             ? inherited
+             : own;
 }
 
 Result<TypeId> lookup_by_name(const Dict& dict, const char* text) {

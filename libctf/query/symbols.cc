@@ -9,8 +9,12 @@ template <class Find> Result<TypeId> in_dict_or_parent(const Dict& dict, Find fi
     return own;
   // A full 16-bit parent has had to give its signatures IDs that mean other types here.
   const TypeId inherited = CTF_TRY(find(*dict.parent()));
-  if (!dict.ids().in_parent_range(inherited))
+  if (!dict.ids().in_parent_range(inherited)) {
+    dict.messages().error(
+        "the parent's type 0x%x lies among the child's IDs: ask the parent itself",
+        inherited.value);
     return Error{ECTF_NOTYPEDAT};
+  }
   return inherited;
 }
 

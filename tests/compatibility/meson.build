@@ -12,7 +12,7 @@ test(
 )
 
 released_scripts = {'exports': []}
-if libelf_dep.found()
+if has_ctftool
   released_scripts += {'json': [ctftool]}
 endif
 foreach name, arguments : released_scripts

@@ -119,7 +119,7 @@ test(
   suite: 'property',
   timeout: 300,
 )
-if libelf_dep.found()
+if has_ctftool
   test(
     'threads do not change a merge of the kernel',
     python,

@@ -298,6 +298,10 @@ static void write_path(ctf_dict_t** dicts, const char** names, bool exists) {
   unlink(output_path);
   int fd = exists ? openat(AT_FDCWD, output_path, O_RDWR | O_CREAT, 0600) : -1;
   REQUIRE(!exists || pwrite(fd, "old", 3, 0) == 3);
+  /* An open file is written in place, and cannot be restored if every write fails. */
+  const bool stays_open = exists && !faults_are_lasting();
+  if (exists && !stays_open)
+    close(fd);
   for (int error; (error = ctf_arc_write(output_path, dicts, 2, names, 0)) != 0;) {
     excuse(error, "ctf_arc_write");
     const int left = openat(AT_FDCWD, output_path, O_RDONLY);
@@ -306,7 +310,7 @@ static void write_path(ctf_dict_t** dicts, const char** names, bool exists) {
     if (left >= 0)
       close(left);
   }
-  if (exists)
+  if (stays_open)
     close(fd);
   fd = openat(AT_FDCWD, output_path, O_RDONLY);
   note_bytes(bytes, read_back(fd, bytes, sizeof bytes));

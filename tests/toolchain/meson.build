@@ -55,7 +55,7 @@ foreach tool : ['objdump', 'abidw', 'gdb']
   )
 endforeach
 
-if libelf_dep.found()
+if has_ctftool
   test(
     'depth',
     python,
@@ -86,11 +86,14 @@ foreach subject : [
   'debug_file_alone',
   'without_dynamic_symbols',
   'sun_containers',
+  'nested_libraries',
+  'mixed_libraries',
+  'bad_debug_files',
 ]
   probe_cases += [['containers', 'gcc', subject]]
 endforeach
 foreach compiler : ['gcc', 'i686', 'powerpc64']
-  foreach subject : ['static_libraries', 'compressed', 'debug_link', 'build_id']
+  foreach subject : ['static_libraries', 'compressed', 'debug_link', 'build_id', 'build_id_in_any_note']
     probe_cases += [['containers', compiler, subject]]
   endforeach
 endforeach

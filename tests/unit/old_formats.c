@@ -102,14 +102,16 @@ TEST_EACH(a_childs_id_beyond_16_bits_stays_bad_when_written, 3) {
   assert_fails(dict, ctf_type_kind(dict, ctf_type_reference(dict, 0x80000001)), ECTF_BADID);
 }
 
-TEST(a_parent_too_large_for_its_childs_ids_spells_no_type) {
+TEST(a_parent_that_outgrows_its_childs_ids_spells_no_type) {
   raw_dict* parent = raw_new();
-  while (raw_int(parent, "int", 4) < 0x8000)
+  while (raw_int(parent, "int", 4) < 0x7fff)
     continue;
-  ctf_id_t shared_id = raw_int(parent, "char", 1);
   raw_dict* child = raw_new_as((raw_format){.version = CTF_VERSION_1_UPGRADED_3});
   raw_set_parent(child, "parent");
-  assert_id(raw_pointer(child, INT16_MAX + 2), shared_id);
+  ctf_id_t shared_id = raw_pointer(child, INT16_MAX + 2);
   ctf_dict_t* dict = open_child(child, parent);
+  add_int(ctf_parent_dict(dict), "short", 16);
+  assert_id(add_int(ctf_parent_dict(dict), "char", 8), shared_id);
   assert_not_found(dict, "char (*)");
+  assert_not_found(dict, "char");
 }

@@ -6,6 +6,7 @@
 #include <ctf-ext.h>
 #include <memory>
 #include <unistd.h>
+#include <utility>
 
 namespace ctftool {
 
@@ -37,8 +38,11 @@ class Descriptor {
 public:
   /// Takes the result of open, which may be a failure.
   explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
+  Descriptor(Descriptor&& other) noexcept : number_(other.release()) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
   ~Descriptor() {
     if (*this)
       close(number_);
@@ -46,6 +50,7 @@ public:
 
   explicit operator bool() const { return number_ >= 0; }
   int get() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
 
 private:
   int number_;
