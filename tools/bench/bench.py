@@ -81,11 +81,12 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def build(directory: Path, worker_only: bool) -> None:
+def build(directory: Path, targets: list[str]) -> None:
+    """No targets means all."""
     progress(f"building in {directory}")
     if not (directory / "build.ninja").exists():
         run(["meson", "setup", directory, ROOT])
-    run(["ninja", "-C", directory, *([WORKER] if worker_only else [])])
+    run(["ninja", "-C", directory, *targets])
 
 
 def system_library() -> Path:
@@ -100,7 +101,7 @@ def main() -> int:
     arguments = parse_arguments()
     build_dir = arguments.build_dir.resolve()
     if not arguments.no_build:
-        build(build_dir, worker_only=arguments.library is not None)
+        build(build_dir, [WORKER] if arguments.library else [])
     worker = build_dir / WORKER
     gnu = arguments.gnu or [system_library()]
     libraries = [Library("GNU" if len(gnu) == 1 else f"GNU {number}", path)

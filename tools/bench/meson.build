@@ -11,3 +11,21 @@ bench_worker = executable(
   ],
   install: false,
 )
+
+scaling_worker = executable(
+  'scaling-worker',
+  files(
+    'scaling/edit_rows.cc',
+    'scaling/file_rows.cc',
+    'scaling/files.cc',
+    'scaling/link_rows.cc',
+    'scaling/main.cc',
+    'scaling/query_rows.cc',
+    'scaling/shapes.cc',
+    'scaling/tool_inputs.cc',
+  ),
+  dependencies: libctf_dep,
+  # LD_LIBRARY_PATH can then choose another build.
+  link_args: ['-Wl,--enable-new-dtags'],
+  install: false,
+)

@@ -1,0 +1,63 @@
+// The files that ctftool's rows read. Each shape has one called `in`.
+#include "files.h"
+#include "shapes.h"
+
+#include <map>
+
+namespace scaling {
+namespace {
+
+void save(const char* path, const Bytes& bytes) {
+  FILE* file = must(fopen(path, "w"));
+  must(fwrite(bytes.data(), bytes.size(), 1, file) == 1);
+  must(fclose(file));
+}
+
+template <Dict (*make)(int)> Bytes raw(int n) { return written(make(n)); }
+
+/// Also a parent that has half of it.
+Bytes program_object(int n) {
+  save("half", written(program(n / 2)));
+  return elf_object(written(program(n)), symbols_of_program(n));
+}
+
+/// Also each in a file of its own.
+Bytes units(int n) {
+  for (int k = 0; k < n; ++k)
+    save(Name("unit", k), written(unit(k)));
+  return joined_units(n);
+}
+
+Bytes children(int n) {
+  const std::vector<Dict> dicts = parent_and_children(n);
+  save("parent", written(dicts[0]));
+  for (int k = 0; k < n; ++k)
+    save(Name("child", k), written(dicts[k + 1]));
+  return archive_of(dicts);
+}
+
+Bytes sections(int n) { return elf_object(written(program(1)), symbols_of_program(1), n); }
+
+} // namespace
+
+void write_inputs(const std::string& shape, int n) {
+  const std::map<std::string, Bytes (*)(int)> shapes{
+      {"program", program_object},
+      {"wide", raw<wide>},
+      {"unnamed", raw<unnamed_members>},
+      {"pointers", raw<pointer_chain>},
+      {"typedefs", raw<typedef_chain>},
+      {"arrays", raw<array_chain>},
+      {"nest", raw<struct_nest>},
+      {"namesakes", raw<namesakes>},
+      {"labels", labelled},
+      {"units", units},
+      {"children", children},
+      {"library", static_library_of_units},
+      {"sections", sections},
+  };
+  must(shapes.contains(shape));
+  save("in", shapes.at(shape)(n));
+}
+
+} // namespace scaling

@@ -1,0 +1,72 @@
+"""ctftool's rows of the scaling benchmark."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ToolRow:
+    name: str
+    dimension: str
+    n: int
+    # One of scaling/tool_inputs.cc.
+    shape: str
+    # What stands in braces is given n times, with 0 to n - 1 for #.
+    command: str
+
+    def words(self, n: int) -> list[str]:
+        def repeat(part: re.Match[str]) -> str:
+            return " ".join(part[1].replace("#", str(k)) for k in range(n))
+        return re.sub(r"\{(.*?)\}", repeat, self.command).split()
+
+
+TOOL_ROWS = [ToolRow(*row) for row in (
+    ("show-names", "names", 500, "program", "show in {s# v# E# f#}"),
+    ("show-spellings", "names", 1000, "program", "show in {t#* t#*const}"),
+    ("show-wide", "members", 5000, "wide", "show in wide call"),
+    ("show-unnamed", "members", 2000, "unnamed", "show in outer"),
+    ("show-namesakes", "types", 2000, "namesakes", "show in priv"),
+    ("show-typedefs", "names", 2000, "typedefs", "show in link0 {int}"),
+    ("show-children", "children", 500, "children", "show in priv"),
+    ("show-member", "children", 500, "children", "show --member member1 in priv"),
+    ("show-parent", "types", 500, "children", "show --parent parent child0 {int}"),
+    ("dump", "types", 500, "program", "dump in"),
+    ("dump-wide", "members", 5000, "wide", "dump in"),
+    ("dump-children", "children", 300, "children", "dump in"),
+    ("dump-library", "inputs", 200, "library", "dump in"),
+    ("json", "types", 500, "program", "dump --json --pointer-size 8 in"),
+    ("json-wide", "members", 5000, "wide", "dump --json in"),
+    ("json-typedefs", "depth", 3000, "typedefs", "dump --json in"),
+    ("json-labels", "labels", 3000, "labels", "dump --json in"),
+    ("json-children", "children", 300, "children", "dump --json in"),
+    ("check", "types", 1000, "program", "check in"),
+    ("check-wide", "members", 20000, "wide", "check in"),
+    ("check-pointers", "depth", 1600, "pointers", "check in in in in in"),
+    ("check-arrays", "depth", 1600, "arrays", "check in in in in in"),
+    ("check-typedefs", "depth", 3000, "typedefs", "check in"),
+    ("check-nest", "depth", 5000, "nest", "check in"),
+    ("check-labels", "labels", 3000, "labels", "check in"),
+    ("check-children", "children", 500, "children", "check in"),
+    ("check-files", "inputs", 300, "units", "check {unit#}"),
+    ("check-with-parent", "inputs", 300, "children", "check --parent parent {child#}"),
+    ("link", "types", 1000, "program", "link --no-compress --output out in"),
+    ("link-into", "symbols", 1000, "program", "link --compress --no-variables --into in -o - in"),
+    ("link-into-sections", "sections", 3000, "sections", "link --into in -o - in"),
+    ("link-files", "inputs", 300, "units", "link --share duplicated -o - {unit#}"),
+    ("link-library", "inputs", 200, "library", "link -o - in"),
+    ("link-joined", "inputs", 300, "units", "link --into in -o - in"),
+    ("link-with-parent", "inputs", 300, "children", "link --parent parent -o - {child#}"),
+    ("link-maps", "options", 300, "units", "link -o - {unit# --map unit#=child#}"),
+    ("convert", "types", 1000, "program", "convert --byte-order big --compress -o - in"),
+    ("convert-into", "symbols", 500, "program", "convert --format freebsd --into in -o - in"),
+    ("convert-uniquify", "types", 500, "program",
+     "convert --uniquify half --parent-name p --parent-label l -o - in"),
+    ("convert-files", "inputs", 300, "units", "convert --format freebsd --into in -o - {unit#}"),
+    ("convert-children", "children", 300, "children", "convert --format sun -o - in"),
+    ("convert-with-parent", "inputs", 300, "children", "convert --parent parent -o - {child#}"),
+    ("convert-labels", "options", 3000, "labels", "convert -o - in {--label L#=1}"),
+    ("convert-no-labels", "labels", 3000, "labels", "convert --no-labels -o - in"),
+    ("repeated-options", "options", 3000, "labels", "show in {int --pointer-size 8}"),
+    ("help", "options", 3000, "labels", "{--json x} --help"),
+    ("version", "options", 3000, "labels", "{--json x} --version"),
+)]
