@@ -1,5 +1,6 @@
 // Finding symbols, enumerators and types in all the members of an archive.
 #include "api/iterator.h"
+#include "query/c_numbers.h"
 #include "query/c_tokens.h"
 #include "query/lookup.h"
 #include "query/symbols.h"
@@ -11,6 +12,13 @@ using namespace ctf::api;
 
 namespace {
 
+using Subject = MemberFinder::Subject;
+
+HashedName name_of(const Dict&, const HashedName& name) { return name; }
+HashedName name_of(const Dict& dict, size_t index) {
+  return index < dict.symbols().size() ? dict.symbols()[index].name : "";
+}
+
 /// The first member that knows the symbol, which is an index or a name.
 template <class Symbol>
 Result<ctf_dict_t*> find_symbol(const Archive& archive, const Symbol& symbol, ctf_id_t* type) {
@@ -19,11 +27,16 @@ Result<ctf_dict_t*> find_symbol(const Archive& archive, const Symbol& symbol, ct
       return Error{ECTF_NOSYMTAB};
     give(type, CTF_ERR);
   }
-  for (size_t index = 0; index < archive.size(); ++index) {
+  std::optional<HashedName> name;
+  for (size_t index = 0; index < archive.size();) {
     Dict& dict = archive.shared(index);
     const Result<TypeId> found = type_of_symbol(dict, symbol);
-    if (found.failed_with(ECTF_NOTYPEDAT))
+    if (found.failed_with(ECTF_NOTYPEDAT)) {
+      if (!name)
+        name = name_of(dict, symbol);
+      index = archive.finder().next(archive, Subject::symbols, *name, index + 1);
       continue;
+    }
     give(type, CTF_TRY(found).value);
     return hand_over(DictRef(&dict));
   }
@@ -31,12 +44,19 @@ Result<ctf_dict_t*> find_symbol(const Archive& archive, const Symbol& symbol, ct
 }
 
 /// One step of a search through every member. `find(dict, position)` gives a member's next match,
-/// or 0 when it has no more.
+/// or 0 when it has no more. With `name`, only a member that has a type or enumerator so called can
+/// have one.
 template <class Find>
 Result<ctf_id_t> search_archive(const Archive& archive, Iteration iteration, ctf_next_t** handle,
-                                ctf_dict_t** owner, Find find) {
+                                ctf_dict_t** owner, const std::optional<HashedName>& name,
+                                Find find) {
   return iterate(handle, iteration, &archive, [&](ctf_next& state) -> Result<ctf_id_t> {
     for (; state.member < archive.size(); ++state.member, state.position = 0) {
+      if (name && state.position == 0)
+        state.member =
+            archive.finder().next(archive, Subject::types_and_enumerators, *name, state.member);
+      if (state.member == archive.size())
+        break;
       Dict& dict = *passing_damage(state.member, [&](size_t at) { return &archive.shared(at); });
       if (const TypeId id = find(dict, state.position)) {
         if (owner)
@@ -59,6 +79,11 @@ public:
     const std::string_view word = tokens.at_word() ? tokens.take() : "";
     if (!word.empty() && tokens.peek().empty())
       word_ = word;
+  }
+
+  /// The name that every match has, or has an enumerator of, if there is one.
+  std::optional<HashedName> required_name() const {
+    return word_ && !NumberWords().add(word_->text) ? word_ : std::nullopt;
   }
 
   /// The dict's next own match, or 0. `position` starts at 0, and counts the types passed.
@@ -116,7 +141,8 @@ CTF_API ctf_id_t ctf_arc_lookup_enumerator_next(ctf_archive_t* handle, const cha
         give(value, match->value);
       return match ? match->type : TypeId();
     };
-    return name ? search_archive(archive, Iteration::archive_enumerators, iterator, owner, find)
+    return name ? search_archive(archive, Iteration::archive_enumerators, iterator, owner, name,
+                                 find)
                 : Error{EINVAL};
   });
 }
@@ -128,7 +154,7 @@ CTF_API ctf_id_t ctf_ext_arc_lookup_next(ctf_archive_t* handle, const char* name
       return Error{EINVAL};
     const NameSearch search(name);
     return search_archive(
-        archive, Iteration::archive_names, iterator, owner,
+        archive, Iteration::archive_names, iterator, owner, search.required_name(),
         [&](const Dict& dict, size_t& position) { return search.next(dict, position); });
   });
 }

@@ -29,14 +29,14 @@ CTF_API int ctf_label_info(ctf_dict_t* handle, const char* name, ctf_lblinfo_t* 
     const size_t count = CTF_TRY(count_labels(dict));
     if (!name)
       return Error{EINVAL};
-    for (size_t index = 0; index < count; ++index) {
-      const Binding label = CTF_TRY(label_at(dict, index));
-      if (std::strcmp(label.name, name) == 0) {
-        give(info, ctf_lblinfo_t{label.type.value});
-        return 0;
-      }
-    }
-    return Error{ECTF_NOLABEL};
+    const auto& [ordinals, readable] = dict.indexes().labels();
+    const uint32_t ordinal = ordinals.find(name);
+    if (ordinal == 0 && readable == count)
+      return Error{ECTF_NOLABEL};
+    // A label whose name cannot be read might be the one, and gives the error.
+    const Binding label = CTF_TRY(label_at(dict, ordinal != 0 ? ordinal - 1 : readable));
+    give(info, ctf_lblinfo_t{label.type.value});
+    return 0;
   });
 }
 

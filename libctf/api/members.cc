@@ -86,11 +86,10 @@ CTF_API int ctf_type_visit(ctf_dict_t* handle, ctf_id_t id, ctf_visit_f* visit, 
 CTF_API const char* ctf_enum_name(ctf_dict_t* handle, ctf_id_t id, int value) {
   return on_dict<const char*>(handle, [&](const Dict& dict) -> Result<const char*> {
     const Type type = CTF_TRY(resolve_enum(dict, id_from_caller(id)));
-    const Record record = type.record();
-    for (uint32_t at = 0; at < record.vlen(); ++at)
-      if (record.enumerator(at).value == value)
-        return type.owner->strings()[record.enumerator(at).name];
-    return Error{ECTF_NOENUMNAM};
+    const std::optional<uint32_t> position = position_of_value(type, value);
+    if (!position)
+      return Error{ECTF_NOENUMNAM};
+    return type.owner->strings()[type.record().enumerator(*position).name];
   });
 }
 

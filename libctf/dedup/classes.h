@@ -62,7 +62,8 @@ struct Input : SourceDict {
   std::vector<FunctionName> function_names{};
 };
 
-/// What is counted over a class's occurrences.
+/// What is counted over a class's occurrences. Except for ClassRules::follows_gnu, a child adds to
+/// the counts of its parent's types only its own citations of them.
 struct Tally {
   uint64_t weight = 0; ///< Occurrences and the citations of them.
   uint32_t count = 0;

@@ -5,6 +5,8 @@
 #include "support/name_budget.h"
 #include "support/parallel.h"
 
+#include <map>
+
 namespace ctf {
 namespace {
 
@@ -52,7 +54,7 @@ public:
     own_.nodes.assign(dict.types().size(), Node{});
     own_.aim_at(dict);
     if (dict.parent())
-      inherited_.aim_at(*dict.parent());
+      aim_at_parent(*input_->parent);
     if (rules_.follows_gnu)
       input_->discovered.reserve(dict.types().size());
     // A dict that was built rather than opened has spent the memory already.
@@ -67,8 +69,9 @@ public:
         classify(own_, index, 0);
     weigh_occurrences();
     read_bindings();
-    for (const TypeIndex index : inherited_seen_)
-      inherited_.nodes[index] = {};
+    if (rules_.follows_gnu)
+      for (const TypeIndex index : inherited_seen_)
+        inherited_.nodes[index] = {};
     inherited_seen_.clear();
   }
 
@@ -101,6 +104,15 @@ private:
     }
     Record operator[](TypeIndex index) const { return records[index.value]; }
   };
+
+  void aim_at_parent(uint32_t number) {
+    if (number != parent_number_) {
+      nodes_of_parents_[parent_number_] = std::exchange(inherited_.nodes, {});
+      inherited_.nodes = std::move(nodes_of_parents_[number]);
+      parent_number_ = number;
+    }
+    inherited_.aim_at(*all_.inputs[number].dict);
+  }
 
   [[noreturn, gnu::cold]] void reject(int code, const char* problem, uint32_t number) const {
     const char* cu_name = input_->cu_name ? input_->cu_name : "(unnamed)";
@@ -202,7 +214,10 @@ private:
   }
 
   [[gnu::noinline]] uint32_t cite_inherited(const Scope& scope, TypeId id, unsigned depth) {
-    return cite(scope_of(scope, id), id, depth);
+    const Citation citation{cite(scope_of(scope, id), id, depth)};
+    if (!rules_.follows_gnu && !citation.is_by_tag())
+      ++known[citation.target()].tally.weight;
+    return citation.word;
   }
 
   /// For a type that is cited by content, and has no class yet.
@@ -360,7 +375,8 @@ private:
       node.citation = Citation::by_content(id).word;
 
     Tally& tally = known[id].tally;
-    if (tally.count++ == 0)
+    tally.count += &scope == &own_ || rules_.follows_gnu;
+    if (!tally.first.id)
       tally.first = {number_, scope.ids.id_at(index)};
     if (!tally.is_root)
       tally.is_root = scope.dict->at(index).acts_as_root();
@@ -376,6 +392,8 @@ private:
       input_->classes[index] = node.type;
       known[node.type].tally.weight += uint64_t{node.times_cited} + 1;
     }
+    if (!rules_.follows_gnu)
+      return;
     for (const TypeIndex index : inherited_seen_)
       if (const Node node = inherited_.nodes[index]; node.type != 0)
         known[node.type].tally.weight += node.times_cited;
@@ -429,8 +447,11 @@ private:
   uint32_t number_ = 0;
   Input* input_ = nullptr;
   Scope own_;
-  /// Only the nodes that were used are cleared.
+  /// GNU counts the parent's types again for each child that leads to them, so there the nodes that
+  /// were used are cleared. Otherwise they serve all the children.
   Scope inherited_;
+  uint32_t parent_number_ = UINT32_MAX;
+  std::map<uint32_t, ByIndex<Table<Node>>> nodes_of_parents_;
   std::vector<TypeIndex> inherited_seen_;
   std::vector<NameKey> names_;
   ClassId previous_ = 0;
@@ -438,9 +459,9 @@ private:
 };
 
 void add(Tally& total, const Tally& part) {
-  if (part.count == 0)
+  if (!part.first.id)
     return;
-  if (total.count == 0 || part.first.input < total.first.input)
+  if (!total.first.id || part.first.input < total.first.input)
     total.first = part.first;
   total.count += part.count;
   total.weight += part.weight;

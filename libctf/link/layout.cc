@@ -3,6 +3,8 @@
 #include "query/lookup.h"
 #include "support/parallel.h"
 
+#include <map>
+
 namespace ctf {
 namespace {
 
@@ -102,14 +104,14 @@ private:
   /// A child that is linked again knew its parent's types by name, and they may only now be rivals.
   void meet_inherited_types(const Input& input) {
     const Input& parent = graph_.inputs()[*input.parent];
-    if (std::exchange(last_parent_, &parent) != &parent) {
-      parents_rivals_.clear();
+    const auto [rivals, is_new] = parents_rivals_.try_emplace(*input.parent);
+    if (is_new) {
       for (const Type type : parent.dict->own_types())
         if (const NodeId id = graph_.node_at(parent, type.index);
             standings_[id] == Standing::rival && has_claim(type))
-          parents_rivals_.push_back(id);
+          rivals->second.push_back(id);
     }
-    for (const NodeId id : parents_rivals_)
+    for (const NodeId id : rivals->second)
       if (!has_a_name_of(*input.dict, graph_[id]))
         meet(id, true);
     for (const std::vector<InputBinding>& bindings : input.bindings)
@@ -151,8 +153,8 @@ private:
   const Table<Standing>& standings_;
   Table<State> states_;
   std::vector<NodeId> met_;
-  const Input* last_parent_ = nullptr;
-  std::vector<NodeId> parents_rivals_;
+  /// By the number of the input.
+  std::map<uint32_t, std::vector<NodeId>> parents_rivals_;
 };
 
 Layout::Layout(TypeGraph& graph, std::span<const LinkInput> given, const LinkOptions& options,

@@ -97,6 +97,39 @@ IntegerMap<TypeId, TypeId>& Indexes::built_pointers() const {
   });
 }
 
+const Derivations& Indexes::derivations() const {
+  const Dict* parent = dict_.parent();
+  assert(!parent || !parent->is_child());
+  Derivations& index = derivations_.get([](Derivations&) {});
+  index.catch_up(dict_, parent ? &parent->indexes().derivations() : nullptr);
+  return index;
+}
+
+const EnumLists* Indexes::enum_lists() const {
+  constexpr uint32_t scans_worth_an_index = 8;
+  if (!enum_lists_.peek() && enum_scans_++ < scans_worth_an_index)
+    return nullptr;
+  return &enum_lists_.get([this](EnumLists& lists) {
+    for (const Type type : dict_.own_types())
+      for (uint32_t at = 0; type.kind() == Kind::enumeration && at < type.record().vlen(); ++at)
+        lists.add(type, dict_.strings()[type.record().enumerator(at).name]);
+  });
+}
+
+const Indexes::Labels& Indexes::labels() const {
+  return labels_.get([this](Labels& into) {
+    const Column<StringRef>& names = dict_.labels().names;
+    into.ordinals.reserve(names.size());
+    for (; into.readable < names.size(); ++into.readable) {
+      const char* name = dict_.strings().find(names[into.readable]);
+      if (!name)
+        break;
+      if (uint32_t& ordinal = into.ordinals[name]; ordinal == 0)
+        ordinal = into.readable + 1;
+    }
+  });
+}
+
 void Indexes::MemberIndexes::set(TypeIndex index, MemberIndex built) {
   const std::atomic_ref page(pages[index.value / page_size]);
   if (!page.load())
@@ -121,6 +154,7 @@ void Indexes::set_name(NameIndex& map, StringRef name, TypeId id, Record record)
 }
 
 void Indexes::expect_type(TypeId id, Record record) {
+  note_change();
   const size_t count = type_count() + 1;
   if (MemberIndexes* all = members_.peek();
       all && all->pages.size() <= count / MemberIndexes::page_size)
@@ -143,6 +177,8 @@ void Indexes::expect_type(TypeId id, Record record) {
 }
 
 void Indexes::expect_enumerator(Type type, StringRef name) {
+  if (EnumLists* lists = enum_lists_.peek())
+    lists->add(type, dict_.strings()[name]);
   if (!is_findable(dict_.traits(), type.record()))
     return;
   Enumerators& known = built_enumerators();
@@ -161,6 +197,7 @@ void Indexes::restore(const Mark& mark) noexcept {
 }
 
 void Indexes::note_last_item(TypeIndex index) noexcept {
+  note_change();
   if (MemberIndexes* all = members_.peek())
     if (MemberIndex built = all->find(index))
       if (!built.try_append(dict_.types()[index], dict_.strings()))
@@ -172,13 +209,50 @@ void Indexes::forget_items(TypeIndex index) noexcept {
     all->set(index, MemberIndex());
 }
 
+void Indexes::expect_reversal(TypeIndex index, const RecordHead& old) noexcept {
+  const Record record = dict_.types()[index];
+  if (record.kind() == Kind::array)
+    return forget_array(index);
+  MemberIndexes* all = members_.peek();
+  if (MemberIndex built = all ? all->find(index) : MemberIndex();
+      built && old.kind == record.kind())
+    built.truncate(record, dict_.strings(), old.vlen);
+  else
+    forget_items(index);
+}
+
+void Indexes::forget_type(TypeIndex index) noexcept {
+  forget_items(index);
+  if (const Catalog* lists = catalog_.peek(); lists && lists->covers(index))
+    catalog_.reset();
+  if (Derivations* derived = derivations_.peek())
+    derived->forget_type(index);
+  if (AliasEnds* ends = alias_ends_.peek()) {
+    const TypeId id = dict_.ids().id_at(index);
+    if (id <= ends->cited_ahead)
+      alias_ends_.reset();
+    else if (ends->known.find(id))
+      ends->known.existing(id).reset();
+  }
+}
+
+void Indexes::forget_array(TypeIndex index) noexcept {
+  if (Derivations* derived = derivations_.peek())
+    derived->forget_array(index);
+}
+
 void Indexes::forget_all() noexcept {
+  note_change();
   for (Lazy<NameIndex>& names : names_)
     names.reset();
   enumerators_.reset();
   pointers_.reset();
   members_.reset();
-  forget_references();
+  inner_members_.reset();
+  alias_ends_.reset();
+  catalog_.reset();
+  derivations_.reset();
+  enum_lists_.reset();
   alignments_.reset();
   name_changes_.clear();
   pointer_changes_.clear();
@@ -204,6 +278,8 @@ std::optional<TypeId> Indexes::end_of_aliases(TypeId id) const {
       break;
     }
     chain.push_back(id);
+    if (const TypeId next = dict_.own(id).record().reference(); next > id)
+      ends.cited_ahead = std::max(ends.cited_ahead, next);
   }
   for (const TypeId link : chain)
     ends.known[link].emplace(end);

@@ -6,11 +6,16 @@
 #pragma once
 
 #include "model/catalog.h"
+#include "model/derivations.h"
+#include "model/enum_lists.h"
 #include "model/member_index.h"
 #include "model/name_index.h"
+#include "model/new_record.h"
 #include "model/type.h"
 #include "support/flat_table.h"
 #include "support/lazy.h"
+
+#include <map>
 
 namespace ctf {
 
@@ -43,6 +48,34 @@ public:
     return lists;
   }
 
+  /// The dict's parent, if it has one, must be no child.
+  const Derivations& derivations() const;
+
+  /// Null for the first few questions, which a scan answers sooner.
+  const EnumLists* enum_lists() const;
+
+  struct Labels {
+    NameMap ordinals;    ///< One more than the position of the first label of each name.
+    uint32_t readable{}; ///< Before the first whose name cannot be read.
+  };
+  const Labels& labels() const;
+
+  /// What the searches of structs with very many unnamed members have learnt; see query/members.cc.
+  struct InnerMembers {
+    /// The layout epoch and the count of changes for which the rest holds.
+    std::pair<uint64_t, uint64_t> state;
+    uint64_t steps_searched = 0;
+    uint64_t steps_allowed = 0;
+    bool is_complete = false;
+    NameMap ordinals;
+    std::vector<Member> members;
+  };
+  template <class Use> auto with_inner_members(TypeIndex index, Use use) const {
+    AllInnerMembers& all = inner_members_.get([](AllInnerMembers&) {});
+    const std::lock_guard lock(all.mutex);
+    return use(all.by_index[index.value]);
+  }
+
   MemberIndex members(TypeIndex index) const {
     if (MemberIndexes* all = members_.peek())
       if (const MemberIndex built = all->find(index)) [[likely]]
@@ -62,18 +95,30 @@ public:
         alignments_.get([this](auto& cells) { cells.resize(type_count()); })[index].value);
   }
 
+  /// Counts additions, imports and changes to how symbols are read.
+  uint64_t changes() const { return changes_; }
+  /// Has the next such change set the flag.
+  void watch(std::shared_ptr<std::atomic<bool>> has_changed) const {
+    watcher_ = std::move(has_changed);
+  }
+
   // The dict calls these as it changes.
+
+  void note_change() noexcept {
+    ++changes_;
+    if (watcher_) [[unlikely]]
+      *watcher_ = true;
+  }
 
   /// Before a type is appended, and before an enumerator is.
   void expect_type(TypeId id, Record record);
   void expect_enumerator(Type type, StringRef name);
   void note_last_item(TypeIndex index) noexcept;
-  void forget_items(TypeIndex index) noexcept;
-  /// Types have gone, or refer to others than they did.
-  void forget_references() noexcept {
-    alias_ends_.reset();
-    catalog_.reset();
-  }
+  /// Before a type gets back an earlier record, and before the last type goes.
+  void expect_reversal(TypeIndex index, const RecordHead& old) noexcept;
+  void forget_type(TypeIndex index) noexcept;
+  /// The array is given another element type or bound.
+  void forget_array(TypeIndex index) noexcept;
   void forget_all() noexcept;
   /// Whether an alignment that is remembered may depend on that type.
   bool is_depended_on(TypeIndex index) const noexcept;
@@ -116,6 +161,12 @@ private:
   };
   struct AliasEnds {
     IntegerMap<TypeId, std::optional<std::optional<TypeId>>> known;
+    /// The highest type that is known to be cited by an earlier link.
+    TypeId cited_ahead;
+    std::mutex mutex;
+  };
+  struct AllInnerMembers {
+    std::map<uint32_t, InnerMembers> by_index;
     std::mutex mutex;
   };
 
@@ -126,6 +177,7 @@ private:
   Enumerators& built_enumerators() const;
   IntegerMap<TypeId, TypeId>& built_pointers() const;
   void set_name(NameIndex& map, StringRef name, TypeId id, Record record);
+  void forget_items(TypeIndex index) noexcept;
   MemberIndex build_members(TypeIndex index) const;
   TypeId find_name_unindexed(Namespace space, const HashedName& name) const;
   void index_names(Namespace space, NameIndex& map) const;
@@ -139,9 +191,16 @@ private:
   Lazy<MemberIndexes> members_;
   Lazy<AliasEnds> alias_ends_;
   Lazy<Catalog> catalog_;
+  Lazy<Derivations> derivations_;
+  Lazy<EnumLists> enum_lists_;
+  mutable std::atomic<uint32_t> enum_scans_ = 0;
+  Lazy<Labels> labels_;
+  Lazy<AllInnerMembers> inner_members_;
   Lazy<ByIndex<Table<AlignmentCell>>> alignments_;
   std::vector<NameChange> name_changes_;
   std::vector<PointerChange> pointer_changes_;
+  uint64_t changes_ = 0;
+  mutable std::shared_ptr<std::atomic<bool>> watcher_;
 };
 
 } // namespace ctf

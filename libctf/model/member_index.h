@@ -44,9 +44,10 @@ template <size_t stride>
 
 /// Finds the direct members of one large struct or union, or the enumerators of one enum, by name.
 ///
-/// A lookup is a chain of cache misses, so the chain is kept short. The index is one block: the
-/// hash slots, the count of unnamed members, and their positions. This handle is one word: the
-/// block's address, with the logarithm of the slot count in the bits that alignment leaves free.
+/// A lookup is a chain of cache misses, so the chain is kept short. The index is one block: for an
+/// enum the hash slots of values, then those of names, then the positions of unnamed members. This
+/// handle is one word: the address of the names' slots, with the logarithm of their count in the
+/// bits that alignment leaves free.
 class MemberIndex {
 public:
   MemberIndex() = default;
@@ -58,11 +59,18 @@ public:
     return probe(record, strings, name).position();
   }
 
+  /// The position of the first enumerator with that value.
+  uint32_t find_value(Record record, int32_t value) const {
+    return probe_value(record, value).position();
+  }
+
   /// Takes in the record's last item. False if that needs a larger index.
   bool try_append(Record record, const Strings& strings);
+  /// Drops the record's items after the first `count`, while it still has them.
+  void truncate(Record record, const Strings& strings, uint32_t count);
 
   /// Ascending.
-  std::span<const uint32_t> unnamed() const { return {tail() + 1, *tail()}; }
+  std::span<const uint32_t> unnamed() const { return {tail().positions(), tail().count}; }
 
 private:
   static constexpr uintptr_t alignment = 32;
@@ -75,9 +83,16 @@ private:
     uint32_t position() const { return (tagged & CTF_MAX_VLEN) - 1; }
   };
 
+  struct Unnamed {
+    uint32_t count;
+    uint32_t room;
+
+    uint32_t* positions() { return reinterpret_cast<uint32_t*>(this + 1); }
+  };
+
   Slot* slots() const { return reinterpret_cast<Slot*>(word_ & ~(alignment - 1)); }
   uint32_t capacity() const { return 1U << (word_ & (alignment - 1)); }
-  uint32_t* tail() const { return reinterpret_cast<uint32_t*>(slots() + capacity()); }
+  Unnamed& tail() const { return *reinterpret_cast<Unnamed*>(slots() + capacity()); }
 
   Slot& probe(Record record, const Strings& strings, const HashedName& name) const {
     for (uint32_t at = name.hash;; ++at) {
@@ -87,6 +102,7 @@ private:
         return slot;
     }
   }
+  Slot& probe_value(Record record, int32_t value) const;
   [[gnu::always_inline]] inline void add(Record record, const Strings& strings, uint32_t position);
 
   uintptr_t word_ = 0;

@@ -31,10 +31,9 @@ void TypeTable::note_change(TypeIndex index) {
   changes_.push_back({index, records_[index], RecordHead::of(records_[index])});
 }
 
-TypeIndex TypeTable::undo(const Change& change) {
+void TypeTable::undo(const Change& change) {
   records_[change.index] = change.old_place;
   change.old_head.write(writable(change.index));
-  return change.index;
 }
 
 void TypeTable::replace(TypeIndex index, const RecordHead& head, Bytes payload) {
@@ -42,7 +41,8 @@ void TypeTable::replace(TypeIndex index, const RecordHead& head, Bytes payload) 
   records_[index] = make(head, payload);
 }
 
-/// Returns the place for `more` bytes after the record, which moves if it has to.
+/// Returns the place for `more` bytes after the record, which moves if it has to. The change has
+/// been noted.
 std::byte* TypeTable::grow(TypeIndex index, size_t more) {
   Record& record = records_[index];
   const size_t length = record.length();
@@ -53,6 +53,9 @@ std::byte* TypeTable::grow(TypeIndex index, size_t more) {
       std::byte* place = added_.allocate(capacity, 4);
       std::memcpy(place, record.data(), length);
       room = {place, capacity};
+      // An undone change leaves the record here, or each new attempt would move it again.
+      if (Record& old_place = changes_.back().old_place; old_place.data() == record.data())
+        old_place = Record(place);
       record = Record(place);
     }
   }

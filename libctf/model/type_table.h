@@ -53,12 +53,16 @@ public:
   /// The changes since the mark are to stay, unless a protected state needs them undone.
   void settle(const Mark& since) noexcept;
 
-  /// Calls `forget(index)` for each type as it is changed back, or just before it goes.
-  template <class Forget> void restore(const Mark& mark, Forget forget) noexcept {
+  /// Calls `revert(index, old_head)` just before a type is changed back, and `forget(index)` just
+  /// before one goes.
+  template <class Revert, class Forget>
+  void restore(const Mark& mark, Revert revert, Forget forget) noexcept {
     assert(mark.types >= stored_count_);
     protected_types_ = std::min(protected_types_, mark.types);
-    for (; changes_.size() > mark.changes; changes_.pop_back())
-      forget(undo(changes_.back()));
+    for (; changes_.size() > mark.changes; changes_.pop_back()) {
+      revert(changes_.back().index, changes_.back().old_head);
+      undo(changes_.back());
+    }
     for (; records_.size() > mark.types; records_.pop_back())
       forget(TypeIndex(records_.size() - 1));
   }
@@ -77,7 +81,7 @@ private:
 
   std::byte* writable(TypeIndex index) const;
   void note_change(TypeIndex index);
-  TypeIndex undo(const Change& change);
+  void undo(const Change& change);
   std::byte* grow(TypeIndex index, size_t more);
 
   ByIndex<Table<Record>> records_;

@@ -1,5 +1,5 @@
-// A C type name is a base type and steps outward from it. A dict can hold the same derived type
-// many times, so each step leads from all the types spelled so far to all that derive from them.
+// A C type name is a base type and steps outward from it. Several types can have one spelling, so
+// each step leads from all the types spelled so far to all that derive from them.
 #include "query/c_lookup.h"
 
 #include "query/c_numbers.h"
@@ -15,6 +15,7 @@ namespace {
 
 /// Ascending.
 using Types = std::vector<TypeId>;
+using Node = Derivations::Node;
 
 struct Step {
   Kind kind;
@@ -128,6 +129,10 @@ private:
       reverse_runs(steps, [](const Step& step) { return step.kind == Kind::array; });
 
     Types types{base};
+    // A function type can have a name, and a twin that stands for it.
+    if (const TypeId twin = dict_.indexes().derivations().first_twin(base);
+        twin != base && (is_parameter || !steps.empty()))
+      types = {twin, base};
     bool is_array = false;
     for (const Step& step : steps) {
       types = derived(qualified(types, qualifiers, is_array), step);
@@ -138,14 +143,14 @@ private:
     return qualified(types, qualifiers, is_parameter);
   }
 
-  template <class Visit> void for_each_derived(TypeId id, Visit visit) const {
+  /// Calls `visit(index, node)` where the types of that kind that derive from `id` begin.
+  template <class Visit> void for_each_start(TypeId id, Kind kind, Visit visit) const {
     for (const Dict* scope : {&dict_, dict_.parent()}) {
       if (!scope || (scope != &dict_ && !dict_.ids().in_parent_range(id)))
         continue;
-      const Catalog& catalog = scope->indexes().catalog();
-      for (TypeId next = catalog.first_derived(id); next;
-           next = catalog.next_derived(scope->own(next).index))
-        visit(scope->own(next));
+      const Derivations& index = scope->indexes().derivations();
+      if (const Node node = index.step(Derivations::start(kind), id.value))
+        visit(index, node);
     }
   }
 
@@ -161,37 +166,40 @@ private:
       const auto [id, held] = reached[next];
       if (takes_any || held == wanted || is_lenient_)
         found.push_back(id);
-      for_each_derived(id, [&, held = held](Type type) {
-        if (is_qualifier(type.kind()) && (takes_any || (qualifier_of(type.kind()) & wanted)))
-          reached.emplace_back(type.id(), held | qualifier_of(type.kind()));
-      });
+      for (const Kind kind : {Kind::const_, Kind::volatile_, Kind::restrict_})
+        if (const Qualifiers more = held | qualifier_of(kind); takes_any || !(more & ~wanted))
+          for_each_start(id, kind, [&](const Derivations& index, Node node) {
+            index.for_each_type_at(node, [&](TypeId type) { reached.emplace_back(type, more); });
+          });
     }
     std::ranges::sort(found);
     return found;
   }
 
-  static bool fits(Record record, const Step& step) {
-    if (record.kind() != step.kind)
-      return false;
+  /// Where the paths of the types that fit the step end. Some may be 0.
+  static std::vector<Node> ends_of(const Derivations& index, Node start, const Step& step) {
     if (step.kind != Kind::function)
-      return step.kind == Kind::pointer || record.array().count == step.count;
+      return {step.kind == Kind::array ? index.step(start, step.count) : start};
+    constexpr uint32_t ellipsis = 0;
     // gcc records "()" as nothing but an ellipsis.
-    const size_t count = step.parameters.size();
-    if (record.vlen() - record.is_variadic() != count ||
-        (count > 0 && record.is_variadic() != step.is_variadic))
-      return false;
-    for (uint32_t at = 0; at < count; ++at)
-      if (!std::ranges::binary_search(step.parameters[at], record.argument(at)))
-        return false;
-    return true;
+    if (step.parameters.empty())
+      return {start, index.step(start, ellipsis)};
+    std::vector<Node> nodes{start};
+    for (const Types& parameter : step.parameters)
+      for (const Node node : std::exchange(nodes, {}))
+        index.step_by_any(node, parameter, nodes);
+    if (step.is_variadic)
+      for (Node& node : nodes)
+        node = index.step(node, ellipsis);
+    return nodes;
   }
 
   Types derived(const Types& types, const Step& step) const {
     Types found;
     for (const TypeId id : types)
-      for_each_derived(id, [&](Type type) {
-        if (fits(type.record(), step))
-          found.push_back(type.id());
+      for_each_start(id, step.kind, [&](const Derivations& index, Node start) {
+        for (const Node end : ends_of(index, start, step))
+          index.for_each_type_at(end, [&](TypeId type) { found.push_back(type); });
       });
     std::ranges::sort(found);
     return found;

@@ -140,16 +140,24 @@ Result<EnumeratorMatch> lookup_enumerator(const Dict& dict, const char* name) {
 
 std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, std::string_view name,
                                                TypeIndex& from) {
-  for (; from.value < dict.types().size(); ++from.value) {
-    const Type type = dict.at(from);
-    if (type.kind() != Kind::enumeration)
-      continue;
-    if (const std::optional<uint32_t> position = position_of(type, name)) {
-      ++from.value;
-      return EnumeratorMatch{type.id(), type.record().enumerator(*position).value};
-    }
+  std::optional<EnumeratorMatch> match;
+  const auto look_at = [&](TypeIndex index) {
+    from.value = index.value + 1;
+    if (const Type type = dict.at(index); type.kind() == Kind::enumeration)
+      if (const std::optional<uint32_t> position = position_of(type, name))
+        match = {type.id(), type.record().enumerator(*position).value};
+  };
+  const size_t count = dict.types().size();
+  if (const EnumLists* lists = dict.indexes().enum_lists()) {
+    const std::span<const TypeIndex> enums = lists->find(name);
+    for (auto next = std::ranges::lower_bound(enums, from);
+         !match && next != enums.end() && next->value < count; ++next)
+      look_at(*next);
+  } else {
+    while (!match && from.value < count)
+      look_at(from);
   }
-  return std::nullopt;
+  return match;
 }
 
 } // namespace ctf

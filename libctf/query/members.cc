@@ -32,32 +32,118 @@ Member member_of(const SearchLevel& level, uint32_t position) {
   return member;
 }
 
-/// Searches in order, and in each unnamed member its direct members first.
-Result<Member> search_unnamed_members(const Dict& dict, Type container, std::string_view name) {
-  SmallStack<SearchLevel, 8> levels;
-  levels.push({container, 0, 0, {}});
-  for (uint32_t budget = limits::members_walked; !levels.empty();) {
-    SearchLevel& level = levels.top();
-    const std::optional<uint32_t> position = next_unnamed(level.container, level.position);
-    if (!position) {
-      levels.pop();
-      continue;
-    }
-    if (budget-- == 0)
-      return too_many_members(dict, container.id());
-    level.position = *position + 1;
-    const Member unnamed = member_of(level, *position);
-    const Result<Type> type = resolve_in(dict, *level.container.owner, unnamed.type);
-    if (!type || !has_members(type->kind()))
-      continue;
-    SearchLevel inner{*type, 0, unnamed.bit_offset, level.watch};
-    if (inner.watch.returns_to(*type))
-      return cycle_at(dict, type->id());
-    if (const std::optional<uint32_t> found = position_of(*type, name))
-      return member_of(inner, *found);
-    levels.push(inner);
+/// Goes through the structs and unions that are unnamed members, in order and depth first.
+class UnnamedWalk {
+public:
+  enum class End : uint8_t { finished, stopped, out_of_steps, loop };
+
+  UnnamedWalk(const Dict& dict, Type container) : dict_(dict) {
+    levels_.push({container, 0, 0, {}});
   }
-  return Error{ECTF_NOMEMBNAM};
+
+  /// Goes on until `visit(level)` is true, or until it has passed `most_steps` unnamed members.
+  template <class Visit> End run(uint64_t most_steps, Visit visit) {
+    while (!levels_.empty()) {
+      SearchLevel& level = levels_.top();
+      const std::optional<uint32_t> position = next_unnamed(level.container, level.position);
+      if (!position) {
+        levels_.pop();
+        continue;
+      }
+      if (steps >= most_steps)
+        return End::out_of_steps;
+      ++steps;
+      level.position = *position + 1;
+      const Member unnamed = member_of(level, *position);
+      const Result<Type> type = resolve_in(dict_, *level.container.owner, unnamed.type);
+      if (!type || !has_members(type->kind()))
+        continue;
+      SearchLevel inner{*type, 0, unnamed.bit_offset, level.watch};
+      last = *type;
+      if (inner.watch.returns_to(*type))
+        return End::loop;
+      if (visit(inner))
+        return End::stopped;
+      levels_.push(inner);
+    }
+    return End::finished;
+  }
+
+  uint64_t steps = 0;
+  Type last;
+
+private:
+  const Dict& dict_;
+  SmallStack<SearchLevel, 8> levels_;
+};
+
+/// Indexes the members of the unnamed members, as far as the steps allowed reach.
+void index_inner_members(const Dict& dict, Type container, Indexes::InnerMembers& known) {
+  UnnamedWalk walk(dict, container);
+  const uint64_t allowed = std::min<uint64_t>(known.steps_allowed, limits::members_walked);
+  const auto take_members = [&](const SearchLevel& level) {
+    const uint32_t count = level.container.record().vlen();
+    walk.steps += count;
+    for (uint32_t at = 0; at < count && walk.steps <= allowed; ++at) {
+      const Member member = member_of(level, at);
+      uint32_t& ordinal = known.ordinals[level.container.owner->strings()[member.name]];
+      if (ordinal == 0) {
+        known.members.push_back(member);
+        ordinal = known.members.size();
+      }
+    }
+    return walk.steps > allowed;
+  };
+  known.is_complete = walk.run(allowed, take_members) == UnnamedWalk::End::finished;
+}
+
+/// Nothing unless the index can tell. It is made only with as many steps as searches have spent
+/// since the dict last changed, so it never costs much more than it would have saved.
+std::optional<Result<Member>> recall_inner_member(const Dict& dict, Type container,
+                                                  std::string_view name) {
+  std::pair<uint64_t, uint64_t> state{container.owner->layout_epoch(), 0};
+  for (const Dict* scope = container.owner; scope; scope = scope->parent())
+    state.second += scope->indexes().changes();
+  return container.owner->indexes().with_inner_members(
+      container.index, [&](Indexes::InnerMembers& known) -> std::optional<Result<Member>> {
+        if (known.state != state) {
+          known = {};
+          known.state = state;
+        }
+        if (!known.is_complete && known.steps_searched > 4 * known.steps_allowed) {
+          known.steps_allowed = known.steps_searched;
+          index_inner_members(dict, container, known);
+        }
+        if (const uint32_t ordinal = known.ordinals.find(name))
+          return known.members[ordinal - 1];
+        if (known.is_complete)
+          return Error{ECTF_NOMEMBNAM};
+        return std::nullopt;
+      });
+}
+
+/// In each unnamed member, its direct members come first.
+Result<Member> search_unnamed_members(const Dict& dict, Type container, std::string_view name) {
+  using enum UnnamedWalk::End;
+  Result<Member> found = Error{ECTF_NOMEMBNAM};
+  const auto look = [&](const SearchLevel& level) {
+    if (const std::optional<uint32_t> position = position_of(level.container, name))
+      found = member_of(level, *position);
+    return static_cast<bool>(found);
+  };
+  UnnamedWalk walk(dict, container);
+  constexpr uint32_t usual_steps = 32;
+  UnnamedWalk::End end = walk.run(usual_steps, look);
+  if (end == out_of_steps) {
+    if (const std::optional<Result<Member>> known = recall_inner_member(dict, container, name))
+      return *known;
+    end = walk.run(limits::members_walked, look);
+    container.owner->indexes().with_inner_members(
+        container.index, [&](Indexes::InnerMembers& known) { known.steps_searched += walk.steps; });
+  }
+  if (end == out_of_steps)
+    return too_many_members(dict, container.id());
+  return end == loop ? cycle_at(dict, walk.last.id()) : found;
 }
 
 /// What GNU finds for "": the first unnamed member, unless that has one of its own.
@@ -92,6 +178,18 @@ std::optional<uint32_t> position_of(Type type, std::string_view name) {
                           ? find_item<sizeof(ctf_member_t)>(type, record, name)
                           : find_item<sizeof(Enumerator)>(type, record, name);
   return at != no_position ? std::optional(at) : std::nullopt;
+}
+
+std::optional<uint32_t> position_of_value(Type type, int32_t value) {
+  const Record record = type.record();
+  if (record.vlen() > most_items_scanned) {
+    const uint32_t at = type.owner->indexes().members(type.index).find_value(record, value);
+    return at != no_position ? std::optional(at) : std::nullopt;
+  }
+  for (uint32_t at = 0; at < record.vlen(); ++at)
+    if (record.enumerator(at).value == value)
+      return at;
+  return std::nullopt;
 }
 
 Result<Member> search_members(const Dict& dict, Type type, std::string_view name) {

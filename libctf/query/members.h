@@ -28,6 +28,9 @@ template <size_t stride>
 /// As find_item, for any kind that has members or enumerators.
 std::optional<uint32_t> position_of(Type type, std::string_view name);
 
+/// The position of the first enumerator with that value.
+std::optional<uint32_t> position_of_value(Type type, int32_t value);
+
 /// The rest of find_member, once the name has proved not to be that of a direct member.
 Result<Member> search_members(const Dict& dict, Type type, std::string_view name);
 

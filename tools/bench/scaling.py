@@ -52,8 +52,9 @@ class Runner:
         rows = []
         for line in run([self.worker, "list"]).splitlines():
             name, family, dimension, n = line.split()
-            # GNU mode links with other code.
-            for mode in ("", "gnu") if family == "link" else ("",):
+            # GNU mode links with other code. For its limit, see docs/performance.md.
+            has_gnu_row = family == "link" and dimension != "children"
+            for mode in ("", "gnu") if has_gnu_row else ("",):
                 rows.append(Row(f"{mode}-{name}" if mode else name, dimension, int(n),
                                 frozenset([f"family {family}"]),
                                 partial(self.library_time, name, mode)))

@@ -62,7 +62,7 @@ TOOL_ROWS = [ToolRow(*row) for row in (
     ("convert-uniquify", "types", 500, "program",
      "convert --uniquify half --parent-name p --parent-label l -o - in"),
     ("convert-files", "inputs", 300, "units", "convert --format freebsd --into in -o - {unit#}"),
-    ("convert-children", "children", 300, "children", "convert --format sun -o - in"),
+    ("convert-children", "children", 300, "children", "convert --format freebsd -o - in"),
     ("convert-with-parent", "inputs", 300, "children", "convert --parent parent -o - {child#}"),
     ("convert-labels", "options", 3000, "labels", "convert -o - in {--label L#=1}"),
     ("convert-no-labels", "labels", 3000, "labels", "convert --no-labels -o - in"),

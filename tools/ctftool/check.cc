@@ -1,6 +1,7 @@
 // ctftool check: the faults that opening a file does not look for.
 #include "commands.h"
 #include "input.h"
+#include "sound_types.h"
 #include "types.h"
 
 #include <algorithm>
@@ -11,11 +12,13 @@ namespace {
 
 class Checker {
 public:
-  explicit Checker(const InputDict& input) : input_(input), dict_(input.get()) {}
+  /// The dict's queue must have been reported, since the checks use it.
+  explicit Checker(const InputDict& input)
+      : input_(input), dict_(input.get()), named_(SoundTypes::for_names(dict_)),
+        sized_(SoundTypes::for_sizes(dict_)) {}
 
   /// Reports each fault, and returns whether there was none.
   bool check_dict() {
-    report_queued(input_.place, dict_);
     auto types = types_of(dict_);
     for (const ListedType& type : types) {
       check_type(type.id);
@@ -174,10 +177,9 @@ private:
 
   /// Between them, these three queries follow every chain of references that must end.
   void check_loops(ctf_id_t type) {
-    const auto is_corrupt = [&](bool failed) { return failed && ctf_errno(dict_) == ECTF_CORRUPT; };
     take_messages();
-    if (!is_corrupt(!Malloced<char>(ctf_type_aname(dict_, type))) &&
-        !is_corrupt(ctf_type_size(dict_, type) < 0) && !is_corrupt(ctf_type_align(dict_, type) < 0))
+    if (named_.has(type) && sized_.has(type) &&
+        (ctf_type_align(dict_, type) >= 0 || ctf_errno(dict_) != ECTF_CORRUPT))
       return;
     const std::string reason = take_messages();
     if (reason.empty())
@@ -213,32 +215,52 @@ private:
 
   const InputDict& input_;
   ctf_dict_t* dict_;
+  SoundTypes named_;
+  SoundTypes sized_;
   Subject subject_{"", ""};
   size_t type_count_ = 0;
   bool ok_ = true;
 };
 
-bool check_file(const char* path, const Options& options) {
-  const Input input(path, options);
+bool check_input(const Input& input) {
   bool ok = input.is_complete();
   size_t types = 0;
   for (const InputDict& dict : input.dicts()) {
+    report_queued(dict.place, dict.get());
     Checker checker(dict);
     ok &= checker.check_dict();
     types += checker.type_count();
   }
   const size_t dicts = input.dicts().size();
   if (ok)
-    print_line("%s: OK, %zu types in %zu dict%s", path, types, dicts, plural(dicts));
+    print_line("%s: OK, %zu types in %zu dict%s", input.path(), types, dicts, plural(dicts));
+  return ok;
+}
+
+/// Opens the parent once for them all.
+bool check_children(const Options& options) {
+  const Dict parent = open_parent(options.parent, options).dict;
+  report_queued(options.parent, parent.get());
+  const int model = ctf_getmodel(parent.get());
+  bool ok = true;
+  for (const std::string& path : options.operands) {
+    ctf_setmodel(parent.get(), model); // The last child may have given it its own.
+    const Input input(path.c_str(), options, parent.get());
+    if (input.is_complete() && !input.archive())
+      report_error(path, "there is nothing to check");
+    ok &= input.archive() && check_input(input);
+  }
   return ok;
 }
 
 } // namespace
 
 bool run_check(const Options& options) {
+  if (options.parent && options.operands.size() > 1)
+    return check_children(options);
   bool ok = true;
   for (const std::string& path : options.operands)
-    ok &= check_file(path.c_str(), options);
+    ok &= check_input(Input(path.c_str(), options));
   return ok;
 }
 
