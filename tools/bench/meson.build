@@ -29,3 +29,16 @@ scaling_worker = executable(
   link_args: ['-Wl,--enable-new-dtags'],
   install: false,
 )
+
+# The rows' symbol tables and objects are of the 64-bit class.
+is_native_64_bit = not meson.is_cross_build() and meson.get_compiler('cpp').sizeof('void *') == 8
+if libelf_dep.found() and is_native_64_bit
+  test(
+    'scaling rows run',
+    find_program('../../scripts/bench-scaling'),
+    args: ['--smoke', '--no-build', '--build-dir', meson.project_build_root()],
+    depends: [scaling_worker, ctftool],
+    suite: 'bench',
+    timeout: 300,
+  )
+endif

@@ -11,12 +11,12 @@ import re
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Callable
 
-from bench import ROOT, build
+from bench import ROOT, build, positive
 from bench_process import BenchError, run
 from scaling_tool_rows import TOOL_ROWS, ToolRow
 
@@ -132,6 +132,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench-scaling", description=__doc__)
     add = parser.add_argument
     add("--only", default="*", metavar="ROW,...", help="names of rows, or patterns like 'link-*'")
+    add("--scale", type=positive, default=1, metavar="K",
+        help="multiply every n by K, to look for faint growth; caches then raise the ratios too")
     add("--smoke", action="store_true", help="only check that the rows run, at a tiny size")
     add("--build-dir", type=Path, default=ROOT / "build", metavar="DIR",
         help="the meson build directory (default: build)")
@@ -150,7 +152,8 @@ def main() -> int:
         rows = runner.rows()
         if missing := runner.subjects().difference(*(row.covers for row in rows)):
             raise BenchError(f"no row for: {', '.join(sorted(missing))}")
-        rows = chosen(rows, arguments.only.split(","))
+        rows = [replace(row, n=row.n * arguments.scale)
+                for row in chosen(rows, arguments.only.split(","))]
         if not arguments.smoke:
             print(f"{'Row':32} {'Grows in':9} {'n':>6} {'ms at n':>9} {'at 10n':>9} {'Ratio':>6}")
         failed = [row.name for row in rows if not passes(row, arguments.smoke)]

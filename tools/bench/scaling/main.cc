@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <ctime>
 #include <malloc.h>
+#include <random>
 
 namespace scaling {
 
@@ -29,22 +30,36 @@ double processor_seconds() {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
-/// The time for one run, in the best of several batches that each last some milliseconds.
+/// A small job that is repeated would otherwise find its data in the core's caches and its branches
+/// learnt by heart, which a large one cannot.
+void clear_caches_and_predictor() {
+  constexpr size_t cache_line = 64;
+  constexpr size_t beyond_the_core = size_t{8} << 20;
+  static std::vector<char> memory(beyond_the_core);
+  static std::minstd_rand random;
+  volatile char* const bytes = memory.data();
+  for (size_t at = 0; at < beyond_the_core; at += cache_line)
+    if (random() >> 8 & 1)
+      bytes[at] = 1;
+    else
+      std::ignore = static_cast<char>(bytes[at]);
+}
+
+/// The best of several runs.
 double time_of(const Job& job) {
-  constexpr int batches = 6;
-  constexpr double shortest_batch = 0.003;
-  constexpr double budget = 0.3;
-  const double first_start = processor_seconds();
+  constexpr int most_runs = 16;
+  constexpr int fewest_runs = 3;
+  constexpr double enough_seconds = 0.1;
   double best = 1e9;
-  for (int batch = 0; batch < batches && processor_seconds() - first_start < budget; ++batch) {
+  double total = 0;
+  for (int run = 0; run < most_runs && total < (run < fewest_runs ? 10 : 1) * enough_seconds;
+       ++run) {
+    clear_caches_and_predictor();
     const double start = processor_seconds();
-    double spent = 0;
-    int runs = 0;
-    for (; spent < shortest_batch; ++runs) {
-      job();
-      spent = processor_seconds() - start;
-    }
-    best = std::min(best, spent / runs);
+    job();
+    const double seconds = processor_seconds() - start;
+    best = std::min(best, seconds);
+    total += seconds;
   }
   return best;
 }
