@@ -2,8 +2,6 @@
 
 #include "walks.h"
 
-#include <unordered_map>
-
 namespace ctftool {
 namespace {
 
@@ -34,17 +32,24 @@ ctf_id_t next_in_size(ctf_dict_t* dict, ctf_id_t type) {
 } // namespace
 
 SoundTypes::SoundTypes(ctf_dict_t* dict, Query* query, Next* next) : dict_(dict), query_(query) {
-  std::unordered_map<ctf_id_t, ctf_id_t> links;
-  std::unordered_set<ctf_id_t> cited;
-  for (const ListedType& type : types_of(dict))
-    if (const ctf_id_t target = next(dict, type.id); target != CTF_ERR) {
-      links[type.id] = target;
-      cited.insert(target);
-    }
-  for (const auto& [first, second] : links)
-    if (!cited.contains(first) && links.contains(second) && has(first))
-      for (ctf_id_t type = first; links.contains(type) && known_.insert(type).second;)
-        type = links.at(type);
+  constexpr size_t nowhere = SIZE_MAX;
+  std::vector<size_t> links;
+  for (const ListedType& type : types_of(dict)) {
+    if (links.empty())
+      first_ = type.id;
+    links.resize(type.id - first_, nowhere);
+    links.push_back(next(dict, type.id) - first_);
+  }
+  const size_t count = links.size();
+  known_.resize(count);
+  std::vector<bool> is_cited(count);
+  for (const size_t target : links)
+    if (target < count)
+      is_cited[target] = true;
+  for (size_t head = 0; head < count; ++head)
+    if (!is_cited[head] && links[head] < count && has(first_ + head))
+      for (size_t at = head; at < count && !known_[at]; at = links[at])
+        known_[at] = true;
 }
 
 SoundTypes SoundTypes::for_names(ctf_dict_t* dict) { return {dict, can_be_named, next_in_name}; }

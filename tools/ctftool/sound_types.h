@@ -2,7 +2,7 @@
 
 #include "handles.h"
 
-#include <unordered_set>
+#include <vector>
 
 namespace ctftool {
 
@@ -15,7 +15,8 @@ public:
 
   /// If not, the dict's last message says why.
   bool has(ctf_id_t type) const {
-    return known_.contains(type) || query_(dict_, type) || ctf_errno(dict_) != ECTF_CORRUPT;
+    return (type - first_ < known_.size() && known_[type - first_]) || query_(dict_, type) ||
+           ctf_errno(dict_) != ECTF_CORRUPT;
   }
 
 private:
@@ -28,7 +29,9 @@ private:
 
   ctf_dict_t* dict_;
   Query* query_;
-  std::unordered_set<ctf_id_t> known_;
+  ctf_id_t first_ = 0;
+  /// By the distance from the first ID.
+  std::vector<bool> known_;
 };
 
 } // namespace ctftool
