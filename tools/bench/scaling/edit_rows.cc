@@ -217,7 +217,7 @@ Job queue_messages(int n) {
 Rows edit_rows() {
   return {
       {"build", "add", "types", 200, build<program>},
-      {"build-wide", "populate", "members", 1000, build<wide>},
+      {"build-wide", "populate", "members", 500, build<wide>},
       {"build-unnamed", "populate", "members", 500, build<unnamed_members>},
       {"build-nest", "populate", "depth", 500, build<struct_nest>},
       {"build-namesakes", "add", "types", 500, build<namesakes>},
@@ -245,7 +245,7 @@ Rows edit_rows() {
       {"undo-typedefs", "populate", "depth", 200, steps<twice<typedef_link>>},
       {"undo-nested", "populate", "types", 200, nested_snapshots},
       {"update-and-discard", "populate", "types", 200, steps<update>},
-      {"copy", "add", "types", 150, copy_all<program>},
+      {"copy", "add", "types", 80, copy_all<program>},
       {"copy-wide", "add", "members", 1000, copy_all<wide>},
       {"copy-unnamed", "add", "members", 500, copy_all<unnamed_members>},
       {"copy-typedefs", "add", "depth", 500, copy_all<typedef_chain>},
