@@ -206,6 +206,7 @@ std::vector<DictRef> Archive::all_members() const {
 }
 
 void Archive::flush() {
+  finder_.forget();
   for (std::atomic<Dict*>& cached : cache_)
     DictRef::adopt(cached.exchange(nullptr));
 }

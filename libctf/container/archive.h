@@ -1,6 +1,7 @@
 // What a ctf_archive_t is: a CTF archive, or a bare dict posing as an archive of one member.
 #pragma once
 
+#include "container/member_finder.h"
 #include "container/open_dict.h"
 
 #include <string>
@@ -37,6 +38,7 @@ public:
 
   /// Every shared dict, the one named .ctf first.
   std::vector<DictRef> all_members() const;
+  const MemberFinder& finder() const { return finder_; }
 
   void flush();
   void set_symbol_order(endian order);
@@ -53,6 +55,7 @@ private:
   std::string symbols_name_;
   std::string strings_name_;
   std::shared_ptr<Origin> origin_;
+  MemberFinder finder_;
   DictRef bare_;
   uint64_t model_ = 0;
   uint64_t names_offset_ = 0;

@@ -17,7 +17,7 @@ void Dict::replace(Type type, const RecordHead& head, Bytes payload) {
   assert(type.owner == this && head.name == type.record().name());
   types_.replace(type.index, head, payload);
   if (head.kind == Kind::array)
-    indexes_.forget_references();
+    indexes_.forget_array(type.index);
   invalidate_layouts();
 }
 
@@ -37,6 +37,7 @@ void Dict::append_enumerator(Type type, Enumerator enumerator) {
 }
 
 void Dict::bind(BindingKind kind, const char* name, TypeId type) {
+  indexes_.note_change();
   bindings_[kind].add({keep(name), type});
 }
 
@@ -76,10 +77,12 @@ Dict::Mark Dict::lasting_mark() {
 
 void Dict::restore(const Mark& mark) noexcept {
   indexes_.restore(mark.indexes);
-  types_.restore(mark.types, [&](TypeIndex index) {
-    indexes_.forget_items(index);
-    if (index.value >= mark.types.types || types_[index].kind() == Kind::array)
-      indexes_.forget_references();
+  const auto revert = [&](TypeIndex index, const RecordHead& old) {
+    indexes_.expect_reversal(index, old);
+    invalidate_layouts();
+  };
+  types_.restore(mark.types, revert, [&](TypeIndex index) {
+    indexes_.forget_type(index);
     invalidate_layouts();
   });
   for (const BindingKind kind : binding_kinds)

@@ -64,6 +64,7 @@ Status Dict::import(Dict* parent) {
     if (!parent_name_)
       parent_name_ = placeholder_parent_name;
   }
+  indexes_.note_change();
   layout_epoch_ = layout_epoch() + 1;
   parent_ = DictRef(parent);
   return Done{};
@@ -71,8 +72,8 @@ Status Dict::import(Dict* parent) {
 
 void Dict::set_data_model(int model) {
   assert(model == CTF_MODEL_ILP32 || model == CTF_MODEL_LP64);
-  data_model_ = model;
-  invalidate_layouts();
+  if (std::exchange(data_model_, model) != model)
+    invalidate_layouts();
 }
 
 uint32_t Dict::identity() const {
@@ -83,6 +84,7 @@ uint32_t Dict::identity() const {
 }
 
 void Dict::set_symbol_order(endian order) {
+  indexes_.note_change();
   if (std::exchange(symbols_.order, order) != order)
     for (Bindings& table : bindings_)
       table.forget_symbols();

@@ -3,6 +3,7 @@ if libelf_dep.found()
     'usage': [[]],
     'reading': [[]],
     'damage': [[]],
+    'chains': [[]],
     'link': [[]],
     'convert': [[]],
     'merge': [[]],

@@ -17,6 +17,7 @@ unit_topics = [
   'iterators',
   'kinds',
   'labels',
+  'large_dicts',
   'layout',
   'link_inputs',
   'link_members',

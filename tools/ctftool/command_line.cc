@@ -7,6 +7,7 @@
 #include <bitset>
 #include <getopt.h>
 #include <span>
+#include <utility>
 
 namespace ctftool {
 namespace {
@@ -114,7 +115,9 @@ public:
 
   /// The index of the next option, whose value is then in optarg.
   std::optional<size_t> next() {
-    const int key = getopt_long(argc_, argv_, letters_.c_str(), long_.data(), nullptr);
+    int key = 0;
+    while ((key = getopt_long(argc_, argv_, letters_.c_str(), long_.data(), nullptr)) == operand)
+      words_.push_back(optarg);
     if (key == -1)
       return std::nullopt;
     for (size_t at = 0; at < std::size(known_options); ++at)
@@ -129,14 +132,21 @@ public:
   }
 
   /// After the last option.
-  std::span<char*> other_words() const { return {argv_ + optind, argv_ + argc_}; }
+  std::span<char*> other_words() {
+    words_.insert(words_.end(), argv_ + std::exchange(optind, argc_), argv_ + argc_);
+    return words_;
+  }
 
 private:
   static constexpr int first_long_key = 256;
+  static constexpr int operand = 1;
 
   int argc_;
   char** argv_;
-  std::string letters_ = ":"; // The colon keeps getopt quiet, and marks a missing value.
+  // With the dash getopt gives operands as they come, since moving them to the end is quadratic.
+  // The colon keeps it quiet, and marks a missing value.
+  std::string letters_ = "-:";
+  std::vector<char*> words_;
   std::vector<option> long_;
 };
 

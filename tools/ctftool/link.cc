@@ -5,6 +5,7 @@
 #include "output.h"
 #include "word_list.h"
 
+#include <set>
 #include <sys/stat.h>
 #include <tuple>
 
@@ -46,8 +47,9 @@ public:
 
   void run() {
     add_inputs();
+    const std::set<std::string_view> paths(paths_.begin(), paths_.end());
     for (const std::string& mapping : with_lists_expanded(options_.mappings))
-      add_mapping(mapping);
+      add_mapping(mapping, paths);
     deduplicate();
     write();
   }
@@ -106,13 +108,13 @@ private:
       throw Reported();
   }
 
-  void add_mapping(const std::string& mapping) const {
+  void add_mapping(const std::string& mapping, const std::set<std::string_view>& paths) const {
     // Either name may hold an equals sign, so the inputs decide which one divides them.
-    for (const std::string& path : paths_) {
-      if (mapping.size() <= path.size() + 1 || mapping[path.size()] != '=' ||
-          !mapping.starts_with(path))
+    for (size_t at = mapping.find('='); at < mapping.size() - 1; at = mapping.find('=', at + 1)) {
+      const std::string path = mapping.substr(0, at);
+      if (!paths.contains(path))
         continue;
-      if (ctf_link_add_cu_mapping(output_.get(), path.c_str(), &mapping[path.size() + 1]) != 0)
+      if (ctf_link_add_cu_mapping(output_.get(), path.c_str(), &mapping[at + 1]) != 0)
         fail_in_output();
       return;
     }

@@ -23,6 +23,7 @@ if libelf_dep.found()
       'render.cc',
       'report.cc',
       'show.cc',
+      'sound_types.cc',
       'types.cc',
       'word_list.cc',
     ),

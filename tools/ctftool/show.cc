@@ -4,6 +4,7 @@
 
 #include <set>
 #include <span>
+#include <unordered_map>
 #include <utility>
 
 namespace ctftool {
@@ -14,10 +15,25 @@ ctf_id_t object_type(ctf_dict_t* dict, const char* name) {
   return type != CTF_ERR ? type : ctf_lookup_variable(dict, name);
 }
 
+/// For each dict in which the library may find a type, the selected dict that can see it.
+using Viewers = std::unordered_map<ctf_dict_t*, const InputDict*>;
+
+Viewers viewers_of(const Input& input) {
+  Viewers viewers;
+  for (const InputDict& dict : input.dicts())
+    viewers[ctf_parent_dict(dict.get())] = &dict;
+  for (const InputDict& dict : input.dicts())
+    viewers[dict.get()] = &dict;
+  if (input.parent())
+    viewers[input.parent()->get()] = input.parent();
+  return viewers;
+}
+
 /// Prints what has one name.
 class Search {
 public:
-  Search(const Input& input, const char* name) : input_(input), name_(name) {}
+  Search(const Input& input, const Viewers& viewers, const char* name)
+      : input_(input), viewers_(viewers), name_(name) {}
 
   /// Reports failure, and finding nothing.
   bool show_all() {
@@ -46,18 +62,9 @@ private:
       print_line("/* in %s */", dict.name);
   }
 
-  /// The selected dict that can see a type which the library found in owner, or null.
   const InputDict* viewer_of(ctf_dict_t* owner) const {
-    if (input_.parent() && input_.parent()->get() == owner)
-      return input_.parent();
-    const InputDict* child = nullptr;
-    for (const InputDict& dict : input_.dicts()) {
-      if (dict.get() == owner)
-        return &dict;
-      if (ctf_parent_dict(dict.get()) == owner)
-        child = &dict;
-    }
-    return child;
+    const auto found = viewers_.find(owner);
+    return found != viewers_.end() ? found->second : nullptr;
   }
 
   void show_object(const InputDict& dict) {
@@ -96,6 +103,7 @@ private:
   }
 
   const Input& input_;
+  const Viewers& viewers_;
   const char* name_;
   /// Several dicts can lead to one type.
   std::set<std::pair<ctf_dict_t*, ctf_id_t>> shown_;
@@ -110,11 +118,12 @@ bool run_show(const Options& options) {
   bool ok = input.is_complete();
   if (input.dicts().empty())
     return ok;
+  const Viewers viewers = viewers_of(input);
   bool follows_output = false;
   for (const std::string& name : std::span(options.operands).subspan(1)) {
     if (follows_output)
       putchar('\n');
-    Search search(input, name.c_str());
+    Search search(input, viewers, name.c_str());
     ok &= search.show_all();
     follows_output = search.has_output();
   }
