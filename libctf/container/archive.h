@@ -2,6 +2,7 @@
 #pragma once
 
 #include "container/archive_symbols.h"
+#include "container/member_finder.h"
 #include "container/open_dict.h"
 
 #include <string>
@@ -38,6 +39,7 @@ public:
 
   /// Every shared dict, the one named .ctf first.
   std::vector<DictRef> all_members() const;
+  const MemberFinder& finder() const { return finder_; }
 
   std::optional<const Claim*> claim_on(size_t symbol) const { return symbols_.find(*this, symbol); }
 
@@ -59,6 +61,7 @@ private:
   std::string symbols_name_;
   std::string strings_name_;
   std::shared_ptr<Origin> origin_;
+  MemberFinder finder_;
   DictRef bare_;
   ArchiveSymbols symbols_;
   uint64_t model_ = 0;

@@ -3,6 +3,7 @@ if has_ctftool
     'usage': [[]],
     'reading': [[]],
     'damage': [[]],
+    'chains': [[]],
     'link': [[]],
     'convert': [[]],
     'merge': [[]],

@@ -11,3 +11,34 @@ bench_worker = executable(
   ],
   install: false,
 )
+
+scaling_worker = executable(
+  'scaling-worker',
+  files(
+    'scaling/edit_rows.cc',
+    'scaling/file_rows.cc',
+    'scaling/files.cc',
+    'scaling/link_rows.cc',
+    'scaling/main.cc',
+    'scaling/query_rows.cc',
+    'scaling/shapes.cc',
+    'scaling/tool_inputs.cc',
+  ),
+  dependencies: libctf_dep,
+  # LD_LIBRARY_PATH can then choose another build.
+  link_args: ['-Wl,--enable-new-dtags'],
+  install: false,
+)
+
+# The rows' symbol tables and objects are of the 64-bit class.
+is_native_64_bit = not meson.is_cross_build() and meson.get_compiler('cpp').sizeof('void *') == 8
+if libelf_dep.found() and is_native_64_bit
+  test(
+    'scaling rows run',
+    find_program('../../scripts/bench-scaling'),
+    args: ['--smoke', '--no-build', '--build-dir', meson.project_build_root()],
+    depends: [scaling_worker, ctftool],
+    suite: 'bench',
+    timeout: 300,
+  )
+endif

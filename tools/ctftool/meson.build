@@ -37,6 +37,7 @@ if has_ctftool
       'render.cc',
       'report.cc',
       'show.cc',
+      'sound_types.cc',
       'types.cc',
       'word_list.cc',
     ),
