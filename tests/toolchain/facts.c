@@ -28,6 +28,9 @@ static void print_member(ctf_dict_t* dict, ctf_id_t outer, const char* member) {
     info.ctm_offset += encoding.cte_offset;
     printf("width %s %s\t%u\n", name, member, encoding.cte_bits);
   }
+  if (ctf_type_kind(dict, info.ctm_type) == CTF_K_TYPEDEF) {
+    printf("type %s %s\t%s\n", name, member, ctf_type_name_raw(dict, info.ctm_type));
+  }
   printf("offset %s %s\t%lu\n", name, member, info.ctm_offset);
 }
 

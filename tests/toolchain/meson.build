@@ -14,6 +14,18 @@ foreach subject : ['layout', 'symbols']
   endforeach
 endforeach
 
+foreach source : ['shipped'] + native_compilers + cross_compilers
+  test(
+    'alignment of random structs, ' + source,
+    python,
+    args: [files('test_alignment.py'), facts, source],
+    env: harness_env,
+    depends: harness_depends,
+    suite: 'toolchain',
+    timeout: 120,
+  )
+endforeach
+
 oracles = {'default': 'the compiler', 'system': 'system GNU', 'reference': 'reference GNU'}
 foreach tool : ['objdump', 'readelf', 'abidw']
   foreach compiler : native_compilers

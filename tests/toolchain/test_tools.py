@@ -65,9 +65,10 @@ def compare_with_gnu(checks, tool, path, gnu_name):
 def dumped_facts(text):
     """The sizes and alignments of typedefs in the output of objdump or readelf."""
     facts = {}
-    pattern = r"^ *0x\w+: \(kind 10\) (\w+) \(size (\w+)\) \(aligned at (\w+)\)"
+    pattern = r"^ *0x\w+: \(kind 10\) (\w+) \(size (\w+)\)(?: \(aligned at (\w+)\))?"
     for name, size, align in re.findall(pattern, text, re.MULTILINE):
-        facts |= {f"size {name}": int(size, 16), f"align {name}": int(align, 16)}
+        facts[f"size {name}"] = int(size, 16)
+        facts[f"align {name}"] = int(align, 16) if align else truths.REFUSED
     return facts
 
 

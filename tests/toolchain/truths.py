@@ -11,12 +11,12 @@ INPUTS = Path(__file__).resolve().parent / "inputs"
 # All that CTF cannot record about inputs/layouts.c. Sizes and offsets are still checked;
 # the alignment must be that of the second type, which is all that the CTF shows.
 UNRECORDED_ALIGNMENT = {
-    "alignas_member": "an_int",
-    "aligned_struct": "an_int",
     "aligned_typedef": "an_int",
     "packed_without_trace": "an_int",
-    "packed_like_pack2": "a_short",
 }
+# The layout of each shows that more than one alignment is possible.
+DOUBTFUL_ALIGNMENT = ["alignas_member", "aligned_struct", "packed_like_pack2"]
+REFUSED = "Type not representable in CTF."
 
 
 def _set_bits(data, byte_order):
@@ -26,7 +26,7 @@ def _set_bits(data, byte_order):
     return [position for position, digit in enumerate(ordered) if digit == "1"]
 
 
-def expected_facts(path):
+def recorded_facts(path):
     """Maps "size T", "align T" (bytes), "offset T M" and "width T M" (bits) to numbers."""
     elf = ElfFile(path)
     facts = {}
@@ -40,6 +40,12 @@ def expected_facts(path):
             positions = _set_bits(symbol.data, elf.byte_order)
             facts[f"offset {subject}"] = positions[0]
             facts[f"width {subject}"] = len(positions)
+    return facts
+
+
+def expected_facts(path):
+    """The recorded facts of inputs/layouts.c, with the alignments that CTF can show."""
+    facts = recorded_facts(path) | {f"align {name}": REFUSED for name in DOUBTFUL_ALIGNMENT}
     for name, stand_in in UNRECORDED_ALIGNMENT.items():
         facts[f"align {name}"] = facts[f"align {stand_in}"]
     return facts

@@ -110,7 +110,7 @@ OFFSET(pack2, i); OFFSET(pack2, l);
 OFFSET(pack2_by_size, c);
 OFFSET(pack4, l); OFFSET(pack4, d);
 
-/* CTF does not record the alignment of these; see UNRECORDED_ALIGNMENT in truths.py. */
+/* CTF does not record the alignment of these; truths.py says what is expected. */
 STRUCT(alignas_member, _Alignas(16) int i; char c;);
 OFFSET(alignas_member, c);
 TYPE(aligned_struct, struct __attribute__((aligned(32))) { int i; });
