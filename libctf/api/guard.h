@@ -22,6 +22,16 @@ inline const Archive* unwrap(const ctf_archive_t* handle) {
 /// Gives the reference to the caller.
 inline ctf_dict_t* hand_over(DictRef dict) { return reinterpret_cast<ctf_dict_t*>(dict.release()); }
 
+[[gnu::cold]] TypeId stray_id(const Dict& dict, ctf_id_t id) noexcept;
+
+/// The type that a query is about. GNU takes a child's ID, in a dict that is no child, for the type
+/// at the same place in that dict, and libabigail lists fewer variables without that.
+[[gnu::always_inline]] inline TypeId asked_id(const Dict& dict, ctf_id_t id) {
+  if (__builtin_expect_with_probability(id <= wide_ids.capacity(), true, 1.0))
+    return TypeId(static_cast<uint32_t>(id));
+  return dict.is_child() ? id_from_caller(id) : stray_id(dict, id);
+}
+
 /// Out-parameters may be null.
 template <class T, class Value> void give(T* out, const Value& value) {
   if (out)

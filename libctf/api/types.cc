@@ -12,20 +12,20 @@ using namespace ctf::api;
 
 CTF_API int ctf_type_kind(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
+    const Type type = CTF_TRY(dict.find(asked_id(dict, id)));
     return static_cast<int>(CTF_TRY(apparent_kind(type)));
   });
 }
 
 CTF_API int ctf_ext_type_kind_unsliced(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    return static_cast<int>(CTF_TRY(dict.find(id_from_caller(id))).kind());
+    return static_cast<int>(CTF_TRY(dict.find(asked_id(dict, id))).kind());
   });
 }
 
 CTF_API int ctf_type_kind_forwarded(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
+    const Type type = CTF_TRY(dict.find(asked_id(dict, id)));
     if (type.kind() == Kind::forward)
       return static_cast<int>(type.record().forwarded_kind());
     return static_cast<int>(CTF_TRY(apparent_kind(type)));
@@ -34,34 +34,52 @@ CTF_API int ctf_type_kind_forwarded(ctf_dict_t* handle, ctf_id_t id) {
 
 CTF_API ctf_id_t ctf_type_resolve(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<ctf_id_t>(handle, [&](const Dict& dict) -> Result<ctf_id_t> {
-    return CTF_TRY(resolve(dict, id_from_caller(id))).id().value;
+    const TypeId asked = asked_id(dict, id);
+    const TypeId resolved = CTF_TRY(resolve(dict, asked)).id();
+    return resolved == asked ? id : resolved.value;
   });
 }
 
 CTF_API ctf_id_t ctf_type_reference(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<ctf_id_t>(handle, [&](const Dict& dict) -> Result<ctf_id_t> {
-    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
+    const Type type = CTF_TRY(dict.find(asked_id(dict, id)));
     return widened(reference_of(type));
   });
 }
 
-CTF_API ssize_t ctf_type_size(ctf_dict_t* handle, ctf_id_t id) {
+namespace {
+
+template <auto measure> [[gnu::noinline]] ssize_t measured(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<ssize_t>(handle, [&](const Dict& dict) -> Result<ssize_t> {
-    const Type type = CTF_TRY(resolve(dict, id_from_caller(id)));
-    return narrowed<ssize_t>(CTF_TRY(size_of(dict, type)));
+    const Type type = CTF_TRY(resolve(dict, asked_id(dict, id)));
+    return narrowed<ssize_t>(CTF_TRY(measure(dict, type)));
   });
 }
 
+/// Most types are answered for without a call, so that no register need be saved.
+std::optional<Type> own_type(ctf_dict_t* handle, ctf_id_t id) {
+  if (const Dict* dict = unwrap(handle); dict && dict->owns(id_from_caller(id))) [[likely]]
+    return dict->own(id_from_caller(id));
+  return std::nullopt;
+}
+
+} // namespace
+
+CTF_API ssize_t ctf_type_size(ctf_dict_t* handle, ctf_id_t id) {
+  if (const std::optional<Type> type = own_type(handle, id); type && has_obvious_size(*type))
+    return static_cast<ssize_t>(obvious_size(*type));
+  return measured<size_of>(handle, id);
+}
+
 CTF_API ssize_t ctf_type_align(ctf_dict_t* handle, ctf_id_t id) {
-  return on_dict<ssize_t>(handle, [&](const Dict& dict) -> Result<ssize_t> {
-    const Type type = CTF_TRY(resolve(dict, id_from_caller(id)));
-    return narrowed<ssize_t>(CTF_TRY(alignment_of(dict, type)));
-  });
+  if (const std::optional<Type> type = own_type(handle, id); type && has_obvious_alignment(*type))
+    return static_cast<ssize_t>(type->owner->pointer_size());
+  return measured<alignment_of>(handle, id);
 }
 
 CTF_API int ctf_ext_type_extent(ctf_dict_t* handle, ctf_id_t id, ctf_ext_extent_t* extent) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(resolve(dict, id_from_caller(id)));
+    const Type type = CTF_TRY(resolve(dict, asked_id(dict, id)));
     give(extent, CTF_TRY(extent_of(dict, type)));
     return 0;
   });
@@ -69,7 +87,7 @@ CTF_API int ctf_ext_type_extent(ctf_dict_t* handle, ctf_id_t id, ctf_ext_extent_
 
 CTF_API int ctf_type_encoding(ctf_dict_t* handle, ctf_id_t id, ctf_encoding_t* encoding) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
+    const Type type = CTF_TRY(dict.find(asked_id(dict, id)));
     give(encoding, CTF_TRY(encoding_of(dict, type)));
     return 0;
   });
@@ -77,7 +95,7 @@ CTF_API int ctf_type_encoding(ctf_dict_t* handle, ctf_id_t id, ctf_encoding_t* e
 
 CTF_API int ctf_array_info(ctf_dict_t* handle, ctf_id_t id, ctf_arinfo_t* info) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
+    const Type type = CTF_TRY(dict.find(asked_id(dict, id)));
     if (type.kind() != Kind::array)
       return Error{ECTF_NOTARRAY};
     const Array array = type.record().array();
@@ -88,7 +106,7 @@ CTF_API int ctf_array_info(ctf_dict_t* handle, ctf_id_t id, ctf_arinfo_t* info) 
 
 CTF_API int ctf_func_type_info(ctf_dict_t* handle, ctf_id_t id, ctf_funcinfo_t* info) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    give(info, function_info(CTF_TRY(resolve_function(dict, id_from_caller(id)))));
+    give(info, function_info(CTF_TRY(resolve_function(dict, asked_id(dict, id)))));
     return 0;
   });
 }
@@ -96,7 +114,7 @@ CTF_API int ctf_func_type_info(ctf_dict_t* handle, ctf_id_t id, ctf_funcinfo_t* 
 CTF_API int ctf_func_type_args(ctf_dict_t* handle, ctf_id_t id, uint32_t room,
                                ctf_id_t* arguments) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type function = CTF_TRY(resolve_function(dict, id_from_caller(id)));
+    const Type function = CTF_TRY(resolve_function(dict, asked_id(dict, id)));
     const uint32_t count = arguments ? std::min(room, function_info(function).ctc_argc) : 0;
     for (uint32_t at = 0; at < count; ++at)
       arguments[at] = function.record().argument(at).value;
@@ -118,14 +136,14 @@ CTF_API int ctf_type_compat(ctf_dict_t* left, ctf_id_t left_id, ctf_dict_t* righ
   if (id_from_caller(left_id) == impossible_id)
     return ctf_type_cmp(left, left_id, right, right_id) == 0;
   return right && on_dict<int>(left, [&](const Dict& dict) -> Result<int> {
-                    return CTF_TRY(compatible(dict, id_from_caller(left_id), *unwrap(right),
-                                              id_from_caller(right_id)));
+                    return CTF_TRY(compatible(dict, asked_id(dict, left_id), *unwrap(right),
+                                              asked_id(*unwrap(right), right_id)));
                   }) == 1;
 }
 
 CTF_API const char* ctf_type_name_raw(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<const char*>(handle, [&](const Dict& dict) -> Result<const char*> {
-    const Type type = CTF_TRY(dict.find(id_from_caller(id)));
+    const Type type = CTF_TRY(dict.find(asked_id(dict, id)));
     return type.owner->strings().find_unpredictable(type.record().name());
   });
 }
@@ -140,7 +158,7 @@ CTF_API char* ctf_type_aname_raw(ctf_dict_t* handle, ctf_id_t id) {
 CTF_API char* ctf_type_aname(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<char*>(handle, [&](const Dict& dict) -> Result<char*> {
     Text name;
-    CTF_TRY(append_type_name(dict, id_from_caller(id), name));
+    CTF_TRY(append_type_name(dict, asked_id(dict, id), name));
     return malloc_copy(name.view());
   });
 }
@@ -148,7 +166,7 @@ CTF_API char* ctf_type_aname(ctf_dict_t* handle, ctf_id_t id) {
 CTF_API ssize_t ctf_type_lname(ctf_dict_t* handle, ctf_id_t id, char* buffer, size_t room) {
   return on_dict<ssize_t>(handle, [&](const Dict& dict) -> Result<ssize_t> {
     Text name;
-    CTF_TRY(append_type_name(dict, id_from_caller(id), name));
+    CTF_TRY(append_type_name(dict, asked_id(dict, id), name));
     if (buffer && room > 0)
       buffer[name.view().copy(buffer, room - 1)] = '\0';
     if (name.size() >= room)
@@ -165,7 +183,7 @@ CTF_API char* ctf_type_name(ctf_dict_t* handle, ctf_id_t id, char* buffer, size_
 CTF_API char* ctf_ext_type_declaration(ctf_dict_t* handle, ctf_id_t id, const char* name) {
   return on_dict<char*>(handle, [&](const Dict& dict) -> Result<char*> {
     Text text;
-    CTF_TRY(append_declaration(dict, id_from_caller(id), name ? name : "", text));
+    CTF_TRY(append_declaration(dict, asked_id(dict, id), name ? name : "", text));
     return malloc_copy(text.view());
   });
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MAX_ARGUMENTS = 64, MAX_NAME = 1024, SHORT_BUFFER = 8, UNUSED_TYPE = 0x7fff0000 };
+enum { STRAY_TYPES = 1000 };
 
 /* Callbacks of the _iter functions; each adds one item to the answer. */
 
@@ -362,6 +363,22 @@ static void ask_type(const report_t* r, ctf_id_t type) {
   ask_lookups(r, type);
 }
 
+/* libabigail asks a parent about its children's IDs. */
+static void ask_as_child_id(const report_t* r, ctf_id_t type) {
+  const ctf_id_t stray = type | 0x80000000;
+  ask_names(r, stray);
+  ask_shape(r, stray);
+  ask_function(r, stray);
+  ask_members(r, stray);
+  ask_enum(r, stray);
+  /* GNU finds some other kinds incompatible with themselves under another ID. */
+  const int kind = ctf_type_kind(r->dict, type);
+  if (kind == CTF_K_INTEGER || kind == CTF_K_STRUCT) {
+    ask_comparison(r, stray, type);
+    ask_comparison(r, type, stray);
+  }
+}
+
 static void ask_types(const report_t* r) {
   report_ask(r, "type_iter");
   report_number(r, ctf_type_iter(r->dict, add_type, (void*)r));
@@ -391,6 +408,9 @@ static void ask_types(const report_t* r) {
         ask_comparison(r, previous_of_kind[kind], type);
       }
       previous_of_kind[kind] = type;
+    }
+    if (ctf_parent_name(r->dict) == NULL && type <= STRAY_TYPES) {
+      ask_as_child_id(r, type);
     }
     previous = type;
   }
