@@ -550,7 +550,8 @@ ssize_t ctf_type_size(ctf_dict_t* dict, ctf_id_t type);
  * a struct has the largest alignment among its members, lowered where the offsets or size show
  * packing. Under LIBCTF_COMPAT=gnu it has its first member's.
  *
- * Errors: ECTF_INCOMPLETE for a forward.
+ * Errors: ECTF_INCOMPLETE for a forward; ECTF_NONREPRESENTABLE if the layout fits more than one
+ * alignment. Outside an ELF file, the rules of x86-64 are assumed.
  */
 ssize_t ctf_type_align(ctf_dict_t* dict, ctf_id_t type);
 

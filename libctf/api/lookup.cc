@@ -14,7 +14,7 @@ CTF_API ctf_id_t ctf_lookup_by_name(ctf_dict_t* handle, const char* name) {
 
 CTF_API ctf_id_t ctf_type_pointer(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<ctf_id_t>(
-      handle, [&](const Dict& dict) { return widened(pointer_to(dict, id_from_caller(id))); });
+      handle, [&](const Dict& dict) { return widened(pointer_to(dict, asked_id(dict, id))); });
 }
 
 CTF_API ctf_id_t ctf_lookup_enumerator(ctf_dict_t* handle, const char* name, int64_t* value) {

@@ -22,7 +22,7 @@ Result<int> ended(Error error) { return error.code == ECTF_NEXT_END ? Result<int
 
 CTF_API int ctf_member_count(ctf_dict_t* handle, ctf_id_t id) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(resolve(dict, id_from_caller(id)));
+    const Type type = CTF_TRY(resolve(dict, asked_id(dict, id)));
     if (!is_tagged(type.kind()))
       return Error{ECTF_NOTSUE};
     return static_cast<int>(type.record().vlen());
@@ -34,7 +34,7 @@ CTF_API int ctf_member_info(ctf_dict_t* handle, ctf_id_t id, const char* name,
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
     if (!name)
       return Error{EINVAL};
-    const Member member = CTF_TRY(find_member(dict, id_from_caller(id), name));
+    const Member member = CTF_TRY(find_member(dict, asked_id(dict, id), name));
     give(info,
          ctf_membinfo_t{member.type.value, CTF_TRY(narrowed<unsigned long>(member.bit_offset))});
     return 0;
@@ -45,7 +45,7 @@ CTF_API ssize_t ctf_member_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** it
                                 const char** name, ctf_id_t* type, int flags) {
   return on_dict<ssize_t>(handle, [&](const Dict& dict) {
     const auto start = [&](ctf_next& state) -> Status {
-      state.members.start(CTF_TRY(resolve_container(dict, id_from_caller(id))));
+      state.members.start(CTF_TRY(resolve_container(dict, asked_id(dict, id))));
       return Done{};
     };
     const auto step = [&](ctf_next& state) -> Result<ssize_t> {
@@ -61,7 +61,7 @@ CTF_API ssize_t ctf_member_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** it
 CTF_API int ctf_member_iter(ctf_dict_t* handle, ctf_id_t id, ctf_member_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
     MemberCursor cursor;
-    cursor.start(CTF_TRY(resolve_container(dict, id_from_caller(id))));
+    cursor.start(CTF_TRY(resolve_container(dict, asked_id(dict, id))));
     for (;;) {
       const Result<NamedMember> member = cursor.next(dict, false);
       if (!member)
@@ -76,16 +76,16 @@ CTF_API int ctf_member_iter(ctf_dict_t* handle, ctf_id_t id, ctf_member_f* visit
 CTF_API int ctf_type_visit(ctf_dict_t* handle, ctf_id_t id, ctf_visit_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
     MemberWalk walk(dict, [&](const NamedMember& member, unsigned depth) {
-      return call_back(visit, member.name, member.type.value,
+      return call_back(visit, member.name, depth == 0 ? id : member.type.value,
                        or_fail(narrowed<unsigned long>(member.bit_offset)), depth, argument);
     });
-    return walk.walk({"", id_from_caller(id), 0});
+    return walk.walk({"", asked_id(dict, id), 0});
   });
 }
 
 CTF_API const char* ctf_enum_name(ctf_dict_t* handle, ctf_id_t id, int value) {
   return on_dict<const char*>(handle, [&](const Dict& dict) -> Result<const char*> {
-    const Type type = CTF_TRY(resolve_enum(dict, id_from_caller(id)));
+    const Type type = CTF_TRY(resolve_enum(dict, asked_id(dict, id)));
     const Record record = type.record();
     for (uint32_t at = 0; at < record.vlen(); ++at)
       if (record.enumerator(at).value == value)
@@ -96,7 +96,7 @@ CTF_API const char* ctf_enum_name(ctf_dict_t* handle, ctf_id_t id, int value) {
 
 CTF_API int ctf_enum_value(ctf_dict_t* handle, ctf_id_t id, const char* name, int* value) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const Type type = CTF_TRY(resolve_enum(dict, id_from_caller(id)));
+    const Type type = CTF_TRY(resolve_enum(dict, asked_id(dict, id)));
     if (!name)
       return Error{EINVAL};
     const std::optional<uint32_t> position = position_of(type, name);
@@ -111,7 +111,7 @@ CTF_API const char* ctf_enum_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** 
                                   int* value) {
   return on_dict<const char*>(handle, [&](const Dict& dict) {
     const auto start = [&](ctf_next& state) -> Status {
-      state.type = CTF_TRY(resolve_enum(dict, id_from_caller(id))).id();
+      state.type = CTF_TRY(resolve_enum(dict, asked_id(dict, id))).id();
       return Done{};
     };
     return iterate(iterator, Iteration::enumerators, handle, start, [&](ctf_next& state) {
@@ -122,7 +122,7 @@ CTF_API const char* ctf_enum_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** 
 
 CTF_API int ctf_enum_iter(ctf_dict_t* handle, ctf_id_t id, ctf_enum_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) -> Result<int> {
-    const TypeId type = CTF_TRY(resolve_enum(dict, id_from_caller(id))).id();
+    const TypeId type = CTF_TRY(resolve_enum(dict, asked_id(dict, id))).id();
     for (size_t position = 0;;) {
       int value = 0;
       const Result<const char*> name = next_enumerator_of(dict, type, position, &value);

@@ -40,7 +40,7 @@ Result<Footprint> measure(const Dict& dict, TypeId id, bool is_automatic) {
   if (!is_automatic)
     return Footprint{size};
   // A struct that lacks its tail padding looks packed, and its first member then tells more.
-  const uint64_t alignment = CTF_TRY(alignment_of(dict, type));
+  const uint64_t alignment = CTF_TRY(plausible_alignment_of(dict, type));
   const uint64_t of_first =
       is_number(type.kind()) ? size : gnu_alignment_of(dict, type).value_or(0);
   return Footprint{size, std::max({alignment, of_first, uint64_t{1}})};

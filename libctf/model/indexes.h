@@ -56,7 +56,7 @@ public:
 
   /// A cell in which the alignment of a type is remembered, with the dict's layout epoch above
   /// its low bits; 0 until then.
-  static constexpr unsigned alignment_bits = 16;
+  static constexpr unsigned alignment_bits = 24;
   std::atomic_ref<uint64_t> alignment_cell(TypeIndex index) const {
     return std::atomic_ref(
         alignments_.get([this](auto& cells) { cells.resize(type_count()); })[index].value);

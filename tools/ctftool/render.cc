@@ -212,10 +212,12 @@ private:
   void end_with_size() const {
     const ssize_t size = ctf_type_size(dict_, subject_);
     const ssize_t alignment = ctf_type_align(dict_, subject_);
-    if (size >= 0 && alignment > 0 && resolved_kind(dict_, subject_) != CTF_K_FUNCTION)
-      print_line("; /* size %zd, align %zd */", size, alignment);
-    else
+    if (size < 0 || alignment == 0 || resolved_kind(dict_, subject_) == CTF_K_FUNCTION)
       print_line(";");
+    else if (alignment < 0)
+      print_line("; /* size %zd, align unknown */", size);
+    else
+      print_line("; /* size %zd, align %zd */", size, alignment);
   }
 
   ctf_dict_t* dict_;
