@@ -7,9 +7,9 @@
 
 #include "model/type.h"
 #include "support/flat_table.h"
+#include "support/mutex.h"
 
 #include <atomic>
-#include <mutex>
 
 namespace ctf {
 
@@ -93,7 +93,7 @@ private:
   static constexpr size_t stale = SIZE_MAX;
   std::atomic<size_t> covered_ = stale;
   std::atomic<uint64_t> parents_state_ = 0;
-  std::mutex catching_up_;
+  Mutex catching_up_;
 };
 
 } // namespace ctf

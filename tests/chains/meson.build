@@ -5,7 +5,7 @@ describe = executable(
   link_args: swappable_link_args,
 )
 
-if libelf_dep.found()
+if has_ctftool
   foreach compilers, first_seed : {'gcc': '100', 'reference-gcc': '200', 'gcc,reference-gcc': '300'}
     test(
       'chains from ' + compilers,
