@@ -119,9 +119,9 @@ typedef struct ctf_ext_write_options {
  *
  * Sun's formats have no variables and no CU name, and need a symbol table for the types of symbols.
  * Whatever is dropped for those reasons is a warning on the dict's queue. Bit-fields become
- * integers. Type IDs are kept, unless parent is set, or a hidden type must trade places with the
- * root type of its name. A child refers to its parent as this function writes that in the same
- * format, so import the parent first.
+ * integers. Arrays nest outermost first, which can add types. Type IDs are kept, unless parent is
+ * set, or a hidden type must trade places with the root type of its name. A child refers to its
+ * parent as this function writes that in the same format, so import the parent first.
  *
  * Errors: ECTF_FULL for too many types, ECTF_DTFULL for too many members, enumerators or arguments,
  * and EOVERFLOW for too high an offset, each with a queued message that names the type and the

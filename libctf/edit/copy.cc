@@ -6,8 +6,10 @@
 #include "edit/conflict.h"
 #include "edit/members.h"
 #include "edit/types.h"
+#include "query/arrays.h"
 #include "query/layout.h"
 #include "query/lookup.h"
+#include "query/loops.h"
 #include "query/types.h"
 
 namespace ctf {
@@ -140,6 +142,8 @@ private:
     TypeId result = frame.result;
     if (has_members(frame.source.kind()))
       fill_members(frame.source, target_.own(result), cited);
+    else if (!result && changes_order(frame.source, cited))
+      result = CTF_TRY(add_turned_array(frame.source, cited[0], cited[1]));
     else if (!result)
       result = frame.source.kind() == Kind::enumeration ? CTF_TRY(add_enum_like(frame.source))
                                                         : CTF_TRY(add_like(frame.source, cited));
@@ -182,6 +186,34 @@ private:
       if (is_refused_enumerator(target_, target_.own(id), name))
         return Error{ECTF_DUPLICATE};
       target_.append_enumerator(target_.own(id), {target_.intern(name), enumerator.value});
+    }
+    return id;
+  }
+
+  /// Whether the type is an array of arrays that would mean another if it were stored the same way.
+  bool changes_order(Type source, std::span<const TypeId> cited) const {
+    if (source.kind() != Kind::array)
+      return false;
+    const Result<Type> row = target_.find(cited[0]);
+    return row && row->kind() == Kind::array &&
+           (inner_array_of(source).has_value() != target_.has_inverted_arrays() ||
+            row->owner->has_inverted_arrays() != target_.has_inverted_arrays());
+  }
+
+  Result<TypeId> add_turned_array(Type source, TypeId row, TypeId index) {
+    std::vector<Array> rows;
+    CTF_TRY(list_declared_levels(target_, CTF_TRY(target_.find(row)), rows));
+    std::vector<Array> levels;
+    CTF_TRY(list_declared_levels(*source.owner, source, levels));
+    if (levels.size() > limits::turned_bounds)
+      return beyond_limit(target_, source.id(), "arrays", limits::turned_bounds);
+    if (!target_.has_inverted_arrays())
+      std::ranges::reverse(levels);
+    TypeId id = rows[0].element;
+    for (const Array& level : levels) {
+      const Array array{id, index, level.count};
+      id = CTF_TRY(add_record(target_, flag_of(source), nullptr, Kind::array, 0, 0,
+                              bytes_at(&array, sizeof array)));
     }
     return id;
   }

@@ -88,6 +88,7 @@ Status Dict::import(Dict* parent) {
   }
   indexes_.note_change();
   layout_epoch_ = layout_epoch() + 1;
+  bindings_[BindingKind::object].forget_matches();
   parent_ = DictRef(parent);
   return Done{};
 }

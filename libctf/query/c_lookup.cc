@@ -2,6 +2,7 @@
 // each step leads from all the types spelled so far to all that derive from them.
 #include "query/c_lookup.h"
 
+#include "query/arrays.h"
 #include "query/c_numbers.h"
 #include "query/c_tokens.h"
 #include "query/lookup.h"
@@ -125,19 +126,19 @@ private:
       steps.back() = {Kind::pointer};
     else if (is_parameter && !steps.empty() && steps.back().kind == Kind::function)
       steps.push_back({Kind::pointer});
-    if (dict_.has_inverted_arrays())
-      reverse_runs(steps, [](const Step& step) { return step.kind == Kind::array; });
 
     Types types{base};
     // A function type can have a name, and a twin that stands for it.
     if (const TypeId twin = dict_.indexes().derivations().first_twin(base);
         twin != base && (is_parameter || !steps.empty()))
       types = {twin, base};
-    bool is_array = false;
-    for (const Step& step : steps) {
-      types = derived(qualified(types, qualifiers, is_array), step);
-      qualifiers = step.qualifiers;
-      is_array = step.kind == Kind::array;
+    const auto is_array = [](const Step& each) { return each.kind == Kind::array; };
+    for (auto step = steps.begin(); step != steps.end();) {
+      const auto next = is_array(*step) ? std::find_if_not(step, steps.end(), is_array) : step + 1;
+      types = qualified(types, qualifiers, step != steps.begin() && is_array(step[-1]));
+      types = is_array(*step) ? arrays_of(types, {step, next}) : derived(types, *step);
+      qualifiers = step->qualifiers;
+      step = next;
     }
     // A parameter's own qualifiers are no part of its function's type.
     return qualified(types, qualifiers, is_parameter);
@@ -202,6 +203,32 @@ private:
           index.for_each_type_at(end, [&](TypeId type) { found.push_back(type); });
       });
     std::ranges::sort(found);
+    return found;
+  }
+
+  /// `bounds` run from the element outward.
+  Types nested(Types types, std::span<const Step> bounds, bool is_inside_out) const {
+    for (size_t at = 0; at < bounds.size(); ++at)
+      types =
+          derived(qualified(types, 0, at > 0), bounds[is_inside_out ? bounds.size() - 1 - at : at]);
+    return types;
+  }
+
+  Types arrays_of(const Types& elements, std::span<const Step> bounds) const {
+    const bool is_inside_out = dict_.has_inverted_arrays();
+    Types found = nested(elements, bounds, is_inside_out);
+    if (!dict_.parent() || dict_.parent()->has_inverted_arrays() == is_inside_out)
+      return found;
+    std::ranges::copy(nested(elements, bounds, !is_inside_out), std::back_inserter(found));
+    std::erase_if(found, [&](TypeId id) {
+      std::vector<Array> levels;
+      const Result<Type> type = dict_.find(id);
+      return !type || !list_declared_levels(dict_, *type, levels) ||
+             !std::equal(levels.rbegin(), levels.rend(), bounds.begin(), bounds.end(),
+                         [](Array level, const Step& step) { return level.count == step.count; });
+    });
+    std::ranges::sort(found);
+    found.erase(std::ranges::unique(found).begin(), found.end());
     return found;
   }
 

@@ -1,5 +1,6 @@
 #include "query/compare.h"
 
+#include "query/arrays.h"
 #include "query/types.h"
 #include "support/small_stack.h"
 
@@ -18,8 +19,8 @@ public:
 
   Result<bool> compatible(TypeId left_id, TypeId right_id) {
     pending_.push({left_id, right_id, {}});
-    for (uint32_t budget = limits::members_walked; !pending_.empty(); --budget) {
-      if (budget == 0)
+    while (!pending_.empty()) {
+      if (budget_-- == 0)
         return beyond_limit(left_, left_id, "pointers and arrays", limits::members_walked);
       const Pair pair = pending_.top();
       pending_.pop();
@@ -51,6 +52,8 @@ private:
       return true;
     }
     if (left->kind() == Kind::array && right->kind() == Kind::array) {
+      if (inner_array_of(*left) || inner_array_of(*right))
+        return bounds_match(*left, *right, pair);
       const Array one = left->record().array();
       const Array other = right->record().array();
       pending_.push({one.element, other.element, pair.watch});
@@ -58,6 +61,27 @@ private:
       return one.count == other.count;
     }
     return leaves_match(*left, *right);
+  }
+
+  /// Every bound in the order of C, those behind typedefs included.
+  static Result<std::vector<Array>> all_levels(const Dict& dict, Type array) {
+    std::vector<Array> levels;
+    for (Result<Type> type = array; type && type->kind() == Kind::array;
+         type = resolve(dict, levels.back().element)) {
+      if (levels.size() >= limits::declarator_links)
+        return beyond_limit(dict, array.id(), "arrays", limits::declarator_links);
+      CTF_TRY(list_declared_levels(dict, *type, levels));
+    }
+    return levels;
+  }
+
+  Result<bool> bounds_match(Type left, Type right, const Pair& pair) {
+    const std::vector<Array> one = CTF_TRY(all_levels(left_, left));
+    const std::vector<Array> other = CTF_TRY(all_levels(right_, right));
+    budget_ -= std::min(budget_, one.size() + other.size());
+    pending_.push({one.back().element, other.back().element, pair.watch});
+    pending_.push({one.back().index, other.back().index, pair.watch});
+    return std::ranges::equal(one, other, {}, &Array::count, &Array::count);
   }
 
   bool same_encoding(Type left, Type right) const {
@@ -85,6 +109,7 @@ private:
   const Dict& left_;
   const Dict& right_;
   SmallStack<Pair, 4> pending_;
+  size_t budget_ = limits::members_walked;
 };
 
 } // namespace

@@ -10,6 +10,8 @@ namespace ctf::limits {
 inline constexpr unsigned depth = 1024;
 /// Pointers, qualifiers, arrays and functions in one declarator; C promises 12.
 inline constexpr unsigned declarator_links = 16384;
+/// Bounds of one array that ctf_add_type copies to a dict that nests them the other way.
+inline constexpr unsigned turned_bounds = 256;
 /// Types added to make a dict's arrays nest outermost first, beyond as many as it had.
 inline constexpr size_t renested_rows = size_t{1} << 18;
 /// Members that a link in GNU mode looks at, to learn whether GNU could align one member.

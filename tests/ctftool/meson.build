@@ -7,6 +7,8 @@ if has_ctftool
     'link': [[]],
     'convert': [[]],
     'merge': [[]],
+    'arrays': [['gcc'], ['reference-gcc']],
+    'symbols': [['gcc'], ['reference-gcc']],
     'outputs': [[]],
     'inputs': [[]],
     'groups': [['bfd'], ['gold'], ['lld'], ['mold']],
@@ -18,7 +20,7 @@ if has_ctftool
       test(
         ' '.join(['ctftool', name] + arguments),
         python,
-        args: [files('test_@0@.py'.format(name)), ctftool, arguments],
+        args: [files('test_@0@.py'.format(name)), ctftool, arguments, build_kind],
         env: harness_env,
         depends: harness_depends,
         suite: 'ctftool',

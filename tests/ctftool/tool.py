@@ -26,10 +26,11 @@ os.chdir(_scratch.name)
 
 
 def call(*arguments, status=0, locale="C", **options):
-    """Checks the exit status, and returns the CompletedProcess with its output as bytes."""
+    """Checks the exit status, if given, and returns the CompletedProcess with its bytes."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
     result = subprocess.run([PROGRAM, *arguments], env=_environment | {"LC_ALL": locale}, **options)
-    checks.equal(f"status of {arguments} ({result.stderr})", result.returncode, status)
+    checks.expect(result.returncode in ((0, 1) if status is None else (status,)),
+                  f"status of {arguments}: {result.returncode}, {result.stderr}")
     return result
 
 

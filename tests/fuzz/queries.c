@@ -147,6 +147,7 @@ void query_type(ctf_dict_t* dict, ctf_id_t type) {
   ctf_id_t args[MAX_ARGS];
   ctf_type_encoding(dict, type, &encoding);
   ctf_array_info(dict, type, &array);
+  ctf_ext_array_bounds(dict, type, &array, 1);
   ctf_func_type_info(dict, type, &function);
   ctf_func_type_args(dict, type, MAX_ARGS, args);
   ctf_member_count(dict, type);

@@ -256,6 +256,20 @@ QUERY_INTO(arguments, ctf_func_type_args, TYPES_OF_SCENES, t->type, 3)
 QUERY_INTO(ctf_membinfo_t, ctf_member_info, TYPES_OF_SCENES, t->type, "m7")
 QUERY_INTO(int, ctf_enum_value, TYPES_OF_SCENES, t->type, "m7")
 
+QUERY(ctf_ext_array_order, ONE_SCENE)
+
+TRIAL(turning_arrays, ONE_SCENE) {
+  ctf_dict_t* const scene_dict = t->dict;
+  t->input = TRY_OPEN(ctf_arc_bufopen, &t->scene.inside_out, NULL, NULL);
+  t->output = TRY_OPEN(ctf_dict_open, t->input, NULL);
+  t->dict = t->output;
+  ctf_arinfo_t bounds[3];
+  TRY(ctf_ext_array_bounds, t->scene.cube, bounds, COUNT_OF(bounds));
+  ctf_dict_close(TRY_POINTER(ctf_ext_renest_arrays));
+  t->dict = scene_dict;
+  TRY(ctf_add_type, t->output, t->scene.cube);
+}
+
 /* It returns 0 for a failure, and leaves the code on the left dict. */
 TRIAL(comparing, TYPES_OF_SCENES) {
   noted(t, TRY_WITH(result == 0 && ctf_errno(t->dict) == ENOMEM ? ENOMEM : 0, ctf_type_compat,

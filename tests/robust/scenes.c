@@ -127,6 +127,12 @@ void prepare_scene(scene_kind kind) {
                   .other_path = scratch_file(rival),
                   .ids = ids,
                   .other_ids = other_ids};
+  raw_dict* arrays = raw_new();
+  raw_name(arrays, "libctf: arrays nest innermost first");
+  model.cube = raw_int(arrays, "int", 4);
+  for (unsigned count = 2; count <= 4; count++)
+    model.cube = raw_array(arrays, model.cube, count);
+  model.inside_out = *ctf_section(raw_finish(arrays));
   const byte_span bytes = contents(kind, rival);
   model.data = *ctf_section(bytes);
   model.path = scratch_file(kind == STATIC_LIBRARY  ? sample_library(source, rival)

@@ -45,6 +45,9 @@ typedef struct {
   const char* other_path;
   const ctf_id_t *ids, *other_ids; /* By subject. */
   ctf_id_t integer;
+  /* A dict whose arrays nest inside out, and its array of three bounds. */
+  ctf_sect_t inside_out;
+  ctf_id_t cube;
 } scene;
 
 extern const char* const scene_titles[SCENE_COUNT];

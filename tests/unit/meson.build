@@ -6,6 +6,7 @@ unit_topics = [
   'add_to_opened',
   'add_types',
   'archives',
+  'arrays',
   'compiled',
   'copy',
   'corrupt',

@@ -38,6 +38,9 @@ foreach compiler : native_compilers + cross_compilers
     'round trip from ' + compiler: [files('test_round_trip.py'), dialect_tool, compiler],
   }
 endforeach
+foreach compiler : has_ctftool ? native_compilers : []
+  dialect_tests += {'spelling from ' + compiler: [files('test_spelling.py'), ctftool, compiler]}
+endforeach
 foreach name, arguments : dialect_tests
   test(
     name,

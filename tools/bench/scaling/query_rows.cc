@@ -86,6 +86,24 @@ Job compare_dicts(int n) {
   };
 }
 
+/// A dict whose arrays are taken to nest inside out, with n of three bounds each.
+Job turn_arrays(int n) {
+  const Dict grids = new_dict();
+  for (int k = 1; k <= n; ++k)
+    add_array(grids, add_array(grids, add_array(grids, int_id, k), 2), 3);
+  Bytes bytes = written(grids);
+  bytes.replace(bytes.find("outermost"), 5, "inner");
+  return [bytes] {
+    const Dict dict = open_dict(bytes);
+    must(ctf_ext_array_order(dict) == CTF_EXT_ARRAYS_INSIDE_OUT);
+    const Dict copy = ctf_ext_renest_arrays(dict);
+    for_each_type(dict, [&](ctf_id_t type) {
+      if (ctf_type_kind(dict, type) == CTF_K_ARRAY)
+        must(ctf_ext_array_bounds(dict, type, nullptr, 0));
+    });
+  };
+}
+
 void name(ctf_dict_t* dict, ctf_id_t type) { free(must(ctf_type_aname(dict, type))); }
 
 void declare(ctf_dict_t* dict, ctf_id_t type) {
@@ -191,6 +209,7 @@ Rows query_rows() {
       {"sizes-of-nest", "type", "depth", 500, for_all_types<struct_nest, measure>},
       {"compare", "type", "types", 200, compare_dicts},
       {"extents", "stored", "types", 200, for_all_types<program, measure_extent>},
+      {"turn-arrays", "arrays", "types", 300, turn_arrays},
       {"names", "name", "types", 200, for_all_types<program, name>},
       {"name-of-pointers", "name", "depth", 500, once<pointer_chain, spell_longest>},
       {"name-of-arrays", "name", "depth", 500, once<array_chain, spell_longest>},
