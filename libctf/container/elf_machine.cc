@@ -8,7 +8,7 @@ namespace ctf {
 namespace {
 
 // Older C libraries lack these two.
-constexpr uint16_t arc_v2 = 195;
+constexpr uint16_t arc_hs = 195;
 constexpr uint16_t loongarch = 258;
 
 constexpr Machine aligning_up_to(uint8_t most) {
@@ -43,7 +43,7 @@ Machine machine_of(const ElfFile& elf) {
   case EM_PARISC:
     return aligning_up_to(elf.is_64_bit() ? 16 : 8);
   case EM_ARC_COMPACT:
-  case arc_v2:
+  case arc_hs:
   case EM_SH:
     return aligning_up_to(4);
   case EM_S390:

@@ -192,7 +192,7 @@ private:
 
   /// Whether the type is an array of arrays that would mean another if it were stored the same way.
   bool changes_order(Type source, std::span<const TypeId> cited) const {
-    if (source.kind() != Kind::array)
+    if (source.kind() != Kind::array || settings().gnu_compatible)
       return false;
     const Result<Type> row = target_.find(cited[0]);
     return row && row->kind() == Kind::array &&

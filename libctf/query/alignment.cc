@@ -291,7 +291,7 @@ private:
       alignment = *found;
       size = has_members(type->kind()) ? type->record().size() : size_of_member(*type);
     }
-    if (!Alignment::is_certain(alignment) || size > UINT32_MAX) [[unlikely]]
+    if (alignment == 0 || !Alignment::is_certain(alignment) || size > UINT32_MAX) [[unlikely]]
       return {};
     memo.remember(alignment, size);
     return {alignment, size};

@@ -52,7 +52,7 @@ private:
       return true;
     }
     if (left->kind() == Kind::array && right->kind() == Kind::array) {
-      if (inner_array_of(*left) || inner_array_of(*right))
+      if ((inner_array_of(*left) || inner_array_of(*right)) && !settings().gnu_compatible)
         return bounds_match(*left, *right, pair);
       const Array one = left->record().array();
       const Array other = right->record().array();

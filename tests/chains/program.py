@@ -154,7 +154,7 @@ class Unit:
         for each in self.symbols:
             value = "" if isinstance(each.type, Function) else f"static {each.type.declare('v')};"
             text += f"{{ {value}\n{each.type.tell('v')}putchar('\\n'); }}\n"
-        program = Path(directory) / "truth"
+        program = Path(directory).resolve() / "truth"
         # The compiler may be one that cannot link.
         compiler.run("-w", "-std=gnu11", "-fPIC", "-c", "-xc", "-", "-o", f"{program}.o",
                      input=text + "}\n")

@@ -25,7 +25,7 @@ def reads_right(path):
     lengths = []
     while array["kind"] == "array":
         lengths.append(array["length"])
-        array = types[array["element"]]
+        array = types[array["type"]]
     checks.equal(f"lengths in {path}", lengths, [2, 3, 4])
 
 

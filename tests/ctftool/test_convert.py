@@ -5,7 +5,7 @@ from pathlib import Path
 
 import harness
 from tool import call, checks, dicts, fails, gnu_dump, gnu_symbols, gnu_tool, has, named, objects
-from tool import only_dict, section_bytes, sections, text
+from tool import only_dict, section_bytes, sections, spelled_for, text
 
 units = objects("first", "second", "main")
 gcc = harness.find_compiler("gcc")
@@ -17,7 +17,8 @@ for name, magic, version in (("gnu", 0xDFF2, 4), ("sun", 0xCFF1, 2), ("freebsd",
         data = Path("x").read_bytes()
         start = magic.to_bytes(2, sys.byteorder if order == "host" else order) + bytes([version])
         checks.equal(f"{name} {order}", (data[:3], data[3] & 1), (start, order == "little"))
-        checks.equal(f"layout, {name} {order}", text("show", "x", "padded", "colour"), layout)
+        checks.equal(f"layout, {name} {order}", text("show", "x", "padded", "colour"),
+                     spelled_for(name, layout))
         checks.equal("defaults", call("convert", "-o", "-", "x").stdout[:4], data[:4])
 
 result = call("convert", "--format", "sun", "--into", "first.o", "-o", "sun.o", "first.o")

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import harness
-from tool import call, checks, fails, gnu_dump, gnu_tool, has, objects, only_dict, text
+from tool import call, checks, fails, gnu_dump, gnu_tool, has, objects, only_dict, spelled_for, text
 
 units = objects("first", "second", "main")
 gcc = harness.find_compiler("gcc")
@@ -20,7 +20,8 @@ small, large = (sizes(unit, "clash")[0][0] for unit in units[:2])
 for name in "gnu", "sun", "freebsd":
     call("convert", "--format", name, "-o", name, *units)
     checks.equal(f"rivals in {name}", sizes(name, "clash"), [(small, True), (large, False)])
-    checks.equal(f"{name} padded", text("show", name, "padded"), text("show", units[0], "padded"))
+    checks.equal(f"{name} padded", text("show", name, "padded"),
+                 spelled_for(name, text("show", units[0], "padded")))
     has("check", text("check", name), "OK")
     call("convert", "-o", "again", name, name)
     checks.equal("the first input's format", Path("again").read_bytes()[:3],
@@ -40,18 +41,13 @@ kinds = {"a": "int", "b": "static char", "c": "static long", "other/c": "static 
 for unit, kind in kinds.items():
     Path(f"{unit}.c").write_text(f"static short same = 1; {kind} varies = 1;\n")
     gcc.run("-gctf", "-c", f"{unit}.c", "-o", f"{unit}.o")
-for inputs, unknown in (["a.o", "c.o", "b.o"], 0), (["a.o", "c.o", "b.o", "other/c.o"], 3):
+# Two files are called c.c, and only sizes tell their symbols apart.
+for inputs in ["a.o", "c.o", "b.o"], ["a.o", "c.o", "b.o", "other/c.o"]:
     gcc.run("-r", *sorted(inputs), "-o", "all.o")
-    result = call("convert", "--format", "sun", "--into", "all.o", "-o", "sun.o", *inputs)
+    call("convert", "--format", "sun", "--into", "all.o", "-o", "sun.o", *inputs)
     merged = only_dict("sun.o")
     size_of = {t["id"]: t.get("size") for t in merged["types"]}
     symbols = re.findall(r"(\d+) OBJECT .* (\w+)$", gnu_tool("readelf", "-sW", "all.o"), re.M)
-    if unknown:  # Two files are called c.c, so only b.c's symbol can be told from the others.
-        has("untyped", result.stderr.decode(), f"{unknown} symbols, such as varies, get no type")
-        symbols.reverse()
-        for size in "1", "4", gcc.macro("__SIZEOF_LONG__"):
-            symbols.remove((size, "varies"))
-        symbols.reverse()
     checks.equal("symbols", [(str(size_of[o["type"]]), o["name"]) for o in merged["objects"]],
                  symbols)
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import harness
-from tool import call, checks, gnu_tool, has, text
+from tool import call, checks, dicts, gnu_tool, has, text
 
 gcc = harness.find_compiler(sys.argv[2])
 SUN = ["convert", "--format", "sun"]
@@ -19,7 +19,8 @@ def compiled(name, source, *flags):
 
 
 def has_no_type(path, symbol):
-    call("show", path, symbol, status=1)
+    typed = [each["name"] for found in dicts(path).values() for each in found["objects"]]
+    checks.expect(symbol not in typed, f"{symbol} has a type in {path}")
 
 
 # The optimiser removes the static, and the global is from a file without types.

@@ -76,6 +76,10 @@ def named(entries):
     return {entry["name"]: entry for entry in entries}
 
 
+def spelled_for(format_name, shown):
+    return shown if format_name == "gnu" else shown.replace("long int", "long")
+
+
 def objects(*names, compiler="gcc"):
     gcc = harness.find_compiler(compiler)
     return [gcc.compile(INPUTS / f"{name}.c", ".").name for name in names]

@@ -5,6 +5,7 @@
 #include "sequence.h"
 #include "shape.h"
 
+#include <ctf-ext.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +47,17 @@ static void read_outline(ctf_dict_t* dict, ctf_id_t type, outline_t* outline) {
   if (ctf_type_kind(dict, type) != CTF_K_FUNCTION) {
     put_text(outline, raw_name(dict, type));
   }
-  send_shape(dict, type, &(shape_sink_t){put_number, put_text, put_reference, outline});
+  /* The source may nest its arrays inside out, and the copy does not. */
+  ctf_arinfo_t bounds[MAX_REFERENCES];
+  const int count = ctf_ext_array_bounds(dict, type, bounds, MAX_REFERENCES);
+  for (int i = 0; i < count && i < MAX_REFERENCES; i++) {
+    put_number(outline, bounds[i].ctr_nelems);
+    put_reference(outline, bounds[i].ctr_contents);
+    put_reference(outline, bounds[i].ctr_index);
+  }
+  if (count < 0) {
+    send_shape(dict, type, &(shape_sink_t){put_number, put_text, put_reference, outline});
+  }
   fclose(outline->out);
 }
 

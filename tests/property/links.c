@@ -9,7 +9,10 @@
 #include "matcher.h"
 #include "programs.h"
 
+#include <ctf-ext.h>
+#include <elf.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { GROUP_SIZE = 3 };
 
@@ -65,7 +68,21 @@ static void free_scope(scope_t* scope) {
   map_clear(&scope->outlines);
 }
 
-static void check_binding(link_t* link, group_t* group, const binding_t* binding, bool is_final) {
+/* Such a symbol's entry is dropped if another definition wins. ../chains/ checks which does. */
+static bool is_weak(const unit_t* input, const binding_t* binding) {
+  const ctf_sect_t table = ctf_getsymsect(input->dict);
+  const char* names = ctf_getstrsect(input->dict).cts_data;
+  const Elf64_Sym* symbols = table.cts_entsize == sizeof *symbols ? table.cts_data : NULL;
+  for (size_t i = 0; symbols != NULL && i < table.cts_size / sizeof *symbols; ++i) {
+    if (strcmp(names + symbols[i].st_name, binding->name) == 0) {
+      return ELF64_ST_BIND(symbols[i].st_info) == STB_WEAK;
+    }
+  }
+  return false;
+}
+
+static void check_binding(link_t* link, group_t* group, const unit_t* input,
+                          const binding_t* binding, bool is_final) {
   const graph_t* inputs = &link->program->graph;
   const uint64_t key = binding_key(binding);
   const bool is_dropped =
@@ -78,7 +95,7 @@ static void check_binding(link_t* link, group_t* group, const binding_t* binding
   if (matches(&link->matcher, binding->type, found, EXACTLY)) {
     *map_at(&group->satisfied, key) = true;
     ++bindings_checked;
-  } else if (is_final) {
+  } else if (is_final && !is_weak(input, binding)) {
     print_mismatch(&link->matcher);
     fail("%s %s has another type", binding->table == VARIABLES ? "variable" : "symbol",
          binding->name);
@@ -139,7 +156,7 @@ static void check_group(link_t* link, group_t group) {
   for (int is_final = false; is_final <= true; ++is_final) {
     for (const unit_t* input = group.first; input < group.end; ++input) {
       for (size_t i = 0; i < input->binding_count; ++i) {
-        check_binding(link, &group, &input->bindings[i], is_final);
+        check_binding(link, &group, input, &input->bindings[i], is_final);
       }
       for (node_id_t id = input->first; id < input->end; ++id) {
         check_name(link, &group, input, id, is_final);

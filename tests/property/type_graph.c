@@ -87,12 +87,15 @@ static int read_fields(reader_t* reader, ctf_id_t type, int kind) {
     add(reader, ctf_type_size(dict, type));
     return ctf_enum_iter(dict, type, read_enumerator, reader);
   case CTF_K_ARRAY: {
-    ctf_arinfo_t info = {0, 0, 0};
-    const int status = ctf_array_info(dict, type, &info);
-    add(reader, info.ctr_nelems);
-    cite(reader, info.ctr_contents);
-    cite(reader, info.ctr_index);
-    return status;
+    /* By its true bounds, which a merge may store the other way round. */
+    ctf_arinfo_t bounds[16] = {{0, 0, 0}};
+    const int count = ctf_ext_array_bounds(dict, type, bounds, 16);
+    for (int i = 0; i < count && i < 16; ++i) {
+      add(reader, bounds[i].ctr_nelems);
+    }
+    cite(reader, bounds[0].ctr_contents);
+    cite(reader, bounds[0].ctr_index);
+    return count < 0 || count > 16 ? -1 : 0;
   }
   case CTF_K_FUNCTION:
     return read_function(reader, dict, type);

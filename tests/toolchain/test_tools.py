@@ -84,10 +84,10 @@ def abidw_facts(text):
     return facts
 
 
-def matrix_name(tool, compiler):
+def matrix_name(tool, compiler, path):
     """How double[3][5] prints. GCC before 14 nests bounds inside out. Only the file's .comment
-    tells, and readelf passes the library nothing but the CTF and the symbols."""
-    inside_out = tool == "readelf" and int(compiler.macro("__GNUC__")) < 14
+    or our linker's remark tells, and readelf passes the library nothing but CTF and symbols."""
+    inside_out = tool == "readelf" and path.suffix == ".o" and int(compiler.macro("__GNUC__")) < 14
     return "double [5][3]" if inside_out else "double [3][5]"
 
 
@@ -117,7 +117,7 @@ def main(tool, compiler_name, oracle, build):
             if oracle == "default":
                 elf_file = files[0] if path.suffix == ".a" else path
                 expected = truths.expected_facts(elf_file)
-                check_numbers(checks, tool, path, expected, matrix_name(tool, compiler))
+                check_numbers(checks, tool, path, expected, matrix_name(tool, compiler, path))
             else:
                 compare_with_gnu(checks, tool, path, oracle)
     checks.finish()

@@ -43,7 +43,11 @@ TEST(the_bounds_from_the_compiler_are_those_of_the_source) {
   const ctf_id_t grid = ctf_lookup_by_symbol_name(dict, "grid");
   assert_text(true_bounds(dict, grid), "[2][7]");
   assert_text(stored_bounds(keep_dict(ctf_ext_renest_arrays(dict)), grid), "[2][7]");
-  assert_text(true_bounds(reopened(dict), grid), "[2][7]");
+  size_t size = 0;
+  unsigned char* bytes = ctf_ext_write(dict, NULL, &size);
+  ctf_dict_t* raw = open_bytes(scratch_copy(bytes, size, 0), NULL);
+  free(bytes);
+  assert_text(stored_bounds(raw, grid), "[2][7]");
 }
 
 TEST(array_info_reports_what_is_stored) {

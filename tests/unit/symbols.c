@@ -213,7 +213,7 @@ static ctf_archive_t* sample_archive(const raw_symtab* symtab) {
 
 TEST(a_miss_goes_on_to_the_parent) {
   ctf_dict_t* dict = open_member(sample_archive(sample_symtab()), "a");
-  assert_id(ctf_lookup_by_symbol(dict, FIRST), CHILD_ID(1));
+  assert_id(ctf_lookup_by_symbol_name(dict, "first"), CHILD_ID(1));
   assert_id(ctf_lookup_by_symbol(dict, RUN), FUNCTION);
   assert_id(ctf_lookup_by_symbol_name(dict, "run"), FUNCTION);
   assert_fails(dict, ctf_lookup_by_symbol(dict, HOOK), ECTF_NOTYPEDAT);
@@ -226,9 +226,19 @@ TEST(an_archive_gives_the_first_member_that_knows_a_symbol) {
   assert_text(ctf_cuname(owner), "hook");
   assert_name(owner, type, "int *");
   ck_assert_ptr_eq(keep_dict(ctf_arc_lookup_symbol_name(archive, "hook", NULL, NULL)), owner);
-  ck_assert_ptr_eq(keep_dict(ctf_arc_lookup_symbol(archive, FIRST, &type, NULL)),
+  ck_assert_ptr_eq(keep_dict(ctf_arc_lookup_symbol(archive, RUN, &type, NULL)),
                    ctf_parent_dict(owner));
-  assert_id(type, INT);
+  assert_id(type, FUNCTION);
+}
+
+TEST(a_symbol_that_two_members_may_describe_gets_no_type) {
+  ctf_archive_t* archive = sample_archive(sample_symtab());
+  int error = 0;
+  ck_assert_ptr_null(ctf_arc_lookup_symbol(archive, FIRST, NULL, &error));
+  assert_error(error, ECTF_NOTYPEDAT);
+  assert_contains(list_diagnostics(NULL), "such as first, get no type");
+  ctf_dict_t* child = open_member(archive, "a");
+  assert_fails(child, ctf_lookup_by_symbol(child, FIRST), ECTF_NOTYPEDAT);
 }
 
 TEST(a_miss_sets_the_type_only_for_a_real_archive) {

@@ -1,6 +1,8 @@
 /* Prints what a conversion must keep. */
 #include "tool.h"
 
+#include <string.h>
+
 /* 0 for a type that is no bit-field. A slice has the kind of its base, and a reference to it. */
 static unsigned bit_field_width(ctf_dict_t* dict, ctf_id_t type, unsigned* offset) {
   int kind = ctf_type_kind(dict, type);
@@ -10,7 +12,8 @@ static unsigned bit_field_width(ctf_dict_t* dict, ctf_id_t type, unsigned* offse
   if ((!is_slice && kind != CTF_K_INTEGER) || ctf_type_encoding(dict, type, &encoding) != 0)
     return 0;
   *offset = encoding.cte_offset;
-  return is_slice || !owns_its_name(dict, type) ? encoding.cte_bits : 0;
+  const bool is_marked = !is_slice && strchr(ctf_type_name_raw(dict, type), ':') != NULL;
+  return is_slice || is_marked || !owns_its_name(dict, type) ? encoding.cte_bits : 0;
 }
 
 static int print_member(const char* name, ctf_id_t type, unsigned long offset, void* dict) {
@@ -34,7 +37,8 @@ static int print_enumerator(const char* name, int value, void* unused) {
 static int print_type(ctf_id_t type, int is_root, void* dict) {
   int kind = ctf_type_kind(dict, type);
   unsigned within = 0;
-  if (!is_root && bit_field_width(dict, type, &within) != 0)
+  (void)is_root;
+  if (bit_field_width(dict, type, &within) != 0)
     return 0;
   printf("%s %d ", owns_its_name(dict, type) ? "found" : "type", kind);
   print_type_name(dict, type);

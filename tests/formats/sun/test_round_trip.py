@@ -19,12 +19,13 @@ import kernel_archive  # noqa: E402
 
 SOURCES = ["toolchain/inputs/layouts.c", "gnu/differential/inputs/declarators.c",
            "gnu/differential/inputs/scalars.c", "property/inputs/cycles.c"]
-FORWARD = 9
+ARRAY, FORWARD = 4, 9
 
 
-def with_bounds_reversed(line):
-    return re.sub(r"(?:\[\d+\])+",
-                  lambda run: "".join(reversed(re.findall(r"\[\d+\]", run[0]))), line)
+def in_one_spelling(line):
+    """GCC writes "long unsigned int", and Sun "unsigned long"."""
+    return re.sub(r"\b((?:long |short )+)(unsigned )?int\b",
+                  lambda match: (match[2] or "") + match[1].rstrip(), line)
 
 
 class Trips:
@@ -41,7 +42,7 @@ class Trips:
     def layouts(self, *paths):
         """Returns the lines of all types, and those of the types that their names find."""
         lines = self.library.output([self.tool, "layouts", *paths]).splitlines()
-        rows = [line.split(" ", 1) for line in lines]
+        rows = [in_one_spelling(line).split(" ", 1) for line in lines]
         return ({rest for tag, rest in rows if tag != "symbol"},
                 {rest for tag, rest in rows if tag == "found"})
 
@@ -50,15 +51,14 @@ class Trips:
 
     def there_and_back(self, path, target, inside_out=False):
         types, found = self.layouts(path)
-        if inside_out:
-            types, found = (set(map(with_bounds_reversed, lines)) for lines in (types, found))
         self.checks.expect(len(types) > 5, f"{path.name} has hardly any types")
         there = self.write(path, "there", target)
         for copy in (there, self.write(there, "back", GNU_V3)):
             what = f"{path.name}, format {target}, {copy.name}"
             copied, still_found = self.layouts(copy)
             self.nothing_in(f"{what}: lost", types - copied)
-            self.nothing_in(f"{what}: gained", copied - types)
+            rows = {line for line in copied if inside_out and line.startswith(f"{ARRAY} ")}
+            self.nothing_in(f"{what}: gained", copied - types - rows)
             self.nothing_in(f"{what}: no longer found", found - still_found)
 
     def as_child(self, path, parent, target):
@@ -86,7 +86,8 @@ def try_compiled(trips, compiler):
             for parent in (raw, trips.directory / objects[0].stem):
                 trips.as_child(raw, parent, target)
         if compiler.name in ("gcc", "reference-gcc"):
-            # Only the ELF file tells that an old gcc nested its arrays inside out.
+            # Only the ELF file tells that an old gcc nested its arrays inside out. Turning them
+            # takes new rows.
             trips.there_and_back(path, FREEBSD_V3, int(compiler.macro("__GNUC__")) < 14)
 
 

@@ -86,8 +86,8 @@ TEST_EACH(a_sun_parent_takes_its_own_types, FORMAT_COUNT) {
   assert_text(ctf_ext_parent_label(child), "core-1");
   for (ctf_id_t type = 1; type <= 60; type++) {
     const char* name = scratch_string(ctf_type_aname(whole, type));
-    /* Only bit-fields bear these names, and GNU's format hides those. */
-    if (row == GNU_V3 && (strcmp(name, "unsigned int") == 0 || strcmp(name, "_Bool") == 0))
+    /* Only bit-fields bear these names, and those give way to the parent's. */
+    if (strcmp(name, "unsigned int") == 0 || strcmp(name, "_Bool") == 0)
       continue;
     if (*ctf_type_name_raw(whole, type) && ctf_lookup_by_name(whole, name) == type)
       ck_assert_int_eq(ctf_type_size(child, named(child, name)), ctf_type_size(whole, type));

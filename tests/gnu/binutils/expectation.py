@@ -38,6 +38,9 @@ class Expectation:
         for texts in lists:
             texts[:] = [text.replace(old, new) for text in texts]
 
+    def drop_symbols(self, names):
+        self._patterns = [line for line in self._patterns if line.split()[0] not in names]
+
     def mismatch(self, output):
         """Describes where the output first departs from the patterns, or returns None."""
         lines = filter(None, output.splitlines())

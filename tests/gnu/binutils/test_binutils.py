@@ -31,6 +31,12 @@ REALIGNED = {"slice.d": ("slice.c", "struct slices", r"(aligned at 0x1*\)")}
 # GNU's array of a struct with rivals holds a forward. By default ours holds the struct.
 COMPLETED = {"ambiguous-struct.lk": ("element is 9", "element is 6")}
 
+# GNU's parent gives these symbols the types of declarations that contradict their definitions.
+# By default it leaves them to the child that defines them.
+MISDECLARED = {
+    name: ("var_1", "var_666") for name in ("data-func-conflicted.d", "data-func-conflicted-vars.d")
+}
+
 
 class Failure(Exception):
     pass
@@ -47,6 +53,7 @@ def amendments(mode, directory):
     changes = {} if mode == "system" else dict(REWORDED)
     if mode == "default":
         changes |= COMPLETED
+        changes |= dict.fromkeys(MISDECLARED, ("index section:\t.* \\(0xc", "index section:\t.* \\(0x4"))
         gcc = harness.find_compiler("gcc")
         for name, (source, type_name, old) in REALIGNED.items():
             probe = f'void probe(void) {{ asm("alignment %c0" : : "i"(_Alignof({type_name}))); }}'
@@ -154,6 +161,8 @@ def main(suite, mode, build):
         name = f"{path.parent.name}/{path.name}"
         test = Expectation(path)
         problem = problem_with(run_test, library, test)
+        if mode == "default" and path.name in MISDECLARED:
+            test.drop_symbols(MISDECLARED[path.name])
         if path.name in changes:
             checks.expect(problem, f"{name} passes as written, and is meant not to")
             print("{} is run with {!r} changed to {!r}".format(name, *changes[path.name]))
