@@ -84,6 +84,13 @@ int ctf_ext_arc_file_model(const ctf_archive_t* archive);
  */
 const char* ctf_ext_parent_label(ctf_dict_t* dict);
 
+/* How a format that can name its symbols uses a symbol table. The entries follow its order; or they
+   have names, and leave out what a reader with that table would give to the wrong symbol; or they
+   do so for a reader that sees only its global symbols. */
+#define CTF_EXT_SYMBOLS_IN_ORDER 0
+#define CTF_EXT_SYMBOLS_NAMED 1
+#define CTF_EXT_SYMBOLS_NAMED_FOR_DYNSYM 2
+
 /* A name for the types up to last_type, which is an ID in the dict being written, or 0 for all. */
 typedef struct ctf_ext_label {
   const char* name;
@@ -108,14 +115,16 @@ typedef struct ctf_ext_write_options {
   /* For a child. The defaults are what the dict records, and the last label of parent. */
   const char* parent_name;
   const char* parent_label;
+  size_t symbol_form; /* CTF_EXT_SYMBOLS_*. */
 } ctf_ext_write_options_t;
 
 /** Returns the dict's bytes in the format that options ask for, and stores their number in *size.
  * The caller frees them with free(). NULL options give GNU's format in the host's byte order. The
  * dict does not change.
  *
- * With symbols, the symbol sections follow that table's order. Without, GNU's format names its
- * symbols, and Sun's formats follow the table that the dict was opened with.
+ * With symbols, the symbol sections follow that table's order, unless symbol_form says otherwise.
+ * Without, GNU's format names its symbols, and Sun's formats follow the table that the dict was
+ * opened with.
  *
  * Sun's formats have no variables and no CU name, and need a symbol table for the types of symbols.
  * Whatever is dropped for those reasons is a warning on the dict's queue. Bit-fields become

@@ -62,6 +62,11 @@ Status fill_request(WriteRequest& request, const Dict& dict,
     const char* name = options.symbols->cts_name;
     request.symbols_are_dynamic = name && std::strcmp(name, ".dynsym") == 0;
   }
+  if (options.symbol_form > CTF_EXT_SYMBOLS_NAMED_FOR_DYNSYM)
+    return Error{EINVAL};
+  request.names_symbols = options.symbol_form != CTF_EXT_SYMBOLS_IN_ORDER;
+  if (request.names_symbols)
+    request.symbols_are_dynamic = options.symbol_form == CTF_EXT_SYMBOLS_NAMED_FOR_DYNSYM;
   request.parent = unwrap(options.parent);
   request.parent_name = options.parent_name;
   request.parent_label = options.parent_label;

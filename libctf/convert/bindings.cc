@@ -84,4 +84,28 @@ void put_in_order(const Dict& dict, const SymbolTable& symbols, bool takes_varia
     }
 }
 
+void keep_unambiguous(const Dict& dict, const SymbolTable& symbols, bool for_globals,
+                      WrittenBindings& bindings) {
+  if (bindings.objects.is_positional || bindings.functions.is_positional)
+    return;
+  const SymbolIndex index(symbols);
+  const SymbolMatches matches = match_with(dict, index, false);
+  matches.warn_of_untyped(index, dict.messages());
+  for (const BindingKind kind : {BindingKind::object, BindingKind::function}) {
+    std::vector<Binding>& entries =
+        (kind == BindingKind::object ? bindings.objects : bindings.functions).entries;
+    std::erase_if(entries, [&](const Binding& entry) { return !index.named(entry.name).empty(); });
+    // A reader by name finds the first, which should be the global.
+    for (const bool takes_locals : {false, true})
+      for (size_t number = 0; number < symbols.size(); ++number) {
+        const Claim* claim = matches.claim_on(number);
+        const ElfSymbol symbol = symbols[number];
+        if (claim && claim->kind == kind && symbol.is_local() == takes_locals &&
+            !(takes_locals && for_globals && !index.globals(symbol.name).empty()))
+          entries.push_back({symbol.name, claim->type, linkage_of(symbol)});
+      }
+    entries = sorted_by_name(entries);
+  }
+}
+
 } // namespace ctf

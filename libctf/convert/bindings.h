@@ -17,4 +17,9 @@ SymbolEntries stored_entries(const Bindings& bindings);
 void put_in_order(const Dict& dict, const SymbolTable& symbols, bool takes_variables,
                   WrittenBindings& bindings);
 
+/// Leaves each name that `symbols` has one entry for each of its symbols whose type is known, so
+/// that readers can count them. With `for_globals`, a global's name has no entry but its own.
+void keep_unambiguous(const Dict& dict, const SymbolTable& symbols, bool for_globals,
+                      WrittenBindings& bindings);
+
 } // namespace ctf

@@ -20,6 +20,8 @@ SymbolIndex::SymbolIndex(const SymbolTable& table) : table_(table), file_numbers
       if (number == 0) {
         number = file_names_.size();
         file_names_.push_back(symbol.name);
+      } else {
+        repeated_files_[number] = true;
       }
       file = number;
     } else if (symbol.type != STT_SECTION && *symbol.name) {

@@ -24,6 +24,10 @@ public:
   Symbols locals(const HashedName& name, const char* path) const;
 
   bool has_file(const char* path) const { return path && files_.find(base_name(path)) != 0; }
+  /// Whether several files have that base name.
+  bool repeats_file(const char* path) const {
+    return has_file(path) && repeated_files_.find(files_.find(base_name(path)));
+  }
   /// Null unless the symbol is local and its file is known.
   const char* file_of(uint32_t symbol) const { return file_names_[file_numbers_[symbol]]; }
 
@@ -46,6 +50,7 @@ private:
   SymbolTable table_;
   NameMap files_;
   std::vector<const char*> file_names_{nullptr, nullptr};
+  IntegerMap<uint32_t, bool> repeated_files_;
   std::vector<uint32_t> file_numbers_;
   NameMap names_;
   /// The symbols by name, then file. Name number N starts at starts_[N].

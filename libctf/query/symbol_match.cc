@@ -56,6 +56,8 @@ public:
         globals_(index.globals(name_)), open_(claims.begin(), claims.end()) {}
 
   void run() {
+    has_claim_of_no_file_ =
+        std::ranges::any_of(open_, [&](uint32_t at) { return !index_.has_file(claim(at).file); });
     settle_by_file();
     if (!open_.empty() && !globals_.empty())
       settle_globals();
@@ -66,13 +68,19 @@ public:
 private:
   const Claim& claim(uint32_t number) const { return out_.claims_[number]; }
   ElfSymbol symbol(uint32_t number) const { return index_.table()[number]; }
-  bool is_unfiled(uint32_t number) const { return !index_.has_file(claim(number).file); }
+  /// An entry may describe no symbol, while another file of its file's name has one.
+  bool is_unfiled(uint32_t number) const {
+    const Claim& entry = claim(number);
+    return !index_.has_file(entry.file) ||
+           (has_claim_of_no_file_ && entry.linkage == Linkage::unknown &&
+            index_.repeats_file(entry.file));
+  }
 
   void settle_by_file() {
     std::map<const uint32_t*, Numbers> by_file;
     std::erase_if(open_, [&](uint32_t number) {
       const Claim& entry = claim(number);
-      const Span locals = index_.locals(name_, entry.file);
+      const Span locals = is_unfiled(number) ? Span() : index_.locals(name_, entry.file);
       // Some linkers leave a global that they have made local under its file.
       if (locals.empty() || entry.linkage == Linkage::declared ||
           (is_global(entry.linkage) && !globals_.empty()))
@@ -255,6 +263,7 @@ private:
   Numbers open_;
   Numbers fallback_;
   std::set<uint32_t> settled_;
+  bool has_claim_of_no_file_ = false;
 };
 
 SymbolMatches::SymbolMatches(const SymbolIndex& index, std::vector<Claim> claims,
@@ -268,8 +277,14 @@ SymbolMatches::SymbolMatches(const SymbolIndex& index, std::vector<Claim> claims
   }
   NameMap names;
   Numbers name_numbers(claims_.size());
+  // A doubt is not settled by a table that hides the local symbols.
+  const auto may_match = [&](const Claim& claim) {
+    return claim.linkage == Linkage::doubtful
+               ? index.named(claim.name).size() > index.globals(claim.name).size()
+               : claim.linkage != Linkage::absent;
+  };
   for (size_t at = 0; at < claims_.size(); ++at)
-    if (!is_placed[at] && claims_[at].linkage != Linkage::absent) {
+    if (!is_placed[at] && may_match(claims_[at])) {
       uint32_t& number = names[claims_[at].name];
       name_numbers[at] = number = number != 0 ? number : names.size();
     }

@@ -43,6 +43,9 @@ struct WriteRequest {
   /// The table whose order the symbols are to follow, and whether it is the dynamic one.
   std::optional<SymbolTable> symbols;
   bool symbols_are_dynamic = false;
+  /// A format that can name its symbols does so, and readers will have that table or, if it is said
+  /// to be dynamic, only its globals.
+  bool names_symbols = false;
   /// References to the strings that the ELF file holds, which are then left out.
   const NameMapTo<StringRef>* external_strings = nullptr;
 

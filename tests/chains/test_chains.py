@@ -66,6 +66,7 @@ class Case:
             self.objects.append(f"{number}.o")
             compiler.run("-std=gnu11", "-w", "-O1", "-fPIC", *["-gctf"] * unit.has_types, "-c",
                          unit.path, "-o", self.objects[-1])
+        compilers[0].run("-gctf", "-c", "-xc", "-", "-o", "extra.o", input="int extra;")
         self.typed = [path for path, unit in zip(self.objects, self.units) if unit.has_types]
         self.uses = collections.Counter(each.name for unit in self.units for each in unit.symbols)
         self.tables = functools.cache(tables_of)
@@ -117,12 +118,16 @@ class Case:
             return stage._replace(path=path, said=stage.said + said, is_renested=True)
 
         yield into("link", "link", *inputs)
-        # One archive would be taken for a request to pick a member.
-        yield into("merge", "convert", "--format", "gnu", *inputs, *inputs[:2 - len(inputs)])
+        # One archive alone would be taken for a request to pick a member.
+        merge = ["convert", "--format", "gnu", *inputs, "extra.o"]
+        yield into("merge", *merge)
         yield into("sun", "convert", "--format", "sun", *inputs)
         yield into("freebsd", "convert", "--format", "freebsd", *inputs)
-        said = run(CTFTOOL, "link", *inputs, "-o", "raw").stderr
-        yield into("raw-sun", "convert", "--format", "sun", "raw", said=said)
+        for name, command in (("link", ["link", *inputs]), ("merge", merge)):
+            raw = f"{stage.path}-{name}.raw"
+            said = run(CTFTOOL, *command, "-o", raw).stderr
+            yield into(f"raw{name}-sun", "convert", "--format", "sun", raw, said=said)
+            yield into(f"raw{name}-link", "link", raw, said=said)
 
     def follow(self, stages, steps):
         for stage in stages:

@@ -77,7 +77,7 @@ def named(entries):
 
 
 def spelled_for(format_name, shown):
-    return shown if format_name == "gnu" else shown.replace("long int", "long")
+    return shown if format_name == "gnu" else re.sub(r"(long|short) int", r"\1", shown)
 
 
 def objects(*names, compiler="gcc"):

@@ -85,13 +85,15 @@ private:
     if (!section)
       return;
     table_ = target.symbols_in(section);
+    writing_.symbols = &table_.symbols;
+    writing_.strings = &table_.strings;
+    writing_.symbol_order = target.byte_order();
     // Other formats name their symbols, which keeps them all and survives stripping.
-    if (new_format().needs_symbol_table) {
+    if (new_format().needs_symbol_table)
       linked_section_ = section;
-      writing_.symbols = &table_.symbols;
-      writing_.strings = &table_.strings;
-      writing_.symbol_order = target.byte_order();
-    }
+    else
+      writing_.symbol_form =
+          target.section(SHT_DYNSYM) ? CTF_EXT_SYMBOLS_NAMED_FOR_DYNSYM : CTF_EXT_SYMBOLS_NAMED;
     if (format_of(dict_).needs_symbol_table && !ctf_getsymsect(dict_).cts_data)
       pair_with_symbols(target);
   }

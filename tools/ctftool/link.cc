@@ -85,6 +85,8 @@ private:
       return;
     if (const int model = ctf_ext_arc_file_model(archive.get()))
       require_model(path, model);
+    else
+      has_raw_inputs_ = true;
     // Opening a dict of every input here would undo the library's parallelism.
     if (parent_ || !model_)
       prepare_first_dict(archive.get(), path);
@@ -133,7 +135,7 @@ private:
     if (ctf_link(output_.get(), flags) < 0)
       fail_in_output();
     if (dynamic)
-      add_dynamic_symbols(output_.get(), options_.output, *target_, dynamic);
+      add_dynamic_symbols(output_.get(), options_.output, *target_, dynamic, has_raw_inputs_);
   }
 
   void write() {
@@ -157,6 +159,7 @@ private:
   std::optional<int> model_;
   CommonModel known_model_;
   size_t added_ = 0;
+  bool has_raw_inputs_ = false;
 };
 
 } // namespace

@@ -32,7 +32,9 @@ Draft lower(const Dict& dict, WriteRequest& request) {
   const FittedTypes types(dict, request, fitting);
   WrittenBindings bindings =
       request.bindings ? std::move(*request.bindings) : named_bindings(dict, !request.keeps_layout);
-  if (request.symbols) {
+  if (request.symbols && request.names_symbols) {
+    keep_unambiguous(dict, *request.symbols, request.symbols_are_dynamic, bindings);
+  } else if (request.symbols) {
     put_in_order(dict, *request.symbols, false, bindings);
     bindings.follow_dynamic_table = request.symbols_are_dynamic;
   }
