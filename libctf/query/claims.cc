@@ -26,18 +26,16 @@ void add_entries(const Dict& dict, BindingKind kind, std::vector<Claim>& claims,
     claims.push_back({entry, kind, &dict, dict.cu_name()});
 }
 
-/// `entry_names` are those of the entries of the dict and its relatives.
-void add_variables(const Dict& dict, const NameMapTo<bool>& entry_names,
-                   std::vector<Claim>& claims) {
+void add_variables(const Dict& dict, std::vector<Claim>& claims) {
   const bool is_linked = std::strcmp(dict.stored_form().symbols.cts_name, ".dynsym") == 0;
   for (Binding variable : dict.variables().read_all()) {
     const BindingKind kind =
         resolve_function(dict, variable.type) ? BindingKind::function : BindingKind::object;
     if (!variable.type || dict.bindings(kind).find(variable.name) == variable.type)
       continue;
-    // A linker makes an entry of a dynamic symbol's variable, if it knows which that is.
+    // A linker would have made an entry of a dynamic symbol's variable.
     if (is_linked && !symbol_index_of(dict).globals(variable.name).empty())
-      variable.linkage = entry_names.find(variable.name) ? Linkage::local : Linkage::doubtful;
+      variable.linkage = Linkage::local;
     claims.push_back({variable, kind, &dict, dict.cu_name(), {}, true});
   }
 }
@@ -61,13 +59,8 @@ std::vector<Claim> entries_of(std::span<const Dict* const> dicts, bool takes_var
   for (const Dict* dict : dicts) {
     add_entries(*dict, BindingKind::object, claims, positional);
     add_entries(*dict, BindingKind::function, claims, positional);
-  }
-  if (takes_variables) {
-    NameMapTo<bool> entry_names;
-    for (const Claim& claim : claims)
-      entry_names[claim.name] = true;
-    for (const Dict* dict : dicts)
-      add_variables(*dict, entry_names, claims);
+    if (takes_variables)
+      add_variables(*dict, claims);
   }
   if (dicts.size() > 1 && !positional.empty())
     keep_undisputed(claims, positional);

@@ -1,7 +1,7 @@
 // The claims on one name are settled in three rounds: local symbols by their files, then global
 // ones by the binding that each claim's symbol had, then whatever is left. Where a round has
-// several symbols or several types, addresses and sizes may still tell them apart. Last, a weak
-// symbol without a type takes that of the symbol at its address.
+// several symbols or several types, addresses and sizes may still tell them apart. Variables come
+// next. Last, a weak symbol without a type takes that of the symbol at its address.
 #include "query/symbol_match.h"
 
 #include "query/layout.h"
@@ -56,6 +56,11 @@ public:
         globals_(index.globals(name_)), open_(claims.begin(), claims.end()) {}
 
   void run() {
+    const auto is_variable = [&](uint32_t at) { return claim(at).is_variable; };
+    Numbers variables = those(open_, is_variable);
+    std::erase_if(open_, is_variable);
+    const bool has_entries =
+        !open_.empty() || std::ranges::any_of(all_, [&](auto at) { return out_.claim_on(at); });
     has_claim_of_no_file_ =
         std::ranges::any_of(open_, [&](uint32_t at) { return !index_.has_file(claim(at).file); });
     settle_by_file();
@@ -63,6 +68,8 @@ public:
       settle_globals();
     if (!open_.empty())
       settle_the_rest();
+    if (!variables.empty())
+      settle_variables(std::move(variables), has_entries);
   }
 
 private:
@@ -90,8 +97,11 @@ private:
     });
     for (const auto& [first, claims] : by_file) {
       const Span locals = index_.locals(name_, claim(claims[0]).file);
-      settled_.insert(locals.begin(), locals.end());
       settle(claims, locals, true);
+      const bool is_one_file = !index_.repeats_file(claim(claims[0]).file);
+      for (const uint32_t number : locals)
+        if (is_one_file || out_.claim_on(number))
+          settled_.insert(number);
     }
   }
 
@@ -164,15 +174,33 @@ private:
       settle(fallback_, globals_, true);
   }
 
+  /// A variable may be left from a symbol that is gone, so it counts only in its own file, or where
+  /// nothing else is said of the name and one symbol remains.
+  void settle_variables(Numbers variables, bool has_entries) {
+    std::erase_if(variables, [&](uint32_t number) {
+      const Span locals = index_.locals(name_, claim(number).file);
+      if (locals.size() != 1 || index_.repeats_file(claim(number).file))
+        return false;
+      settle({&number, 1}, locals, true);
+      return true;
+    });
+    const Numbers left = those(all_, [&](uint32_t at) { return !out_.claim_on(at); });
+    if (has_entries || variables.empty() || count_places(left) != 1)
+      return;
+    const char* file = index_.file_of(left[0]);
+    std::erase_if(variables, [&](uint32_t at) {
+      return file && index_.has_file(claim(at).file) &&
+             index_.locals(name_, claim(at).file).empty();
+    });
+    settle(variables, left, all_.size() == 1);
+  }
+
   size_t unfiled_count() const { return globals_.size() + index_.strays(name_).size(); }
 
   /// `is_sure` if the claims can be on no other symbols.
   void settle(Span claims, Span symbols, bool is_sure) {
     for (const BindingKind kind : {BindingKind::object, BindingKind::function}) {
-      Numbers own = those(claims, [&](uint32_t at) { return claim(at).kind == kind; });
-      const auto is_variable = [&](uint32_t at) { return claim(at).is_variable; };
-      if (!std::ranges::all_of(own, is_variable))
-        std::erase_if(own, is_variable);
+      const Numbers own = those(claims, [&](uint32_t at) { return claim(at).kind == kind; });
       const Numbers fitting = own.empty() ? Numbers() : those(symbols, [&](uint32_t at) {
         return suits(symbol(at), kind) && !out_.claim_on(at);
       });
