@@ -61,8 +61,9 @@ public:
     std::erase_if(open_, is_variable);
     const bool has_entries =
         !open_.empty() || std::ranges::any_of(all_, [&](auto at) { return out_.claim_on(at); });
-    has_claim_of_no_file_ =
-        std::ranges::any_of(open_, [&](uint32_t at) { return !index_.has_file(claim(at).file); });
+    is_contested_ = !globals_.empty() || std::ranges::any_of(open_, [&](uint32_t at) {
+      return !index_.has_file(claim(at).file);
+    });
     settle_by_file();
     if (!open_.empty() && !globals_.empty())
       settle_globals();
@@ -75,12 +76,11 @@ public:
 private:
   const Claim& claim(uint32_t number) const { return out_.claims_[number]; }
   ElfSymbol symbol(uint32_t number) const { return index_.table()[number]; }
-  /// An entry may describe no symbol, while another file of its file's name has one.
+  /// An entry may describe a global or no symbol, while another file of its file's name has one.
   bool is_unfiled(uint32_t number) const {
     const Claim& entry = claim(number);
     return !index_.has_file(entry.file) ||
-           (has_claim_of_no_file_ && entry.linkage == Linkage::unknown &&
-            index_.repeats_file(entry.file));
+           (is_contested_ && entry.linkage == Linkage::unknown && index_.repeats_file(entry.file));
   }
 
   void settle_by_file() {
@@ -291,7 +291,8 @@ private:
   Numbers open_;
   Numbers fallback_;
   std::set<uint32_t> settled_;
-  bool has_claim_of_no_file_ = false;
+  /// The name has a global symbol, or a claim from no known file.
+  bool is_contested_ = false;
 };
 
 SymbolMatches::SymbolMatches(const SymbolIndex& index, std::vector<Claim> claims,

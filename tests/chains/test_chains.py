@@ -69,6 +69,7 @@ class Case:
         compilers[0].run("-gctf", "-c", "-xc", "-", "-o", "extra.o", input="int extra;")
         self.typed = [path for path, unit in zip(self.objects, self.units) if unit.has_types]
         self.uses = collections.Counter(each.name for unit in self.units for each in unit.symbols)
+        self.repeats_a_file = len({Path(unit.path).name for unit in self.units}) < len(self.units)
         self.tables = functools.cache(tables_of)
 
     def declared(self, name, is_local):
@@ -85,6 +86,8 @@ class Case:
         for index, text in (rest.split(" ") for first, rest in lines if first == "member"):
             members[int(index)].add(text)
         is_loss_named = LOSS.search(stage.said + result.stderr)
+        # Sun's formats, written straight from the objects, can tell every symbol apart.
+        is_exact = re.fullmatch(r"(so|rel)-(sun|freebsd)", stage.path) and not self.repeats_a_file
         seen = collections.Counter()
         for index, name, is_local in self.tables(stage.linked)[table]:
             found = self.declared(name, is_local)
@@ -96,7 +99,7 @@ class Case:
             for answer in members[index] | {answers.get(index, symbol.truth)}:
                 checks.equal(what, answer, symbol.truth)
             if unit.has_types and not (stage.is_filtered and is_local):
-                may_lose = self.uses[name] > 1 and is_loss_named
+                may_lose = self.uses[name] > 1 and is_loss_named and not is_exact
                 checks.expect(index in answers or may_lose, f"{what} has no type")
                 tally["typed" if index in answers else "lost with a warning"] += 1
         tally["chains"] += 1
