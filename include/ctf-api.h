@@ -488,7 +488,8 @@ ctf_id_t ctf_lookup_enumerator_next(ctf_dict_t* dict, const char* name, ctf_next
 /** Returns the type of the data object or function at index in the symbol table.
  *
  * Errors: ECTF_NOSYMTAB; EINVAL if index is out of range; ECTF_NOTYPEDAT if the symbol has no
- * type.
+ * type, or cannot be told from others of its name; ECTF_SYMTAB if the table has changed since a Sun
+ * dict was written for it.
  */
 ctf_id_t ctf_lookup_by_symbol(ctf_dict_t* dict, unsigned long index);
 
@@ -565,7 +566,7 @@ ssize_t ctf_type_align(ctf_dict_t* dict, ctf_id_t type);
 int ctf_type_encoding(ctf_dict_t* dict, ctf_id_t type, ctf_encoding_t* encoding);
 
 /** Fills in *info for an array, without resolving it. Dimensions nest as they are stored, which for
- * GCC before 14 is inside out. Returns 0.
+ * GCC before 14 is inside out; ctf_ext_array_bounds gives the true ones. Returns 0.
  *
  * Errors: ECTF_NOTARRAY for other kinds.
  */

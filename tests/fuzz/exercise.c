@@ -110,6 +110,7 @@ static void convert_dict(ctf_dict_t* dict, int format, unsigned choices) {
   const ctf_ext_write_options_t options = {
       .size = sizeof options,
       .format = format,
+      .symbol_form = choices % 3,
       .byte_order = choices & BIG_ENDIAN_OUTPUT ? CTF_EXT_ORDER_BIG : CTF_EXT_ORDER_LITTLE,
       .compress = (choices & COMPRESS) != 0,
       .symbols = with_symbols ? &symbols : NULL,

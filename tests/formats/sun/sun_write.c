@@ -219,3 +219,20 @@ TEST(a_label_in_the_parents_range_covers_none_of_a_childs_types) {
   assert_ok(copy, ctf_label_info(copy, "before", &label));
   assert_id(label.ctb_type, 0);
 }
+
+TEST(named_entries_leave_out_what_the_table_puts_in_doubt) {
+  raw_dict* raw = new_unit("a.c");
+  raw_object_symbol(raw, "sure", INT);
+  raw_object_symbol(raw, "twice", INT);
+  raw_object_symbol(raw, "unlisted", INT);
+  raw_symtab* table = raw_symtab_new();
+  raw_symbol(table, "sure", STT_OBJECT);
+  raw_symbol_at(table, "twice", STT_OBJECT, 1, 8);
+  raw_symbol_at(table, "twice", STT_OBJECT, 1, 16);
+  ctf_dict_t* dict = open_raw(raw);
+  ctf_dict_t* copy = converted(dict, OPTIONS(.symbols = &table->symbols, .strings = &table->strings,
+                                             .symbol_form = CTF_EXT_SYMBOLS_NAMED));
+  assert_text(list_symbols(copy, false), "sure:1 unlisted:1");
+  assert_contains(list_diagnostics(dict), "2 symbols, such as twice, get no type");
+  assert_unwritable(dict, OPTIONS(.symbol_form = 3), EINVAL);
+}
