@@ -191,6 +191,24 @@ ctf_dict_t* ctf_ext_merge(ctf_dict_t* const* dicts, size_t count, int* errp);
  */
 ctf_id_t ctf_ext_merged_type(ctf_dict_t* merged, ctf_dict_t* source, ctf_id_t type);
 
+/** @family symtab: The symbol table of a link's output
+ *
+ * A linker reports only the names of its symbols. Whoever has the finished file can tell more.
+ */
+
+/** Tells the link into dict the ELF symbol table, best .symtab, of the file that will hold its
+ * result. byte_order is a CTF_EXT_ORDER_* value. The sections must last until ctf_link returns.
+ * Returns 0.
+ *
+ * ctf_link then leaves out each entry that could be taken for another symbol of its name, such as
+ * that of a weak definition which has been overridden, and queues a warning if symbols are left
+ * without a type. Under LIBCTF_COMPAT=gnu the table is not used.
+ *
+ * Errors: ECTF_LINKADDEDLATE after ctf_link; EINVAL or ECTF_SYMTAB for bad sections.
+ */
+int ctf_ext_link_set_symbols(ctf_dict_t* dict, const ctf_sect_t* symbols, const ctf_sect_t* strings,
+                             int byte_order);
+
 /** @family stored: Types as they are stored
  *
  * GNU's functions hide how a bit-field is stored, which differs between formats, and whether a name

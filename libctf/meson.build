@@ -87,6 +87,7 @@ core_sources = format_sources + files(
   'query/claims.cc',
   'query/compare.cc',
   'query/declaration.cc',
+  'query/growth.cc',
   'query/layout.cc',
   'query/lookup.cc',
   'query/loops.cc',

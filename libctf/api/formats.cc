@@ -1,4 +1,5 @@
 // Asking how a dict was stored, and writing it in any format.
+#include "api/byte_order.h"
 #include "api/guard.h"
 #include "edit/renest.h"
 #include "formats/table.h"
@@ -9,14 +10,6 @@ using namespace ctf;
 using namespace ctf::api;
 
 namespace {
-
-Result<endian> order_named(int order) {
-  if (order == CTF_EXT_ORDER_HOST)
-    return endian::native;
-  if (order != CTF_EXT_ORDER_LITTLE && order != CTF_EXT_ORDER_BIG)
-    return Error{EINVAL};
-  return order == CTF_EXT_ORDER_LITTLE ? endian::little : endian::big;
-}
 
 const Format* format_numbered(int number) {
   return static_cast<size_t>(number) < all_formats().size() ? &all_formats()[number] : nullptr;

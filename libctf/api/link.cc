@@ -1,6 +1,9 @@
 // Linking.
+#include "api/byte_order.h"
 #include "api/guard.h"
 #include "api/opener.h"
+
+#include <ctf-ext.h>
 
 using namespace ctf;
 using namespace ctf::api;
@@ -69,6 +72,17 @@ CTF_API int ctf_link_add_linker_symbol(ctf_dict_t* handle, ctf_link_sym_t* symbo
       return Error{EINVAL};
     linker.reported.add_symbol(*symbol);
     return Done{};
+  });
+}
+
+CTF_API int ctf_ext_link_set_symbols(ctf_dict_t* handle, const ctf_sect_t* symbols,
+                                     const ctf_sect_t* strings, int byte_order) {
+  return on_linker(handle, [&](Linker& linker) -> Status {
+    if (!symbols)
+      return Error{EINVAL};
+    SymbolSections sections = SymbolSections::of(symbols, strings);
+    sections.order = CTF_TRY(order_named(byte_order));
+    return linker.set_symbols(sections.checked_table());
   });
 }
 

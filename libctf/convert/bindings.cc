@@ -75,6 +75,12 @@ void put_in_order(const Dict& dict, const SymbolTable& symbols, bool takes_varia
   const SymbolIndex index(symbols);
   const SymbolMatches matches = match_with(dict, index, takes_variables);
   matches.warn_of_untyped(index, dict.messages());
+  const auto is_thread_local = [&](auto match) { return symbols[match.symbol].type == STT_TLS; };
+  if (const auto lost = std::ranges::find_if(matches.matches(), is_thread_local);
+      lost != matches.matches().end())
+    dict.messages().warn("thread-local symbols, such as %s, get no type: entries in the order of a "
+                         "symbol table have no place for them",
+                         symbols[lost->symbol].name);
   bindings.objects = bindings.functions = {{}, true};
   for (size_t number = 0; number < symbols.size(); ++number)
     if (const ElfSymbol symbol = symbols[number]; symbol.is_counted()) {

@@ -258,8 +258,13 @@ std::vector<Claim> claims_of_merged(const Dict& merged, bool takes_variables) {
     const std::span<const Binding> all = merged.bindings(kind).added();
     for (const Binding& later : all.subspan(std::min(notes.binding_counts[kind], all.size())))
       if (!is_variable || !merged.objects().find(later.name))
-        claims.push_back(
-            {later, is_variable ? BindingKind::object : kind, &merged, nullptr, {}, is_variable});
+        claims.push_back({later,
+                          is_variable ? BindingKind::object : kind,
+                          &merged,
+                          nullptr,
+                          {},
+                          0,
+                          is_variable});
   }
   std::erase_if(claims, [&](const Claim& claim) { return claim.is_variable && !takes_variables; });
   return claims;

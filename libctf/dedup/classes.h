@@ -106,6 +106,12 @@ inline bool bears_ordinary_name(const TypeClass& type, std::span<const Input> in
            inputs[type.first.input].dict->traits().has_integer_bit_fields);
 }
 
+/// The symbol table of the file that will hold the result, and where to say what it puts in doubt.
+struct OutputSymbols {
+  SymbolTable table;
+  MessageQueue& messages;
+};
+
 struct ClassRules {
   /// Enums are cited by content, and what GNU's order depends on is kept.
   bool follows_gnu = false;
@@ -113,6 +119,8 @@ struct ClassRules {
   bool reads_symbols = true;
   /// Every input gets its claims, with those of its variables.
   bool needs_claims = false;
+  /// If set, it tells which entries describe real symbols.
+  const OutputSymbols* output_symbols = nullptr;
 };
 
 struct Classification {

@@ -524,7 +524,7 @@ Classification::Classification(std::vector<SourceDict> sources, const ClassRules
   }
 
   if (rules.reads_symbols && !rules.follows_gnu)
-    find_claims(inputs, rules.needs_claims, workers);
+    find_claims(inputs, rules, workers);
   std::vector<Classifier> classifiers;
   classifiers.reserve(workers);
   while (classifiers.size() < workers)

@@ -4,8 +4,38 @@
 #include "support/parallel.h"
 
 namespace ctf {
+namespace {
 
-void find_claims(std::span<Input> inputs, bool for_all, unsigned workers) {
+/// Drops the claims on names that the output has, unless they are known to describe its symbols.
+void keep_true_claims(std::span<Input> inputs, const OutputSymbols& output) {
+  std::vector<Claim> all;
+  for (const Input& input : inputs)
+    all.insert(all.end(), input.claims->begin(), input.claims->end());
+  const SymbolIndex index(output.table);
+  const SymbolMatches matches(index, all);
+  matches.warn_of_untyped(index, output.messages);
+  std::vector<std::optional<Linkage>> found(all.size());
+  for (const auto [symbol, claim] : matches.matches())
+    if (const Linkage linkage = linkage_of(output.table[symbol]);
+        std::strcmp(output.table[symbol].name, all[claim].name) == 0)
+      found[claim] = linkage == Linkage::weak ? Linkage::strong : linkage;
+
+  size_t number = 0;
+  for (Input& input : inputs)
+    for (Claim claim : std::exchange(*input.claims, {})) {
+      const std::optional<Linkage> linkage = found[number++];
+      const SymbolIndex::Symbols symbols = index.named(claim.name);
+      const bool is_harmless =
+          symbols.empty() || (claim.linkage == Linkage::declared && matches.claim_on(symbols[0]));
+      claim.linkage = linkage.value_or(claim.linkage);
+      if (linkage || is_harmless)
+        input.claims->push_back(claim);
+    }
+}
+
+} // namespace
+
+void find_claims(std::span<Input> inputs, const ClassRules& rules, unsigned workers) {
   const auto key_of = [](const void* address) { return reinterpret_cast<uintptr_t>(address) + 1; };
   std::vector<std::vector<const Dict*>> families;
   IntegerMap<uint64_t> family_of_table;
@@ -13,7 +43,7 @@ void find_claims(std::span<Input> inputs, bool for_all, unsigned workers) {
   IntegerMap<uint64_t, Input*> input_of_dict;
   for (Input& input : inputs) {
     const Dict& dict = *input.dict;
-    if (!for_all && !dict.symbols().exists())
+    if (!rules.needs_claims && !rules.output_symbols && !dict.symbols().exists())
       continue;
     input.claims.emplace();
     if (input_of_dict.find(key_of(&dict)))
@@ -27,9 +57,11 @@ void find_claims(std::span<Input> inputs, bool for_all, unsigned workers) {
     families[family - 1].push_back(&dict);
   }
   parallel_for(families.size(), workers, [&](unsigned, size_t family) {
-    for (const Claim& claim : claims_of(families[family], for_all))
+    for (const Claim& claim : claims_of(families[family], rules.needs_claims))
       input_of_dict.find(key_of(claim.dict))->claims->push_back(claim);
   });
+  if (rules.output_symbols)
+    keep_true_claims(inputs, *rules.output_symbols);
 }
 
 std::vector<Binding> entries_of(const Input& input, BindingKind kind) {

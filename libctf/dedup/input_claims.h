@@ -7,7 +7,7 @@ namespace ctf {
 
 /// Gives claims to the inputs that have a table, or to all. Those of one table are matched
 /// together.
-void find_claims(std::span<Input> inputs, bool for_all, unsigned workers);
+void find_claims(std::span<Input> inputs, const ClassRules& rules, unsigned workers);
 
 std::vector<Binding> entries_of(const Input& input, BindingKind kind);
 

@@ -28,6 +28,7 @@ struct LinkOptions {
   bool into_one_dict = false;
   /// Some CU mapping is in force, so in GNU mode the inputs' root flags mean nothing.
   bool is_mapped = false;
+  const OutputSymbols* output_symbols = nullptr;
   /// Asked about each variable, if set.
   std::function<bool(Dict& input, const char* name, TypeId type)> drops_variable;
   /// The name for a child that is made only for a variable or symbol, if set.

@@ -34,7 +34,8 @@ Extension emit_child(const TypeGraph& graph, const Layout& layout, const ChildLa
 
 LinkOutputs link_exactly(std::span<const LinkInput> inputs, const LinkOptions& options,
                          Dict& output) {
-  TypeGraph graph({inputs.begin(), inputs.end()}, {.reads_variables = !options.omit_variables});
+  TypeGraph graph({inputs.begin(), inputs.end()}, {.reads_variables = !options.omit_variables,
+                                                   .output_symbols = options.output_symbols});
   Layout layout(graph, inputs, options, output);
 
   const auto parents_id = [&](NodeId id) { return layout.parents_id(id); };

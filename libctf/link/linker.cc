@@ -39,6 +39,13 @@ Status Linker::add_mapping(const char* source, const char* target) {
   return Done{};
 }
 
+Status Linker::set_symbols(const SymbolTable& table) {
+  if (has_linked_)
+    return Error{ECTF_LINKADDEDLATE};
+  symbols_.emplace(OutputSymbols{table, output_.messages()});
+  return Done{};
+}
+
 std::vector<InputGroup> Linker::open_files() {
   std::vector<InputGroup> groups;
   for (const auto& [name, file] : files_) {
@@ -66,6 +73,7 @@ LinkOptions Linker::options_for(int flags) const {
   options.share_only_duplicated = flags & CTF_LINK_SHARE_DUPLICATED;
   options.omit_variables = flags & CTF_LINK_OMIT_VARIABLES_SECTION;
   options.renests_arrays = flags & CTF_EXT_LINK_RENEST_ARRAYS;
+  options.output_symbols = symbols_ ? &*symbols_ : nullptr;
   options.is_mapped = !mappings_.empty();
   options.spill_name = [this](const char* name) { return mappings_.translate(name); };
   if (output_.attached().variable_filter.function)

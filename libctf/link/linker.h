@@ -31,6 +31,8 @@ public:
   /// Adding a file again does nothing.
   Status add_file(const char* name, std::unique_ptr<LinkFile> file);
   Status add_mapping(const char* source, const char* target);
+  /// The table is borrowed until the link is done.
+  Status set_symbols(const SymbolTable& table);
   void link(int flags);
   /// The parent, then the children. Those of `threshold` bytes or more are compressed.
   std::vector<NamedOutput> write(const FormatWriter& writer, size_t threshold);
@@ -57,6 +59,7 @@ private:
   NameMap by_name_;
   IntegerMap<uint64_t, bool> owned_;
   CuMappings mappings_;
+  std::optional<OutputSymbols> symbols_;
   bool has_linked_ = false;
   bool keeps_all_symbols_ = false;
   std::vector<LinkedChild> children_;

@@ -1,5 +1,6 @@
 // CTF does not record alignment, so it is inferred. This file walks nested types and remembers the
 // answers. scalars.h has the machine's rules, and packing.h reads the evidence of a layout.
+#include "query/growth.h"
 #include "query/layout.h"
 #include "query/packing.h"
 #include "query/scalars.h"
@@ -306,12 +307,26 @@ private:
           at + 1 < count ? aggregate.member(at + 1).bit_offset : record.size() * 8;
       const auto [alignment, size] = measure_quickly(*aggregate.owner, member.type);
       // A member that has its own whole bytes needs no closer look.
-      if (alignment != 0 && member.bit_offset % 8 == 0 && member.bit_offset + size * 8 <= next)
-        packing.add({Alignment::exactly(alignment), member.bit_offset, size * 8});
-      else
-        packing.add(CTF_TRY(place(*aggregate.owner, member)));
+      const bool is_whole =
+          alignment != 0 && member.bit_offset % 8 == 0 && member.bit_offset + size * 8 <= next;
+      PlacedMember placed =
+          is_whole ? PlacedMember{Alignment::exactly(alignment), member.bit_offset, size * 8}
+                   : CTF_TRY(place(*aggregate.owner, member));
+      if (!placed.is_bit_field && placed.bits != PlacedMember::unknown &&
+          member.bit_offset + 2 * placed.bits >= next)
+        allow_for_growth(placed, resolve_in(dict_, *aggregate.owner, member.type));
+      packing.add(placed);
     }
     return packing.alignment().code();
+  }
+
+  void allow_for_growth(PlacedMember& placed, Result<Type> type) const {
+    if (!type)
+      return;
+    const auto [least, by_linker] = seen_size(dict_, *type, placed.bits / 8);
+    const uint64_t step = placed.alignment.least;
+    placed.bits = std::min(placed.bits / 8, (least + step - 1) & -step) * 8;
+    placed.end_for_linker = placed.first_bit / 8 + by_linker;
   }
 
   [[gnu::noinline]] Result<PlacedMember> place(const Dict& scope, Member member) {
@@ -336,7 +351,7 @@ private:
       has_bad_slice_ = base.failed_with(ECTF_CORRUPT);
       PlacedMember placed =
           CTF_TRY(place_bit_field(CTF_TRY(base), member.bit_offset + slice.offset, slice.bits));
-      placed.end_of_slice = member.bit_offset / 8 + record.size();
+      placed.end_for_linker = member.bit_offset / 8 + record.size();
       return placed;
     }
     if (record.kind() == Kind::integer && stands_for_bit_field(type))
@@ -396,13 +411,20 @@ private:
   bool has_bad_slice_ = false;
 };
 
+/// A raw parent's types are aligned by assumed rules, which a child's ELF header can contradict.
+bool breaks_rules_of_child(const Dict& dict, uint64_t alignment) {
+  const Machine& machine = dict.provenance().machine;
+  return alignment > machine.align_of_8_bytes && dict.parent() &&
+         dict.parent()->provenance().machine != machine;
+}
+
 } // namespace
 
 Result<uint64_t> alignment_of(const Dict& dict, Type type) {
   if (settings().gnu_compatible)
     return gnu_alignment_of(dict, type);
   const uint64_t code = CTF_TRY(AlignmentFinder<Rule::compiler>::find(dict, type));
-  if (!Alignment::is_certain(code)) [[unlikely]]
+  if (!Alignment::is_certain(code) || breaks_rules_of_child(dict, code)) [[unlikely]]
     return Error{ECTF_NONREPRESENTABLE};
   return code;
 }

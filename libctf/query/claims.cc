@@ -36,7 +36,7 @@ void add_variables(const Dict& dict, std::vector<Claim>& claims) {
     // A linker would have made an entry of a dynamic symbol's variable.
     if (is_linked && !symbol_index_of(dict).globals(variable.name).empty())
       variable.linkage = Linkage::local;
-    claims.push_back({variable, kind, &dict, dict.cu_name(), {}, true});
+    claims.push_back({variable, kind, &dict, dict.cu_name(), {}, 0, true});
   }
 }
 
@@ -129,6 +129,7 @@ std::vector<Claim> claims_of(std::span<const Dict* const> dicts, bool takes_vari
     claim.name = symbol.name;
     claim.linkage = linkage_of(symbol);
     claim.address = symbol.value;
+    claim.size = symbol.size;
     if (symbol.is_local())
       claim.file = index.file_of(number);
   }

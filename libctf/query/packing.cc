@@ -136,9 +136,9 @@ Alignment Packing::bounds(const Fit& plain) const {
   if (packed.most != 0)
     return packed;
 
-  // GNU's linker grows a struct to hold the whole of each slice, so that its size says nothing.
+  // If GNU's linker has grown the struct, its size says nothing.
   for (size_t at = 0; at < members_.size(); ++at)
-    if (members_[at].end_of_slice == size_ && size_ > bytes_for(plain.reach)) {
+    if (members_[at].end_for_linker == size_ && size_ > bytes_for(plain.reach)) {
       const uint64_t size = (bytes_for(plain.reach) + plain.least - 1) & -plain.least;
       const Fit ungrown = fit(no_limit, size);
       return {size < size_ && !ungrown.is_refuted ? ungrown.least : 1, ungrown.most};
@@ -148,7 +148,9 @@ Alignment Packing::bounds(const Fit& plain) const {
 
 Alignment Packing::alignment() {
   bound_by_neighbours();
-  Alignment found = bounds(fit(no_limit, size_));
+  // GCC records no members for a transparent union.
+  Alignment found = members_.empty() && size_ != 0 ? Alignment{1, allowed_by(size_)}
+                                                   : bounds(fit(no_limit, size_));
   if (found.is_certain())
     return Alignment::exactly(found.least);
 

@@ -26,8 +26,8 @@ struct PlacedMember {
   bool is_bit_field = false;
   /// As in BitFieldUnit.
   uint64_t unit_size = 0;
-  /// The byte at which the member would end if it took up the whole size of its slice.
-  uint64_t end_of_slice = 0;
+  /// The byte at which GNU's linker would take the member to end; see growth.h.
+  uint64_t end_for_linker = 0;
 
   /// Whether a bit-field that began at that bit would reach beyond its unit.
   bool straddles_from(uint64_t bit) const {

@@ -32,6 +32,8 @@ SymbolIndex::SymbolIndex(const SymbolTable& table) : table_(table), file_numbers
     }
   }
 
+  last_file_ = file_names_[file];
+
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   sorted_.resize(starts_.back());
   for (size_t index = table.size(); index-- > 0;)

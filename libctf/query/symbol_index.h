@@ -24,6 +24,8 @@ public:
   Symbols locals(const HashedName& name, const char* path) const;
 
   bool has_file(const char* path) const { return path && files_.find(base_name(path)) != 0; }
+  /// Null if the last file symbol has no name, or there is none.
+  const char* last_file() const { return last_file_; }
   /// Whether several files have that base name.
   bool repeats_file(const char* path) const {
     return has_file(path) && repeated_files_.find(files_.find(base_name(path)));
@@ -51,6 +53,7 @@ private:
   NameMap files_;
   std::vector<const char*> file_names_{nullptr, nullptr};
   IntegerMap<uint32_t, bool> repeated_files_;
+  const char* last_file_ = nullptr;
   std::vector<uint32_t> file_numbers_;
   NameMap names_;
   /// The symbols by name, then file. Name number N starts at starts_[N].

@@ -25,6 +25,20 @@ bool ends_in_open_array(const Dict& dict, Type type) {
   return last && last->kind() == Kind::array && size_of(dict, *last).value_or(0) == 0;
 }
 
+/// GNU's linker grows structs and makes every enum 4 bytes, and a raw dict may be read with
+/// another machine's pointers and long double.
+bool may_be_misrecorded(const Dict& dict, TypeId id, uint64_t size, uint64_t true_size) {
+  Result<Type> type = resolve(dict, id);
+  // Having a size, the arrays end.
+  while (type && type->kind() == Kind::array)
+    type = resolve_in(dict, *type->owner, type->record().array().element);
+  if (!type || type->kind() == Kind::enumeration)
+    return true;
+  if (has_members(type->kind()))
+    return size > true_size && size / 4 <= true_size;
+  return !dict.stored_form().knows_data_model && type->kind() != Kind::integer;
+}
+
 constexpr bool is_global(Linkage linkage) {
   return linkage == Linkage::strong || linkage == Linkage::weak || linkage == Linkage::declared;
 }
@@ -40,6 +54,20 @@ template <class Test> Numbers those(Span numbers, Test test) {
 uint64_t symbol_size_for(const Dict& dict, TypeId id) {
   const Result<Type> type = resolve(dict, id);
   return type && !ends_in_open_array(dict, *type) ? size_of(dict, *type).value_or(0) : 0;
+}
+
+bool may_have_type(const ElfSymbol& symbol, const Dict& dict, TypeId id) {
+  if (symbol.size == 0 || (symbol.type != STT_OBJECT && symbol.type != STT_TLS))
+    return true;
+  const uint64_t size = symbol_size_for(dict, id);
+  if (size == symbol.size || size == 0)
+    return true;
+  // AddressSanitizer adds a guard zone of at least this much, and rounds up to it.
+  constexpr uint64_t zone = 32;
+  if (symbol.size % zone == 0 && symbol.size > size && symbol.size - size >= zone / 2 &&
+      symbol.size - size < size / 4 + 2 * zone)
+    return true;
+  return may_be_misrecorded(dict, id, size, symbol.size);
 }
 
 bool agree(const Claim& one, const Claim& other) {
@@ -169,9 +197,16 @@ private:
     for (const uint32_t number : demoted)
       if (number == demoted[0] || !agree(claim(number), claim(demoted[0])))
         claims.push_back(number);
-    settle(claims, symbols, all_.size() == 1);
+    settle(claims, symbols.empty() && !demoted.empty() ? under_last_file() : symbols,
+           all_.size() == 1);
     if (!fallback_.empty() && !out_.claim_on(globals_[0]))
       settle(fallback_, globals_, true);
+  }
+
+  /// That is where gold leaves the globals that it has made local.
+  Numbers under_last_file() const {
+    return those(index_.locals(name_, globals_.empty() ? index_.last_file() : nullptr),
+                 [&](uint32_t at) { return !settled_.contains(at); });
   }
 
   /// A variable may be left from a symbol that is gone, so it counts only in its own file, or where
@@ -204,7 +239,7 @@ private:
       const Numbers fitting = own.empty() ? Numbers() : those(symbols, [&](uint32_t at) {
         return suits(symbol(at), kind) && !out_.claim_on(at);
       });
-      if (fitting.empty() || (is_sure && count_places(fitting) == 1 && give(own, fitting)))
+      if (fitting.empty() || (is_sure && count_places(fitting) == 1 && give_best(own, fitting)))
         continue;
       if (!settle_by_address(own, fitting))
         settle_by_size(own, fitting, kind);
@@ -268,6 +303,15 @@ private:
         give(group.claims, group.symbols);
   }
 
+  /// Of rival definitions, the linker has kept one, which keeps its size.
+  bool give_best(Span claims, Span symbols) {
+    const uint64_t size = symbol(symbols[0]).size;
+    const Numbers alike = those(claims, [&](uint32_t at) { return claim(at).size == size; });
+    const auto has_size = [&](uint32_t at) { return claim(at).size != 0; };
+    return give(claims, symbols) ||
+           (!alike.empty() && std::ranges::all_of(claims, has_size) && give(alike, symbols));
+  }
+
   /// Unless the claims disagree, or one that is local would go to a global.
   bool give(Span claims, Span symbols) {
     const Claim& first = claim(claims[0]);
@@ -278,7 +322,7 @@ private:
     for (size_t at = 0; at < std::max(claims.size(), symbols.size()); ++at)
       if (const uint32_t number = symbols[std::min(at, symbols.size() - 1)];
           !are_local || symbol(number).is_local())
-        out_.add({number, claims[std::min(at, claims.size() - 1)]});
+        out_.add_if_possible(index_, {number, claims[std::min(at, claims.size() - 1)]});
     return true;
   }
 
@@ -301,7 +345,10 @@ SymbolMatches::SymbolMatches(const SymbolIndex& index, std::vector<Claim> claims
   std::vector<bool> is_placed(claims_.size());
   by_symbol_.reserve(claims_.size());
   for (const Match match : known) {
-    add(match);
+    if (claims_[match.claim].dict->traits().symbols.has_entry_for_each)
+      add(match);
+    else
+      add_if_possible(index, match);
     is_placed[match.claim] = true;
   }
   NameMap names;
@@ -333,7 +380,7 @@ SymbolMatches::SymbolMatches(const SymbolIndex& index, std::vector<Claim> claims
         rivals.size() == 1 && symbols.size() == 1 && !symbol.is_local() &&
         first.linkage != Linkage::local && first.linkage != Linkage::weak &&
         suits(symbol, first.kind))
-      add({symbols[0], rivals[0]});
+      add_if_possible(index, {symbols[0], rivals[0]});
     else
       NameMatcher(*this, index, rivals).run();
   }
@@ -344,6 +391,12 @@ void SymbolMatches::add(Match match) {
   matches_.push_back(match);
   if (uint32_t& claim = by_symbol_[uint64_t{match.symbol} + 1]; claim == 0)
     claim = match.claim + 1;
+}
+
+void SymbolMatches::add_if_possible(const SymbolIndex& index, Match match) {
+  const Claim& claim = claims_[match.claim];
+  if (may_have_type(index.table()[match.symbol], *claim.dict, claim.type))
+    add(match);
 }
 
 void SymbolMatches::add_aliases(const SymbolIndex& index) {
@@ -377,8 +430,8 @@ void SymbolMatches::warn_of_untyped(const SymbolIndex& index, MessageQueue& mess
         if (!claim_on(symbol) && index.table()[symbol].is_counted() && count++ == 0)
           example = claim.name;
   if (count > 0)
-    messages.warn("%zu symbols, such as %s, get no type: others share their names, and nothing "
-                  "says that an entry is theirs",
+    messages.warn("%zu symbols, such as %s, get no type: the entries of their names are, or may "
+                  "be, other symbols'",
                   count, example);
 }
 

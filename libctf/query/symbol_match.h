@@ -16,6 +16,8 @@ struct Claim : Binding {
   const char* file = nullptr;
   /// The symbol's value in the dict's own table, if it has been found there.
   std::optional<uint64_t> address{};
+  /// Its size there; 0 if it is not known.
+  uint64_t size = 0;
   /// The entry is a variable, which stands in for a symbol.
   bool is_variable = false;
 };
@@ -44,6 +46,7 @@ private:
   friend class NameMatcher;
 
   void add(Match match);
+  void add_if_possible(const SymbolIndex& index, Match match);
   void add_aliases(const SymbolIndex& index);
 
   std::vector<Claim> claims_;
@@ -60,6 +63,9 @@ inline bool suits(const ElfSymbol& symbol, BindingKind kind) {
 
 /// The size that a data symbol of that type has, or 0 if it may have any.
 uint64_t symbol_size_for(const Dict& dict, TypeId id);
+
+/// False if the symbol's size shows that it is data of another type.
+bool may_have_type(const ElfSymbol& symbol, const Dict& dict, TypeId id);
 
 /// Whether the two have one type, of their own dicts or a common parent.
 bool agree(const Claim& one, const Claim& other);

@@ -78,9 +78,9 @@ Result<TypeId> own_type_of_symbol(const Dict& dict, size_t index) {
     return Error{ECTF_NOTYPEDAT};
   for (const BindingKind kind : {BindingKind::object, BindingKind::function})
     if (const TypeId type = stored_type(dict.bindings(kind), index, name)) {
-      const bool is_certain =
-          takes_entries_as_they_are(dict) ||
-          (suits(symbol, kind) && is_plain_case(dict, dict.bindings(kind), index, name));
+      const bool is_certain = takes_entries_as_they_are(dict) ||
+                              (suits(symbol, kind) && may_have_type(symbol, dict, type) &&
+                               is_plain_case(dict, dict.bindings(kind), index, name));
       return found(is_certain ? type : matched_type(dict, index));
     }
   return found(symbol.may_be_alias() && !takes_entries_as_they_are(dict) ? matched_type(dict, index)

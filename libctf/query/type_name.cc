@@ -210,18 +210,32 @@ private:
   }
 
   void print_bounds(const Chain& chain) {
-    const auto print_if = [this](Link link, bool outermost_first) {
-      if (link.kind() != Kind::array ||
-          prints_outermost_bound_first(*link.owner) != outermost_first)
-        return;
+    const auto print_bound = [this](Link link) {
       separate();
       out_ << '[' << Decimal{link.record.array().count} << ']';
       needs_space_ = false;
     };
-    for (size_t at = chain.begin; at < chain.innermost_array; ++at)
-      print_if(links_[at], true);
-    for (size_t at = chain.innermost_array; at-- > chain.begin;)
-      print_if(links_[at], false);
+    const auto is_reversed = [](Link link) {
+      return link.kind() == Kind::array && !prints_outermost_bound_first(*link.owner);
+    };
+    // GNU reverses all the bounds as one run, whatever lies between them.
+    const bool has_runs = !settings().gnu_compatible;
+    size_t unprinted = chain.begin;
+    const auto print_run = [&](size_t end) {
+      for (size_t at = end; at-- > unprinted;)
+        if (is_reversed(links_[at]))
+          print_bound(links_[at]);
+      unprinted = end;
+    };
+    for (size_t at = chain.begin; at < chain.innermost_array; ++at) {
+      if (is_reversed(links_[at]))
+        continue;
+      if (has_runs)
+        print_run(at);
+      if (links_[at].kind() == Kind::array)
+        print_bound(links_[at]);
+    }
+    print_run(chain.innermost_array);
   }
 
   void open_suffix() {

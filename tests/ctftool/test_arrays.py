@@ -60,4 +60,9 @@ for command in (["link"], *(["convert", "--format", name] for name in ("gnu", "s
 Path("bare").write_bytes(section_bytes("grid.o"))
 said = call("convert", "--format", "sun", "bare", "-o", "x").stderr.decode()
 checks.expect("array" in said or not is_old, f"no warning for a dict of unknown origin: {said}")
+for command in ("link", "convert"):
+    said = call(command, "bare", "--into", "other.o", "-o", "x").stderr.decode()
+    has(f"{command} of unknown origin", said, "may be reversed")
+gnu_tool("objcopy", "-R", ".comment", "grid.o", "stripped.o")
+has("without .comment", call("show", "stripped.o", "cube").stderr.decode(), "may be reversed")
 checks.finish()

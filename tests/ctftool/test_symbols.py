@@ -3,6 +3,7 @@
 ../chains/ tries random programs; these are the cases that it does not make.
 """
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from tool import call, checks, dicts, gnu_tool, has, text
 
 gcc = harness.find_compiler(sys.argv[2])
 SUN = ["convert", "--format", "sun"]
+GNU = ["convert", "--format", "gnu"]
 
 
 def compiled(name, source, *flags):
@@ -19,7 +21,8 @@ def compiled(name, source, *flags):
 
 
 def has_no_type(path, symbol):
-    typed = [each["name"] for found in dicts(path).values() for each in found["objects"]]
+    typed = [each["name"] for found in dicts(path).values()
+             for each in found["objects"] + found["functions"]]
     checks.expect(symbol not in typed, f"{symbol} has a type in {path}")
 
 
@@ -42,6 +45,37 @@ gcc.link_shared([weak, strong], "strong.so")
 for command in (["link"], SUN):
     call(*command, weak, strong, "--into", "strong.so", "-o", "out.so")
     has(command, text("show", "out.so", "limit"), "float limit")
+
+# What wins may be from a file without types, and a library's member may never be linked.
+loser = compiled("loser", """
+    __attribute__((weak)) int size = 1;
+    __attribute__((weak)) int hook(int x) { return x; }""")
+unused = compiled("unused", "struct big { long a[9]; } config;")
+winner = compiled("winner", "char size[40] = {1}; void hook(void) {} int config = 1;", "-gctf0")
+gcc.link_shared([loser, winner], "won.so")
+for command in (["link"], SUN, GNU):
+    said = call(*command, loser, unused, "--into", "won.so", "-o", "out.so").stderr.decode()
+    has(command, said, "3 symbols", "get no type")
+    for name in ("size", "hook", "config"):
+        has_no_type("out.so", name)
+
+# Of two weak definitions the linker keeps the first, whatever order ctftool is given.
+small = compiled("small", "__attribute__((weak)) int pick(int x) { return x; }")
+large = compiled("large", "__attribute__((weak)) double pick(double x) { return x * x + x / 3; }")
+gcc.link_shared([large, small], "picked.so")
+for command in (["link"], SUN, GNU):
+    call(*command, small, large, "--into", "picked.so", "-o", "out.so")
+    has(command, text("show", "out.so", "pick"), "double pick(double")
+
+# gold lists a hidden global under the last file.
+if shutil.which("ld.gold"):
+    hidden = compiled("hidden", "double secret = 1;", "-fvisibility=hidden")
+    gcc.link_shared([hidden, strong], "gold.so", "-fuse-ld=gold")
+    call(*SUN, hidden, strong, "--into", "gold.so", "-o", "out.so")
+    has("after gold", text("show", "out.so", "secret"), "double secret")
+
+local = compiled("local", "__thread int each_thread;")
+has("TLS", call(*SUN, local, "-o", "x").stderr.decode(), "such as each_thread, get no type")
 
 # Two versions of one name are different functions.
 Path("versions").write_text("V1 { global: *; }; V2 { } V1;")

@@ -182,6 +182,11 @@ static void link_archive(ctf_archive_t* archive, unsigned choices) {
     ctf_link_add_cu_mapping(output, "input", "both");
     ctf_link_add_cu_mapping(output, "rival", choices & BIG_ENDIAN_OUTPUT ? "other" : "both");
   }
+  if (first != NULL && (choices & WITH_SYMBOLS)) {
+    const ctf_sect_t symbols = ctf_getsymsect(first);
+    const ctf_sect_t strings = ctf_getstrsect(first);
+    ctf_ext_link_set_symbols(output, &symbols, &strings, CTF_EXT_ORDER_HOST);
+  }
   if (ctf_link(output, (int)(choices >> LINK_FLAG_SHIFT & 0x1f)) == 0) {
     int remaining = 4;
     if (choices & SECOND_VARIANT)

@@ -222,6 +222,12 @@ TRIAL(linking_inputs, 1 << ARCHIVE_CHILD | 1 << SUN_CHILD) {
   TRY(ctf_link, t->scene.kind == SUN_CHILD ? CTF_LINK_SHARE_DUPLICATED : 0);
 }
 
+TRIAL(linking_for_a_symbol_table, ONE_SCENE) {
+  add_inputs(t);
+  TRY(ctf_ext_link_set_symbols, t->scene.symbols, t->scene.strings, CTF_EXT_ORDER_HOST);
+  TRY(ctf_link, KEEP_SYMBOLS);
+}
+
 /* Each call gives the strings from the first. */
 static const char* next_string(uint32_t* offset, void* position) {
   static const char* const strings[] = {"object", "function", "alias", "wide", "m7", NULL};

@@ -77,6 +77,17 @@ def check(checks, program, path):
     checks.expect(set(vague) - {REFUSED}, f"{path.name}: nothing with a vague member is answered")
 
 
+def check_grown(checks, program, compiler, scratch):
+    """GNU's linker makes the sizes of these wrong, which must not pass for packing."""
+    built = compiler.compile(truths.INPUTS / "grown.c", scratch)
+    truth = truths.recorded_facts(built)
+    for path in (built, compiler.link_shared([built], Path(scratch) / "grown.so")):
+        reported = truths.reported_facts(harness.our_library(), program, path)
+        for subject in (key for key in truth if key.startswith("align ")):
+            allowed = {str(truth[subject])} | ({REFUSED} if "vague" in subject else set())
+            checks.expect(reported[subject] in allowed, f"{path.name}: {subject} {reported[subject]}")
+
+
 def main(program, compiler_name):
     checks = harness.Checks()
     with tempfile.TemporaryDirectory() as scratch:
@@ -91,6 +102,7 @@ def main(program, compiler_name):
             source.write_text(random_structs.source(seed=2, count=500))
             compiler = harness.find_compiler(compiler_name)
             check(checks, program, compiler.compile(source, scratch, f"-I{truths.INPUTS}"))
+            check_grown(checks, program, compiler, scratch)
     checks.finish()
 
 

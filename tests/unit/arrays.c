@@ -59,6 +59,12 @@ TEST(array_info_reports_what_is_stored) {
   assert_text(true_bounds(outermost_first(), CUBE), "[4][3][2]");
 }
 
+TEST(only_adjacent_bounds_print_in_reverse) {
+  raw_dict* raw = arrays_nested("innermost");
+  const ctf_id_t pointers = raw_array(raw, raw_pointer(raw, PLANE), 5);
+  assert_name(open_raw(raw), pointers, "int (*)[5][2][3]");
+}
+
 TEST(bounds_are_counted_whatever_the_room) {
   ctf_dict_t* dict = inside_out();
   ctf_arinfo_t bounds[2] = {0};

@@ -1,4 +1,6 @@
 /* Variables, symbols and the external string table in a link. */
+#include <ctf-ext.h>
+
 #include "linking.h"
 
 static raw_dict* unit_with_objects(void) {
@@ -196,4 +198,22 @@ TEST(a_warning_from_linking_joined_dicts_reaches_whoever_opens_them) {
     raw_put_bytes(&section, pieces[i].data, pieces[i].size);
   open_archive((byte_span){section.data, section.size}, NULL);
   assert_contains(list_diagnostics(NULL), "warning: symbol q in input file at offset 0");
+}
+
+TEST(the_outputs_symbol_table_rules_out_entries_of_uncertain_symbols) {
+  raw_dict* raw = new_unit("a.c");
+  raw_object_symbol(raw, "sure", INT);
+  raw_object_symbol(raw, "twice", INT);
+  raw_symtab* table = raw_symtab_new();
+  raw_symbol(table, "sure", STT_OBJECT);
+  raw_symbol_at(table, "twice", STT_OBJECT, 1, 8);
+  raw_symbol_at(table, "twice", STT_OBJECT, 1, 16);
+  ctf_dict_t* output = output_for(UNITS(raw));
+  assert_fails(output, ctf_ext_link_set_symbols(output, NULL, NULL, 0), EINVAL);
+  assert_ok(output, ctf_ext_link_set_symbols(output, &table->symbols, &table->strings, 0));
+  assert_ok(output, ctf_link(output, KEEP_SYMBOLS));
+  assert_text(list_symbols(link_member(output, NULL), false),
+              in_gnu_mode() ? "sure:1 twice:1" : "sure:1");
+  assert_fails(output, ctf_ext_link_set_symbols(output, &table->symbols, &table->strings, 0),
+               ECTF_LINKADDEDLATE);
 }

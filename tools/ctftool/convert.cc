@@ -79,9 +79,10 @@ private:
     if (ctf_ext_model_is_known(dict_) && ctf_getmodel(dict_) != target.model())
       fail(place_, "its pointers differ in size from those of %s", target.path());
     writing_.byte_order = target.byte_order();
-    Elf_Scn* section = target.section(SHT_SYMTAB);
-    if (!section)
-      section = target.section(SHT_DYNSYM);
+    // The library itself warns where the format has one order only.
+    if (new_format().dialect == CTF_EXT_DIALECT_GNU)
+      warn_of_unknown_order(dict_, place_);
+    Elf_Scn* section = target.fullest_table();
     if (!section)
       return;
     table_ = target.symbols_in(section);

@@ -72,6 +72,7 @@ bool dump_text(const Input& input) {
 
 bool run_dump(const Options& options) {
   const Input input(options.operands.front().c_str(), options);
+  input.warn_of_unknown_compiler();
   if (!input.is_complete() && input.dicts().empty())
     return false;
   return (options.json ? dump_json(input) : dump_text(input)) && input.is_complete();

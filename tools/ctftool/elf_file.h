@@ -34,6 +34,11 @@ public:
 
   /// The first section of an SHT_ type, or null.
   Elf_Scn* section(GElf_Word type) const;
+  /// Its .symtab, or else its .dynsym, or null.
+  Elf_Scn* fullest_table() const {
+    Elf_Scn* table = section(SHT_SYMTAB);
+    return table ? table : section(SHT_DYNSYM);
+  }
   SymbolTable symbols_in(Elf_Scn* section) const;
 
   /// Fails with libelf's last error.

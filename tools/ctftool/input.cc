@@ -91,6 +91,28 @@ void adopt(ctf_dict_t* dict, Place place, ctf_dict_t* parent) {
     fail_in_library(place, dict, ctf_errno(dict));
 }
 
+bool warn_of_unknown_order(ctf_dict_t* dict, Place place) {
+  if (ctf_ext_array_order(dict) != CTF_EXT_ARRAYS_UNKNOWN)
+    return false;
+  for (const auto& type : types_of(dict))
+    if (ctf_arinfo_t outer, inner; ctf_array_info(dict, type.id, &outer) == 0 &&
+                                   ctf_array_info(dict, outer.ctr_contents, &inner) == 0 &&
+                                   outer.ctr_nelems != inner.ctr_nelems) {
+      report_warning(place, "array bounds may be reversed: nothing says whether GCC before 14 "
+                            "wrote them");
+      return true;
+    }
+  return false;
+}
+
+void Input::warn_of_unknown_compiler() const {
+  if (dicts_.empty() || ctf_ext_arc_file_model(archive()) == 0)
+    return;
+  for (const InputDict& dict : dicts_)
+    if (warn_of_unknown_order(dict.get(), path_))
+      return;
+}
+
 bool InputDict::reached_end(const Labels& labels) const {
   if (labels.error())
     report_error(place, "labels: %s", ctf_errmsg(labels.error()));

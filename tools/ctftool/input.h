@@ -43,6 +43,9 @@ public:
   /// Those that --member selects, or all.
   const std::vector<InputDict>& dicts() const { return dicts_; }
 
+  /// An ELF file is expected to name its compiler, which a raw one cannot.
+  void warn_of_unknown_compiler() const;
+
   /// Both are null without --parent.
   const InputDict* parent() const { return parent_.handle ? &parent_ : nullptr; }
   ctf_archive_t* parent_archive() const { return parent_archive_.get(); }
@@ -80,6 +83,9 @@ private:
   const char* source_ = nullptr;
   int model_ = 0;
 };
+
+/// Returns whether it has warned that the dict's array bounds may be reversed.
+bool warn_of_unknown_order(ctf_dict_t* dict, Place place);
 
 /// Gives dict the parent, if it is a child that lacks one. Fails then if parent is null.
 void adopt(ctf_dict_t* dict, Place place, ctf_dict_t* parent);

@@ -85,8 +85,6 @@ private:
       return;
     if (const int model = ctf_ext_arc_file_model(archive.get()))
       require_model(path, model);
-    else
-      has_raw_inputs_ = true;
     // Opening a dict of every input here would undo the library's parallelism.
     if (parent_ || !model_)
       prepare_first_dict(archive.get(), path);
@@ -127,6 +125,11 @@ private:
   void deduplicate() {
     if (model_)
       ctf_setmodel(output_.get(), *model_);
+    if (Elf_Scn* table = target_ ? target_->fullest_table() : nullptr) {
+      const auto [symbols, strings] = target_->symbols_in(table);
+      if (ctf_ext_link_set_symbols(output_.get(), &symbols, &strings, target_->byte_order()) < 0)
+        fail_in_output();
+    }
     Elf_Scn* dynamic = target_ ? target_->section(SHT_DYNSYM) : nullptr;
     const int flags = options_.sharing | CTF_EXT_LINK_RENEST_ARRAYS |
                       (dynamic ? 0 : CTF_LINK_NO_FILTER_REPORTED_SYMS) |
@@ -134,8 +137,10 @@ private:
     progress_.show("deduplicating %zu input%s", added_, plural(added_));
     if (ctf_link(output_.get(), flags) < 0)
       fail_in_output();
+    if (target_)
+      warn_of_unknown_order(output_.get(), options_.output);
     if (dynamic)
-      add_dynamic_symbols(output_.get(), options_.output, *target_, dynamic, has_raw_inputs_);
+      add_dynamic_symbols(output_.get(), options_.output, *target_, dynamic);
   }
 
   void write() {
@@ -159,7 +164,6 @@ private:
   std::optional<int> model_;
   CommonModel known_model_;
   size_t added_ = 0;
-  bool has_raw_inputs_ = false;
 };
 
 } // namespace

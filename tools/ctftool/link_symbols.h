@@ -6,7 +6,7 @@
 namespace ctftool {
 
 /// Call it after ctf_link. `dynamic` is the file's .dynsym, and `place` names the link in messages.
-void add_dynamic_symbols(ctf_dict_t* link, const char* place, const ElfFile& file, Elf_Scn* dynamic,
-                         bool has_raw_inputs);
+void add_dynamic_symbols(ctf_dict_t* link, const char* place, const ElfFile& file,
+                         Elf_Scn* dynamic);
 
 } // namespace ctftool

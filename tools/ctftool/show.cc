@@ -115,6 +115,7 @@ private:
 
 bool run_show(const Options& options) {
   const Input input(options.operands.front().c_str(), options);
+  input.warn_of_unknown_compiler();
   bool ok = input.is_complete();
   if (input.dicts().empty())
     return ok;

@@ -117,6 +117,17 @@ template <Inputs (*make)(int)> Job link_with_symbols(int n) {
   };
 }
 
+Job link_for_table(int n) {
+  return [inputs = units(n), symbols = symbols_of_units(n)] {
+    const Dict output = start_link(inputs);
+    const ctf_sect_t table = symbols.table();
+    const ctf_sect_t strings = symbols.strings();
+    must(ctf_ext_link_set_symbols(output, &table, &strings, CTF_EXT_ORDER_HOST));
+    must(ctf_link(output, CTF_LINK_NO_FILTER_REPORTED_SYMS));
+    write_link(output);
+  };
+}
+
 /// Merges every member of every input, and asks where each type went.
 Dict merge_all(const Inputs& inputs) {
   std::vector<Dict> dicts;
@@ -157,6 +168,7 @@ Rows link_rows() {
       {"link-disputed-chains", "link", "depth", 150, link<disputed_chains>},
       {"link-disputed-names", "link", "types", 150, link<disputed_names>},
       {"link-units", "link", "inputs", 60, link<units>},
+      {"link-for-table", "symtab", "inputs", 60, link_for_table},
       {"link-units-duplicated", "link", "inputs", 60, link<units, duplicated>},
       {"link-units-of-one-name", "link", "inputs", 60, link<units_of_one_name>},
       {"link-children", "link", "children", 60, link<children>},
