@@ -60,14 +60,7 @@ bool may_have_type(const ElfSymbol& symbol, const Dict& dict, TypeId id) {
   if (symbol.size == 0 || (symbol.type != STT_OBJECT && symbol.type != STT_TLS))
     return true;
   const uint64_t size = symbol_size_for(dict, id);
-  if (size == symbol.size || size == 0)
-    return true;
-  // AddressSanitizer adds a guard zone of at least this much, and rounds up to it.
-  constexpr uint64_t zone = 32;
-  if (symbol.size % zone == 0 && symbol.size > size && symbol.size - size >= zone / 2 &&
-      symbol.size - size < size / 4 + 2 * zone)
-    return true;
-  return may_be_misrecorded(dict, id, size, symbol.size);
+  return size == symbol.size || size == 0 || may_be_misrecorded(dict, id, size, symbol.size);
 }
 
 bool agree(const Claim& one, const Claim& other) {
