@@ -118,7 +118,7 @@ const char* gather_bindings(const TypeGraph& graph, BindingKind kind,
                             std::vector<PlannedBinding>& table) {
   constexpr NodeId several = UINT32_MAX;
   Table<NodeId> types(graph.classification().name_count());
-  std::vector<Linkage> best(types.size(), Linkage::absent);
+  Table<Linkage> best(types.size(), Linkage::absent);
   for (const Input& input : graph.inputs())
     for (const InputBinding& binding : input.bindings[kind]) {
       best[binding.name_number] = std::min(best[binding.name_number], binding.linkage);

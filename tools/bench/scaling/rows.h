@@ -47,7 +47,7 @@ Result must(Result result, const char* file = __builtin_FILE(), int line = __bui
 class Name {
 public:
   Name(const char* before, long number, const char* after = "")
-      : text_(before + std::to_string(number) + after) {}
+      : text_(std::string(before).append(std::to_string(number)).append(after)) {}
   operator const char*() const { return text_.c_str(); }
 
 private:
