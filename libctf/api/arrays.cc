@@ -28,7 +28,7 @@ CTF_API int ctf_ext_array_bounds(ctf_dict_t* handle, ctf_id_t id, ctf_arinfo_t* 
       return Error{ECTF_NOTARRAY};
     std::vector<Array> levels;
     CTF_TRY(list_declared_levels(dict, type, levels));
-    for (size_t at = 0; at < std::min(room, levels.size()); ++at)
+    for (size_t at = 0; at < room && at < levels.size(); ++at)
       bounds[at] = {levels[at].element.value, levels[at].index.value, levels[at].count};
     return static_cast<int>(levels.size());
   });

@@ -12,7 +12,7 @@ std::vector<const Dict*> with_their_parents(std::span<Dict* const> dicts) {
     if (dict->parent())
       all.push_back(dict->parent());
   std::ranges::sort(all);
-  all.erase(std::ranges::unique(all).begin(), all.end());
+  all.erase(std::unique(all.begin(), all.end()), all.end());
   return all;
 }
 

@@ -13,10 +13,8 @@ std::vector<Binding> in_gnu_order(std::vector<Binding> entries) {
   std::vector<Binding> repeats;
   if (std::ranges::any_of(entries, is_local)) {
     NameMapTo<bool> seen;
-    const auto rest = std::ranges::stable_partition(
-        entries, [&](Binding entry) { return !std::exchange(seen[entry.name], true); });
-    repeats.assign(rest.begin(), rest.end());
-    entries.resize(entries.size() - repeats.size());
+    for (const Binding& entry : std::exchange(entries, {}))
+      (std::exchange(seen[entry.name], true) ? repeats : entries).push_back(entry);
   }
   entries = in_gnu_table_order(entries, [](Binding entry) { return entry.name; });
   entries.insert(entries.end(), repeats.begin(), repeats.end());

@@ -103,7 +103,7 @@ private:
             in_order(symbol.st_shndx, order),
             in_order(symbol.st_value, order),
             in_order(symbol.st_size, order),
-            ELF32_ST_BIND(symbol.st_info + 0U)};
+            static_cast<uint32_t>(ELF32_ST_BIND(symbol.st_info))};
   }
 
   Bytes entries_;

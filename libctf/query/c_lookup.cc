@@ -228,7 +228,7 @@ private:
                          [](Array level, const Step& step) { return level.count == step.count; });
     });
     std::ranges::sort(found);
-    found.erase(std::ranges::unique(found).begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
     return found;
   }
 

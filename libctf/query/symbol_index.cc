@@ -69,8 +69,10 @@ SymbolIndex::Symbols SymbolIndex::named(const HashedName& name) const {
 }
 
 SymbolIndex::Symbols SymbolIndex::in_file(const HashedName& name, uint32_t file) const {
-  return std::ranges::equal_range(named(name), file, {},
-                                  [&](uint32_t index) { return file_numbers_[index]; });
+  const Symbols all = named(name);
+  const auto file_number = [&](uint32_t index) { return file_numbers_[index]; };
+  return {std::ranges::lower_bound(all, file, {}, file_number),
+          std::ranges::upper_bound(all, file, {}, file_number)};
 }
 
 SymbolIndex::Symbols SymbolIndex::locals(const HashedName& name, const char* path) const {

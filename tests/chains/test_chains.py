@@ -47,8 +47,8 @@ def tables_of(path):
     return tables
 
 
-# A file with types; the file whose symbol table it has; what was said on the way; whether its arrays
-# must be stored outermost first; and whether ld has kept only the exported symbols.
+# A file with types; the file whose symbol table it has; what was said on the way; whether its
+# arrays must be stored outermost first; and whether ld has kept only the exported symbols.
 Stage = collections.namedtuple("Stage", "path linked said is_renested is_filtered")
 
 

@@ -85,7 +85,8 @@ versioned = compiled("versioned", """
     __asm__(".symver old_open, open_it@V1; .symver new_open, open_it@@V2");""")
 gcc.link_shared([versioned], "versioned.so", "-Wl,--version-script=versions")
 call(*SUN, versioned, "--into", "versioned.so", "-o", "out.so")
-has("versions", text("show", "out.so", "old_open", "new_open"), "int old_open(int", "long new_open(")
+has("versions", text("show", "out.so", "old_open", "new_open"),
+    "int old_open(int", "long new_open(")
 
 # A Sun dict lists types in the order of a symbol table, which other tools may change.
 plain = compiled("plain", """

@@ -85,7 +85,8 @@ def check_grown(checks, program, compiler, scratch):
         reported = truths.reported_facts(harness.our_library(), program, path)
         for subject in (key for key in truth if key.startswith("align ")):
             allowed = {str(truth[subject])} | ({REFUSED} if "vague" in subject else set())
-            checks.expect(reported[subject] in allowed, f"{path.name}: {subject} {reported[subject]}")
+            answer = reported[subject]
+            checks.expect(answer in allowed, f"{path.name}: {subject} is {answer}")
 
 
 def main(program, compiler_name):

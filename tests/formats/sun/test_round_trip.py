@@ -24,6 +24,7 @@ ARRAY, FORWARD = 4, 9
 
 def in_one_spelling(line):
     """GCC writes "long unsigned int", and Sun "unsigned long"."""
+    line = line.replace("__int128 unsigned", "unsigned __int128")
     return re.sub(r"\b((?:long |short )+)(unsigned )?int\b",
                   lambda match: (match[2] or "") + match[1].rstrip(), line)
 

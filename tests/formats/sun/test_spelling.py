@@ -44,7 +44,8 @@ def bit_fields():
               ("unsigned", "unsigned int:32", 4, False), ("short", "short:16", 2, True),
               ("word", "unsigned long:19", 8, False), ("long long", "long long:32", 8, True),
               ("enum up", "up:2", 4, False), ("enum down", "down:8", 4, True)]
-    members = [f"{base} m{at} : {name.split(':')[1]};" for at, (base, name, *_) in enumerate(fields)]
+    members = [f"{base} m{at} : {name.split(':')[1]};"
+               for at, (base, name, *_) in enumerate(fields)]
     container = converted("fields", f"""
         typedef unsigned long word; enum up {{ A, B, C, D }}; enum down {{ E = -1 }};
         struct s {{ {" ".join(members)} }} v;""")

@@ -53,7 +53,8 @@ def amendments(mode, directory):
     changes = {} if mode == "system" else dict(REWORDED)
     if mode == "default":
         changes |= COMPLETED
-        changes |= dict.fromkeys(MISDECLARED, ("index section:\t.* \\(0xc", "index section:\t.* \\(0x4"))
+        index_size = "index section:\t.* \\("
+        changes |= dict.fromkeys(MISDECLARED, (index_size + "0xc", index_size + "0x4"))
         gcc = harness.find_compiler("gcc")
         for name, (source, type_name, old) in REALIGNED.items():
             probe = f'void probe(void) {{ asm("alignment %c0" : : "i"(_Alignof({type_name}))); }}'
