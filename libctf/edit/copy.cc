@@ -165,7 +165,8 @@ private:
           member.bit_offset = 0;
         size = std::max(size, gnu_end_of(member));
       }
-      target_.append_member(copy, member, size);
+      target_.append_member(copy, member, size,
+                            !source.is_stored() && source.has(Flag::laid_out_here));
     }
   }
 

@@ -155,8 +155,8 @@ Status add_member(Dict& dict, TypeId container_id, const char* name, TypeId type
   Placement placement(dict, container, name, type);
   CTF_TRY(placement.place(bit_offset));
   return Editor::of(owner).atomically([&]() -> Status {
-    owner.append_member(container, {name_ref, type, placement.bit_offset},
-                        placement.container_size);
+    owner.append_member(container, {name_ref, type, placement.bit_offset}, placement.container_size,
+                        !bit_offset);
     return Done{};
   });
 }

@@ -21,8 +21,11 @@ void Dict::replace(Type type, const RecordHead& head, Bytes payload) {
   invalidate_layouts();
 }
 
-void Dict::append_member(Type container, const Member& member, uint64_t new_size) {
+void Dict::append_member(Type container, const Member& member, uint64_t new_size,
+                         bool is_automatic) {
   assert(container.owner == this && has_members(container.kind()));
+  if (container.record().vlen() == 0)
+    types_.set_flag(container.index, Flag::laid_out_here, is_automatic);
   types_.append_member(container.index, member, new_size);
   indexes_.note_last_item(container.index);
   if (indexes_.is_depended_on(container.index))

@@ -161,7 +161,8 @@ public:
   Result<TypeId> append(const RecordHead& head, Bytes payload);
   /// Gives an added type another record under the same name.
   void replace(Type type, const RecordHead& head, Bytes payload);
-  void append_member(Type container, const Member& member, uint64_t new_size);
+  /// How the first member was placed decides Flag::laid_out_here.
+  void append_member(Type container, const Member& member, uint64_t new_size, bool is_automatic);
   void append_enumerator(Type type, Enumerator enumerator);
   void bind(BindingKind kind, const char* name, TypeId type);
   /// All the dict's types then count as stored, and marks are void. A failure changes nothing.

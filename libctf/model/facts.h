@@ -17,6 +17,8 @@ enum class Flag : uint8_t {
   implied_tag,
   /// An unlisted type that its file marks as root.
   marked_root,
+  /// The library has placed its members, and added no padding after them. It is not packed.
+  laid_out_here,
 };
 
 /// What has a value. It is about one member, enumerator or parameter, or else the whole type.

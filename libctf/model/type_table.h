@@ -36,6 +36,7 @@ public:
   void append(Record record) { records_.push_back(record); }
   /// These change added types only.
   void replace(TypeIndex index, const RecordHead& head, Bytes payload);
+  void set_flag(TypeIndex index, Flag flag, bool value) { facts_.set(index, flag, value); }
   void append_member(TypeIndex index, const Member& member, uint64_t new_size);
   void append_enumerator(TypeIndex index, Enumerator enumerator);
 

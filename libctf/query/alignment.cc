@@ -317,7 +317,9 @@ private:
         allow_for_growth(placed, resolve_in(dict_, *aggregate.owner, member.type));
       packing.add(placed);
     }
-    return packing.alignment().code();
+    const Alignment found = packing.alignment();
+    const bool is_own = !aggregate.is_stored() && aggregate.has(Flag::laid_out_here);
+    return is_own && record.vlen() > 0 ? found.plausible : found.code();
   }
 
   void allow_for_growth(PlacedMember& placed, Result<Type> type) const {

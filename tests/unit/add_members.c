@@ -57,6 +57,12 @@ TEST(automatic_members_are_aligned_without_tail_padding) {
   assert_text(describe_layout(dict, add_struct(dict, "t", TYPES(CHAR, type, INT))), "0 8 160 / 24");
 }
 
+TEST(a_struct_that_the_library_lays_out_has_an_alignment) {
+  ctf_dict_t* dict = dict_of_integers();
+  const ctf_id_t type = add_struct(dict, "s", TYPES(LONG, INT));
+  ck_assert_int_eq(ctf_type_align(dict, type), in_gnu_mode() ? 8 : 4);
+}
+
 TEST(a_nested_struct_aligns_like_its_strictest_member) {
   ctf_dict_t* dict = dict_of_integers();
   ctf_id_t inner = add_struct(dict, "s", TYPES(CHAR, INT));

@@ -23,9 +23,9 @@ from scaling_tool_rows import TOOL_ROWS, ToolRow
 WORKER = "tools/bench/scaling-worker"
 CTFTOOL = "tools/ctftool/ctftool"
 LIMIT = 15
-# Noise only adds time, so a row above this is measured again, and the best times count.
+# A shared machine's speed drifts, so a row above this is measured again, and the median counts.
 DOUBTFUL = 12
-ATTEMPTS = 4
+ATTEMPTS = 9
 TOOL_RUNS = 4
 SLOW_SECONDS = 0.5
 SMOKE_N = 4
@@ -101,10 +101,10 @@ class Runner:
 
 
 def measure(row: Row) -> bool:
-    small = large = float("inf")
+    pairs: list[tuple[float, float]] = []
     for _ in range(ATTEMPTS):
-        small = min(small, row.seconds_at(row.n))
-        large = min(large, row.seconds_at(10 * row.n))
+        pairs.append((row.seconds_at(row.n), row.seconds_at(10 * row.n)))
+        small, large = sorted(pairs, key=lambda pair: pair[1] / pair[0])[len(pairs) // 2]
         if large <= DOUBTFUL * small or large > max(SLOW_SECONDS, 2 * LIMIT * small):
             break
     is_good = large <= LIMIT * small
