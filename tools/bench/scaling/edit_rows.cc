@@ -5,8 +5,6 @@
 namespace scaling {
 namespace {
 
-constexpr uint32_t root = CTF_ADD_ROOT;
-
 template <Dict (*make)(int)> Job build(int n) {
   return [n] { make(n); };
 }

@@ -3,8 +3,6 @@
 namespace scaling {
 namespace {
 
-constexpr uint32_t root = CTF_ADD_ROOT;
-
 ctf_id_t add_enum(ctf_dict_t* dict, int number) {
   const ctf_id_t type = must(ctf_add_enum(dict, root, Name("e", number)));
   must(ctf_add_enumerator(dict, type, Name("E", number), number));

@@ -5,6 +5,7 @@
 
 namespace scaling {
 
+inline constexpr uint32_t root = CTF_ADD_ROOT;
 inline constexpr ctf_encoding_t int_encoding{CTF_INT_SIGNED, 0, 32};
 /// The ID of int in every dict made here.
 inline constexpr ctf_id_t int_id = 1;

@@ -22,13 +22,13 @@ Bytes program_object(int n) {
 }
 
 /// Also each in a file of its own.
-Bytes units(int n) {
+Bytes unit_files(int n) {
   for (int k = 0; k < n; ++k)
     save(Name("unit", k), written(unit(k)));
   return joined_units(n);
 }
 
-Bytes children(int n) {
+Bytes child_files(int n) {
   const std::vector<Dict> dicts = parent_and_children(n);
   save("parent", written(dicts[0]));
   for (int k = 0; k < n; ++k)
@@ -51,8 +51,8 @@ void write_inputs(const std::string& shape, int n) {
       {"nest", raw<struct_nest>},
       {"namesakes", raw<namesakes>},
       {"labels", labelled},
-      {"units", units},
-      {"children", children},
+      {"units", unit_files},
+      {"children", child_files},
       {"library", static_library_of_units},
       {"sections", sections},
   };
