@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <type_traits>
 
 namespace ctf {
 
@@ -29,17 +29,20 @@ public:
   }
   void push(const T& value) {
     make_room();
-    data_[size_++] = value;
+    std::construct_at(data_ + size_++, value);
   }
   void truncate(size_t size) { size_ = size; }
   void pop() { --size_; }
 
 private:
   [[gnu::noinline]] void grow() {
-    auto grown = std::make_unique<T[]>(capacity_ * 2);
-    std::copy_n(data_, size_, grown.get());
+    static_assert(std::is_trivially_destructible_v<T>);
+    // Bytes, so that no constructor touches the half that is not yet in use.
+    auto grown = std::make_unique_for_overwrite<std::byte[]>(sizeof(T) * capacity_ * 2);
+    T* const values = reinterpret_cast<T*>(grown.get());
+    std::uninitialized_copy_n(data_, size_, values);
     heap_ = std::move(grown);
-    data_ = heap_.get();
+    data_ = values;
     capacity_ *= 2;
   }
 
@@ -49,7 +52,7 @@ private:
   T* data_ = small_;
   size_t size_ = 0;
   size_t capacity_ = Inline;
-  std::unique_ptr<T[]> heap_;
+  std::unique_ptr<std::byte[]> heap_;
 };
 
 } // namespace ctf

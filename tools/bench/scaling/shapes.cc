@@ -69,7 +69,11 @@ Dict program(int n) {
   Dict dict = new_dict();
   ctf_id_t previous = int_id;
   for (int k = 0; k < n; ++k) {
-    const ctf_id_t type = add_struct(dict, Name("s", k), previous);
+    // Padded as a compiler would, or the struct would look packed once it is written.
+    const size_t step = k == 0 ? 4 : 8;
+    const size_t size = (20 + 4 * size_t(k) + step - 1) / step * step;
+    const ctf_id_t type = must(ctf_add_struct_sized(dict, root, Name("s", k), size));
+    must(ctf_add_member(dict, type, "m", previous));
     must(ctf_add_member(dict, type, "state", add_enum(dict, k)));
     must(ctf_add_member(dict, type, "slots", add_array(dict, int_id, k + 1)));
     must(ctf_add_member_encoded(dict, type, "flag", int_id, 128 + 32 * k, {0, 0, 1U + k % 31}));
