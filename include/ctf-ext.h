@@ -14,12 +14,13 @@ extern "C" {
 
 /** @family dialect: Dialects and conversion
  *
- * Every opener reads GNU's dialect and Sun's: version 2 from illumos, Solaris and the BSDs, and
- * version 3 from FreeBSD. These functions tell them apart and write any of them.
+ * Every opener reads GNU's dialect, Sun's (version 2 from illumos, Solaris and the BSDs, and
+ * version 3 from FreeBSD) and Linux's BTF. These functions tell them apart and write any of them.
  */
 
 #define CTF_EXT_DIALECT_GNU 1
 #define CTF_EXT_DIALECT_SUN 2
+#define CTF_EXT_DIALECT_BTF 3
 
 #define CTF_EXT_ORDER_HOST 0
 #define CTF_EXT_ORDER_LITTLE 1
@@ -28,14 +29,30 @@ extern "C" {
 #define CTF_EXT_FORMAT_GNU_V3 0
 #define CTF_EXT_FORMAT_SUN_V2 1
 #define CTF_EXT_FORMAT_FREEBSD_V3 2
+#define CTF_EXT_FORMAT_BTF 3
 
-/** Returns the dialect that dict was opened from: CTF_EXT_DIALECT_GNU or CTF_EXT_DIALECT_SUN. A
- * created dict is GNU's.
+#define CTF_EXT_FROM_ANY 0
+#define CTF_EXT_FROM_CTF 1
+#define CTF_EXT_FROM_BTF 2
+
+/** As ctf_open, but reads only what from names: CTF_EXT_FROM_CTF for GNU's dialect and Sun's, or
+ * CTF_EXT_FROM_BTF. With CTF_EXT_FROM_ANY, as in ctf_open, a file that has both gives its CTF.
+ * libctf-nobfd lacks this function.
+ *
+ * Errors: those of ctf_open; ECTF_NOCTFDATA if the file has only the other; EINVAL for a bad from.
+ */
+ctf_archive_t* ctf_ext_open(const char* path, int from, int* errp);
+
+/** As ctf_ext_open, for a descriptor as ctf_fdopen takes it. libctf-nobfd lacks this function. */
+ctf_archive_t* ctf_ext_fdopen(int fd, const char* path, int from, int* errp);
+
+/** Returns the dialect that dict was opened from, as a CTF_EXT_DIALECT_* value. A created dict is
+ * GNU's, and so is a merged one unless it has BTF's annotations.
  */
 int ctf_ext_dialect(ctf_dict_t* dict);
 
-/** Returns the version byte of the file: 2 or 3 for Sun's dialect, and CTF_VERSION_1 to
- * CTF_VERSION_3, which are 1 to 4, for GNU's.
+/** Returns the version byte of the file: 1 for BTF, 2 or 3 for Sun's dialect, and CTF_VERSION_1
+ * to CTF_VERSION_3, which are 1 to 4, for GNU's.
  */
 int ctf_ext_version(ctf_dict_t* dict);
 
@@ -59,6 +76,14 @@ typedef struct ctf_ext_format_info {
   int needs_symbol_table;
   /* Nonzero if one file can hold a parent and its children. */
   int has_archives;
+  /* Nonzero if it has a compression of its own. */
+  int has_compression;
+  /* The CTF_EXT_FROM_* value that chooses it. Sections of different values can share a file. */
+  int from;
+  /* The ELF section that can hold an outline of a child's parent, or NULL. */
+  const char* outline_section;
+  /* The ELF sections that cite its type IDs or strings, up to a NULL. */
+  const char* const* dependent_sections;
 } ctf_ext_format_info_t;
 
 /** Describes a CTF_EXT_FORMAT_* value, or returns NULL if this release has no such format. Formats
@@ -91,6 +116,12 @@ const char* ctf_ext_parent_label(ctf_dict_t* dict);
 #define CTF_EXT_SYMBOLS_NAMED 1
 #define CTF_EXT_SYMBOLS_NAMED_FOR_DYNSYM 2
 
+/* Whether BTF is fitted to what a Linux kernel loads. By default it is, unless all its types come
+   from BTF. */
+#define CTF_EXT_KERNEL_DEFAULT 0
+#define CTF_EXT_KERNEL_FIT 1
+#define CTF_EXT_KERNEL_IGNORE 2
+
 /* A name for the types up to last_type, which is an ID in the dict being written, or 0 for all. */
 typedef struct ctf_ext_label {
   const char* name;
@@ -116,6 +147,7 @@ typedef struct ctf_ext_write_options {
   const char* parent_name;
   const char* parent_label;
   size_t symbol_form; /* CTF_EXT_SYMBOLS_*. */
+  size_t kernel;      /* CTF_EXT_KERNEL_*. */
 } ctf_ext_write_options_t;
 
 /** Returns the dict's bytes in the format that options ask for, and stores their number in *size.
@@ -131,6 +163,11 @@ typedef struct ctf_ext_write_options {
  * integers. Arrays nest outermost first, which can add types. Type IDs are kept, unless parent is
  * set, or a hidden type must trade places with the root type of its name. A child refers to its
  * parent as this function writes that in the same format, so import the parent first.
+ *
+ * BTF that was opened is written back with its IDs and records as they were, and added types
+ * follow. Any other dict's types get new IDs. A child, and a dict with parent set, becomes split
+ * BTF. BTF has no compression and no labels. CTF drops BTF's annotations, so later IDs move down.
+ * In both directions, each kind of loss is one warning.
  *
  * Errors: ECTF_FULL for too many types, ECTF_DTFULL for too many members, enumerators or arguments,
  * and EOVERFLOW for too high an offset, each with a queued message that names the type and the
@@ -238,6 +275,151 @@ int ctf_ext_type_extent(ctf_dict_t* dict, ctf_id_t type, ctf_ext_extent_t* exten
  * outside the string table. Returns 0 for a name that was read.
  */
 int ctf_ext_name_is_missing(const char* name);
+
+/** @family annotation: What BTF says beyond CTF
+ *
+ * GNU's functions see a BTF file as they would see the same program's CTF. Its types keep the IDs
+ * that bpftool shows. void and the types of bit-fields follow the last of them. Functions and
+ * variables are symbols, found by name, and references lead past type tags.
+ *
+ * BTF also gives IDs to records that are no types: functions, variables, data sections and tags.
+ * These are annotations. To GNU's functions each is a nameless CTF_K_UNKNOWN that iteration skips.
+ *
+ * Split BTF, such as a kernel module's, is a child that cannot be read without its base. Until
+ * ctf_import gives it that, it has no types and fails with ECTF_NOPARENT. A wrong base fails the
+ * import with EINVAL and a queued message. A module with a distilled base has that as its parent
+ * from the start, and ctf_import moves it onto a real kernel.
+ *
+ * These functions take a dict of any format. One from CTF has no annotations, tags or names of
+ * parameters.
+ */
+
+/* The kinds of annotation, by BTF's numbers. */
+#define CTF_EXT_K_FUNC_LINKAGE 12
+#define CTF_EXT_K_VAR 14
+#define CTF_EXT_K_DATASEC 15
+#define CTF_EXT_K_DECL_TAG 17
+#define CTF_EXT_K_TYPE_TAG 18
+
+#define CTF_EXT_LINKAGE_STATIC 0
+#define CTF_EXT_LINKAGE_GLOBAL 1
+#define CTF_EXT_LINKAGE_EXTERN 2
+
+/** Returns the ID that a type or annotation has in its file. It differs from type only in split
+ * BTF, whose IDs go on from its base's. It is 0 for a type that was added, or that the file only
+ * implies.
+ */
+ctf_id_t ctf_ext_type_file_id(ctf_dict_t* dict, ctf_id_t type);
+
+/** Returns the type or annotation, of dict or its parent, that has that ID in its file.
+ *
+ * Errors: ECTF_BADID if there is none.
+ */
+ctf_id_t ctf_ext_lookup_by_file_id(ctf_dict_t* dict, ctf_id_t file_id);
+
+/** Returns 1 if the parent of dict is the distilled base that its own file carries, and 0 if not.
+ */
+int ctf_ext_parent_is_outline(ctf_dict_t* dict);
+
+typedef struct ctf_ext_annotation {
+  /* CTF_EXT_K_*, or the file's number for a record that was stepped over. */
+  int kind;
+  /* The text of a tag is its name. It belongs to the dict. */
+  const char* name;
+  /* The type of a function or variable, or what a tag is on, which can be an annotation. */
+  ctf_id_t type;
+  /* For a declaration tag, the position of its member or parameter. Otherwise -1. */
+  long item;
+  /* Nonzero for a tag whose text is a whole C attribute. */
+  int is_attribute;
+  /* Of a data section, in bytes. Compilers leave it 0. */
+  uint64_t size;
+} ctf_ext_annotation_t;
+
+/** Describes the annotation with that ID. Returns 0.
+ *
+ * Errors: ECTF_NOTYPEDAT if the ID is a type's.
+ */
+int ctf_ext_annotation_info(ctf_dict_t* dict, ctf_id_t id, ctf_ext_annotation_t* info);
+
+/** Steps to the dict's next own annotation of a CTF_EXT_K_* kind, or of any kind if that is 0.
+ *
+ * Errors: ECTF_NEXT_END at the end.
+ */
+ctf_id_t ctf_ext_type_kind_next(ctf_dict_t* dict, ctf_next_t** it, int kind);
+
+/** Returns the first annotation of that CTF_EXT_K_* kind and name in dict, or else in its parent.
+ *
+ * Errors: ECTF_NOTYPE if there is none.
+ */
+ctf_id_t ctf_ext_lookup_by_kind(ctf_dict_t* dict, int kind, const char* name);
+
+/** Returns the CTF_EXT_LINKAGE_* of a function's or variable's annotation. pahole and GCC 12 call
+ * every function static.
+ *
+ * Errors: ECTF_NOTYPEDAT for any other ID.
+ */
+int ctf_ext_type_linkage(ctf_dict_t* dict, ctf_id_t id);
+
+/** Stores the names of the first room parameters of a function type, or of a function's annotation.
+ * A parameter without a name gives "". The strings belong to the dict. Returns 0.
+ *
+ * Errors: ECTF_NOTFUNC.
+ */
+int ctf_ext_func_arg_names(ctf_dict_t* dict, ctf_id_t type, uint32_t room, const char** names);
+
+/** Returns 1 if an enum is unsigned, and 0 if it is signed. Where the file does not say, an enum is
+ * signed if it has a negative value, as in GCC. That holds for CTF, and for BTF from GCC 12 and
+ * clang 14, which is known by having no signed or 64-bit enum at all.
+ *
+ * Errors: ECTF_NOTENUM.
+ */
+int ctf_ext_enum_unsigned(ctf_dict_t* dict, ctf_id_t type);
+
+/** As ctf_enum_next, with whole values. Cast that of an unsigned enum to uint64_t.
+ *
+ * GNU's functions leave out an enumerator of a 64-bit enum that does not fit an int, as GCC's CTF
+ * does. This function has them all.
+ */
+const char* ctf_ext_enum_next(ctf_dict_t* dict, ctf_id_t type, ctf_next_t** it, int64_t* value);
+
+/** As ctf_enum_value, with the whole value, as ctf_ext_enum_next gives it. */
+int ctf_ext_enum_value(ctf_dict_t* dict, ctf_id_t type, const char* name, int64_t* value);
+
+typedef struct ctf_ext_tag {
+  int kind; /* CTF_EXT_K_DECL_TAG or CTF_EXT_K_TYPE_TAG. */
+  /* The position of a member or parameter, or -1. */
+  long item;
+  /* Nonzero if the text is a whole C attribute. */
+  int is_attribute;
+} ctf_ext_tag_t;
+
+/** Steps to the next tag of a type, or of a function's or variable's annotation, and returns its
+ * text, which belongs to the dict. tag may be NULL.
+ *
+ * A declaration tag is on the whole or on an item. Those of parameters are the annotation's, and
+ * not the function type's. A type tag is on the type that an item has or, for item -1, on the one
+ * that is referred to, such as a pointer's target. Type tags come outermost first.
+ *
+ * Errors: ECTF_NEXT_END at the end.
+ */
+const char* ctf_ext_tag_next(ctf_dict_t* dict, ctf_id_t id, ctf_next_t** it, ctf_ext_tag_t* tag);
+
+/** Steps to the next entry of a data section, and returns the annotation of its variable or
+ * function. Stores its size and offset in bytes, if wanted. Compilers leave most offsets 0.
+ *
+ * Errors: ECTF_NOTYPEDAT if the ID is no data section's; ECTF_NEXT_END at the end.
+ */
+ctf_id_t ctf_ext_datasec_var_next(ctf_dict_t* dict, ctf_id_t id, ctf_next_t** it, size_t* size,
+                                  size_t* offset);
+
+/** As ctf_ext_type_declaration, with the names of parameters, and with tags as the attributes that
+ * clang takes. id may be a function's or variable's annotation, whose linkage is not written.
+ *
+ * The declaration tags of a typedef, of a struct or union that has a tag, and of its members are
+ * left to the caller who prints the definition.
+ */
+char* ctf_ext_annotated_declaration(ctf_dict_t* dict, ctf_id_t id, const char* name);
 
 /** @family arrays: The true bounds of arrays
  *
