@@ -2,6 +2,7 @@ subdir('formats')
 
 core_sources = format_sources + files(
   'api/add.cc',
+  'api/annotations.cc',
   'api/archive.cc',
   'api/archive_lookup.cc',
   'api/arrays.cc',
@@ -26,6 +27,7 @@ core_sources = format_sources + files(
   'container/member_finder.cc',
   'container/open_dict.cc',
   'container/section.cc',
+  'convert/annotations.cc',
   'convert/bindings.cc',
   'convert/comparable.cc',
   'convert/fitted_types.cc',
@@ -74,6 +76,8 @@ core_sources = format_sources + files(
   'model/catalog.cc',
   'model/changes.cc',
   'model/derivations.cc',
+  'model/detail_index.cc',
+  'model/details.cc',
   'model/dict.cc',
   'model/facts.cc',
   'model/indexes.cc',
@@ -87,6 +91,7 @@ core_sources = format_sources + files(
   'query/claims.cc',
   'query/compare.cc',
   'query/declaration.cc',
+  'query/details.cc',
   'query/growth.cc',
   'query/layout.cc',
   'query/lookup.cc',

@@ -19,6 +19,12 @@ HashedName name_of(const Dict& dict, size_t index) {
   return index < dict.symbols().size() ? dict.symbols()[index].name : "";
 }
 
+Dict& readable_member(const Archive& archive, size_t index) {
+  Dict& dict = archive.shared(index);
+  dict.check_readable();
+  return dict;
+}
+
 /// The first member that knows the symbol, which is an index or a name.
 template <class Symbol>
 Result<ctf_dict_t*> find_symbol(const Archive& archive, const Symbol& symbol, ctf_id_t* type) {
@@ -29,7 +35,7 @@ Result<ctf_dict_t*> find_symbol(const Archive& archive, const Symbol& symbol, ct
   }
   std::optional<HashedName> name;
   for (size_t index = 0; index < archive.size();) {
-    Dict& dict = archive.shared(index);
+    Dict& dict = readable_member(archive, index);
     const Result<TypeId> found = type_of_symbol(dict, symbol);
     if (found.failed_with(ECTF_NOTYPEDAT)) {
       if (!name)
@@ -57,7 +63,8 @@ Result<ctf_id_t> search_archive(const Archive& archive, Iteration iteration, ctf
             archive.finder().next(archive, Subject::types_and_enumerators, *name, state.member);
       if (state.member == archive.size())
         break;
-      Dict& dict = *passing_damage(state.member, [&](size_t at) { return &archive.shared(at); });
+      Dict& dict =
+          *passing_damage(state.member, [&](size_t at) { return &readable_member(archive, at); });
       if (const TypeId id = find(dict, state.position)) {
         if (owner)
           *owner = hand_over(DictRef(&dict));

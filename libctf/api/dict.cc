@@ -1,6 +1,7 @@
 // A dict's lifetime and properties.
 #include "api/guard.h"
 #include "container/section.h"
+#include "edit/editor.h"
 #include "formats/table.h"
 
 using namespace ctf;
@@ -90,7 +91,13 @@ CTF_API ctf_dict_t* ctf_parent_dict(ctf_dict_t* handle) {
 CTF_API ctf_dict_t* ctf_parent_file(ctf_dict_t* handle) { return ctf_parent_dict(handle); }
 
 CTF_API int ctf_import(ctf_dict_t* handle, ctf_dict_t* parent) {
-  return on_dict<int>(handle, [&](Dict& dict) { return zero_if(dict.import(unwrap(parent))); });
+  return on_dict<int>(handle, [&](Dict& dict) -> Result<int> {
+    const bool is_read_anew = dict.stored_form().read_against && dict.parent() != unwrap(parent);
+    CTF_TRY(dict.import(unwrap(parent)));
+    if (is_read_anew && Editor::find(dict))
+      Editor::of(dict).forget_history();
+    return 0;
+  });
 }
 
 CTF_API int ctf_type_isparent(ctf_dict_t* handle, ctf_id_t id) {

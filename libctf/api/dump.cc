@@ -21,6 +21,8 @@ CTF_API char* ctf_dump(ctf_dict_t* handle, ctf_dump_state_t** state, ctf_sect_na
       return Error{ECTF_DUMPSECTCHANGED};
     if (number > CTF_SECT_STR)
       return Error{ECTF_DUMPSECTUNKNOWN};
+    if (number != CTF_SECT_HEADER)
+      dict.check_readable();
     if (!*state)
       *state = new ctf_dump_state(dict, section);
     char* next = (*state)->next(decorate, argument);

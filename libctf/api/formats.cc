@@ -60,6 +60,10 @@ Status fill_request(WriteRequest& request, const Dict& dict,
   request.names_symbols = options.symbol_form != CTF_EXT_SYMBOLS_IN_ORDER;
   if (request.names_symbols)
     request.symbols_are_dynamic = options.symbol_form == CTF_EXT_SYMBOLS_NAMED_FOR_DYNSYM;
+  if (options.kernel > CTF_EXT_KERNEL_IGNORE)
+    return Error{EINVAL};
+  if (options.kernel != CTF_EXT_KERNEL_DEFAULT)
+    request.fits_kernel = options.kernel == CTF_EXT_KERNEL_FIT;
   request.parent = unwrap(options.parent);
   request.parent_name = options.parent_name;
   request.parent_label = options.parent_label;
@@ -77,6 +81,8 @@ struct MessageRelay {
 };
 
 Written write_renested(Dict& dict, Dict* parent, const Format& format, WriteRequest request) {
+  if (format.writer->nests_arrays_itself)
+    return {dict, *format.writer, std::move(request)};
   DictRef compared;
   if (parent && parent != dict.parent()) {
     compared = renested(*parent);
@@ -137,6 +143,8 @@ CTF_API unsigned char* ctf_ext_write(ctf_dict_t* handle, const ctf_ext_write_opt
     const Format* format = format_numbered(options.format);
     if (!format)
       return Error{EINVAL};
+    if (options.compress && !format->info.has_compression)
+      fail(EINVAL, "%s has no compression", format->info.dialect_title);
     WriteRequest request;
     CTF_TRY(fill_request(request, dict, options));
     Written written = write_renested(dict, unwrap(options.parent), *format, std::move(request));

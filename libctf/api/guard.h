@@ -69,6 +69,9 @@ int absorb(const Failure& failure, MessageQueue& queue) noexcept;
 /// Rethrows what a callback threw.
 int absorb_standard_exception();
 
+/// Sets the dict's error. Whatever a dict that awaits its parent fails to find, that is the cause.
+void note_error(const Dict& dict, int code) noexcept;
+
 /// What a C function of that return type gives on failure.
 template <class R> constexpr R failure_value() {
   if constexpr (std::is_pointer_v<R>)
@@ -98,7 +101,7 @@ template <class R, class Body>
   R out = failure_value<R>();
   if (Dict* dict = unwrap(handle)) [[likely]]
     if (const int code = attempt(out, dict->messages(), [&] { return body(*dict); }))
-      dict->last_error().set(code);
+      note_error(*dict, code);
   return out;
 }
 

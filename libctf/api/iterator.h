@@ -8,6 +8,7 @@ namespace ctf::api {
 
 enum class Iteration : uint8_t {
   none,
+  annotations,
   archive_enumerators,
   archive_members,
   archive_names,
@@ -16,9 +17,12 @@ enum class Iteration : uint8_t {
   labels,
   members,
   messages,
+  section_entries,
   symbols,
+  tags,
   types,
   variables,
+  whole_enumerators,
 };
 
 } // namespace ctf::api

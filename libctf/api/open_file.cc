@@ -10,7 +10,7 @@ using namespace ctf::api;
 PathOpener* const ctf::api::path_opener = open_path;
 
 CTF_API ctf_archive_t* ctf_open(const char* path, const char* target, int* error) {
-  return opening(error, [&] { return open_path(path, target); });
+  return opening(error, [&] { return open_path(path, target, CTF_EXT_FROM_ANY); });
 }
 
 CTF_API ctf_archive_t* ctf_arc_open(const char* path, int* error) {
@@ -18,7 +18,15 @@ CTF_API ctf_archive_t* ctf_arc_open(const char* path, int* error) {
 }
 
 CTF_API ctf_archive_t* ctf_fdopen(int fd, const char* path, const char* target, int* error) {
-  return opening(error, [&] { return open_descriptor(fd, path, target); });
+  return opening(error, [&] { return open_descriptor(fd, path, target, CTF_EXT_FROM_ANY); });
+}
+
+CTF_API ctf_archive_t* ctf_ext_open(const char* path, int from, int* error) {
+  return opening(error, [&] { return open_path(path, nullptr, from); });
+}
+
+CTF_API ctf_archive_t* ctf_ext_fdopen(int fd, const char* path, int from, int* error) {
+  return opening(error, [&] { return open_descriptor(fd, path, nullptr, from); });
 }
 
 CTF_API ctf_archive_t* ctf_bfdopen(bfd* file, int* error) {

@@ -200,8 +200,8 @@ CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* i
           __builtin_prefetch(records[state.position + far].data());
           dict.strings().prefetch(records[state.position + near].name());
         }
-        if (want_hidden ? type.is_listed() : type.record().is_root()) {
-          give(is_root, type.record().is_root());
+        if (want_hidden ? type.is_listed() : type.is_root()) {
+          give(is_root, type.is_root());
           return ctf_id_t{type.id().value};
         }
       }
@@ -212,24 +212,24 @@ CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* i
 
 CTF_API int ctf_type_iter_all(ctf_dict_t* handle, ctf_type_all_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) {
+    dict.check_readable();
     return until_stopped([&] { return dict.types().size(); },
                          [&](size_t index) {
                            const Type type = dict.at(TypeIndex(index));
-                           return type.is_listed() ? call_back(visit, type.id().value,
-                                                               type.record().is_root(), argument)
-                                                   : 0;
+                           return type.is_listed()
+                                      ? call_back(visit, type.id().value, type.is_root(), argument)
+                                      : 0;
                          });
   });
 }
 
 CTF_API int ctf_type_iter(ctf_dict_t* handle, ctf_type_f* visit, void* argument) {
   return on_dict<int>(handle, [&](const Dict& dict) {
+    dict.check_readable();
     return until_stopped([&] { return dict.types().size(); },
                          [&](size_t index) {
                            const Type type = dict.at(TypeIndex(index));
-                           return type.record().is_root()
-                                      ? call_back(visit, type.id().value, argument)
-                                      : 0;
+                           return type.is_root() ? call_back(visit, type.id().value, argument) : 0;
                          });
   });
 }

@@ -90,7 +90,7 @@ std::unique_ptr<Archive> open_bfd(bfd* file, const ctf_sect_t* given) {
 
   const BfdSource source(file);
   if (has_elf_magic(source))
-    return open_elf(ElfFile(source, description), given);
+    return open_elf(ElfFile(source, description), CTF_EXT_FROM_CTF, given);
   const auto origin = std::make_shared<Origin>();
   return open_raw(given ? bytes_of(*given) : origin->keep(read_foreign_section(file, section)),
                   origin);

@@ -37,7 +37,7 @@ std::vector<std::string> debug_directories() {
 
 class DebugSearch {
 public:
-  explicit DebugSearch(const ElfFile& stripped) : stripped_(stripped) {}
+  DebugSearch(const ElfFile& stripped, int from) : stripped_(stripped), from_(from) {}
 
   /// `is_right(source, path)` says whether the file is the one sought.
   template <class IsRight>
@@ -85,7 +85,7 @@ private:
     if (stripped_.sections().empty())
       described.emplace(stripped_.source(), stripped_.path()).locate_dynamic_symbols(debug);
     std::unique_ptr<Archive> archive =
-        open_elf(debug, nullptr, described ? &*described : &stripped_);
+        open_elf(debug, from_, nullptr, described ? &*described : &stripped_);
     // An archive's members open at first use, which is too late to try another file.
     if (archive && archive->size() > 0)
       archive->shared(0);
@@ -93,6 +93,7 @@ private:
   }
 
   const ElfFile& stripped_;
+  int from_;
   int first_error_ = 0;
 };
 
@@ -137,8 +138,8 @@ std::unique_ptr<Archive> open_by_link(const ElfFile& stripped, const char* path,
 
 } // namespace
 
-std::unique_ptr<Archive> open_debug_file(const ElfFile& stripped, const char* path) {
-  DebugSearch search(stripped);
+std::unique_ptr<Archive> open_debug_file(const ElfFile& stripped, const char* path, int from) {
+  DebugSearch search(stripped, from);
   std::unique_ptr<Archive> archive = open_by_build_id(stripped, search);
   if (!archive)
     archive = open_by_link(stripped, path, search);

@@ -93,11 +93,11 @@ ctf_sect_t load_data(const ElfFile& elf, const char* name, Origin& origin) {
   return {name, bytes.data(), bytes.size(), 1};
 }
 
-/// That of the first format for which the file has a section, or null.
-const char* type_section_name(const ElfFile& elf) {
+/// The first of the wanted formats for which the file has a section, or null.
+const Format* format_in(const ElfFile& elf, int from) {
   for (const Format& format : all_formats())
-    if (elf.named(format.info.section_name))
-      return format.info.section_name;
+    if (is_wanted(format, from) && elf.named(format.info.section_name))
+      return &format;
   return nullptr;
 }
 
@@ -131,16 +131,18 @@ void report_mismatch(const Dict& dict) {
 
 } // namespace
 
-std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given,
+std::unique_ptr<Archive> open_elf(const ElfFile& elf, int from, const ctf_sect_t* given,
                                   const ElfFile* stripped) {
-  const char* name = type_section_name(elf);
-  if (!given && !name)
+  const Format* format = given ? nullptr : format_in(elf, from);
+  if (!given && !format)
     return nullptr;
   const auto origin = std::make_shared<Origin>();
   origin->provenance = provenance_of(elf);
   origin->file_model = origin->provenance.elf_model;
   origin->names_its_symbols = true;
-  const ctf_sect_t data = given ? *given : load_data(elf, name, *origin);
+  const ctf_sect_t data = given ? *given : load_data(elf, format->info.section_name, *origin);
+  if (const char* name = format ? format->info.outline_section : nullptr)
+    origin->outline = bytes_of(load_data(elf, name, *origin));
 
   const bool lacks_strings = !stripped && elf.is_emptied(".dynstr");
   std::unique_ptr<Archive> archive;

@@ -7,8 +7,9 @@ namespace ctf {
 
 /// Opens the file's CTF with the symbol table that belongs to it. With `given`, which is
 /// borrowed, the file supplies all but the CTF itself. If the file is a debug file,
-/// `stripped` is its main file, where the dynamic symbols are. Null if there is no CTF.
-std::unique_ptr<Archive> open_elf(const ElfFile& elf, const ctf_sect_t* given = nullptr,
+/// `stripped` is its main file, where the dynamic symbols are. `from` is a CTF_EXT_FROM_ value.
+/// Null if the file has no such section.
+std::unique_ptr<Archive> open_elf(const ElfFile& elf, int from, const ctf_sect_t* given = nullptr,
                                   const ElfFile* stripped = nullptr);
 
 } // namespace ctf

@@ -1,5 +1,6 @@
 // The rules are gcc's defaults for Linux. tests/data/machines holds its output for each machine but
-// IA-64 and LoongArch, whose processor supplements align every scalar by its size.
+// IA-64 and LoongArch, whose processor supplements align every scalar by its size, and BPF,
+// for which clang does.
 #include "container/elf_machine.h"
 
 #include <elf.h>
@@ -51,6 +52,7 @@ Machine machine_of(const ElfFile& elf) {
   case EM_SPARC32PLUS:
     return aligning_up_to(8);
   case EM_ALPHA:
+  case EM_BPF:
   case EM_IA_64:
   case loongarch:
   case EM_PPC:

@@ -27,12 +27,15 @@ bool reads_as_elf(std::string_view target) {
 }
 
 std::unique_ptr<Archive> open_source(DescriptorSource&& source, const char* path,
-                                     const char* target) {
+                                     const char* target, int from) {
   std::array<std::byte, 8> first{};
   const Bytes magic(first.data(), source.read_some(0, first.data(), first.size()));
   if (magic.empty())
     fail(ECTF_FMT);
-  if (recognise_format(magic) || archive_layout::has_magic(magic)) {
+  if (const Format* format =
+          archive_layout::has_magic(magic) ? &default_format() : recognise_format(magic)) {
+    if (!is_wanted(*format, from))
+      return nullptr;
     const auto origin = std::make_shared<Origin>();
     return open_raw(source.load_whole(*origin), origin);
   }
@@ -42,11 +45,11 @@ std::unique_ptr<Archive> open_source(DescriptorSource&& source, const char* path
   if (has_elf_magic(source)) {
     source.drain();
     const ElfFile elf(source, path);
-    std::unique_ptr<Archive> archive = open_elf(elf);
-    return archive ? std::move(archive) : open_debug_file(elf, path);
+    std::unique_ptr<Archive> archive = open_elf(elf, from);
+    return archive ? std::move(archive) : open_debug_file(elf, path, from);
   }
   if (has_static_library_magic(magic))
-    return open_static_library(source, path);
+    return open_static_library(source, path, from);
   if (is_macos_file_with_ctf(source))
     fail(ECTF_CTFVERS, "%s: macOS CTF is not supported", path);
   fail(ECTF_FMT, "BFD format problem in %s: file format not recognized", path);
@@ -54,20 +57,22 @@ std::unique_ptr<Archive> open_source(DescriptorSource&& source, const char* path
 
 } // namespace
 
-std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* target) {
+std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* target, int from) {
+  if (std::ranges::none_of(all_formats(), [&](auto& format) { return is_wanted(format, from); }))
+    fail(EINVAL);
   path = path ? path : "(unknown file)";
   if (lseek(fd, 0, SEEK_CUR) < 0 && errno == ESPIPE)
-    return open_source(PipeSource(fd, path), path, target);
-  return open_source(FileSource(fd), path, target);
+    return open_source(PipeSource(fd, path), path, target, from);
+  return open_source(FileSource(fd), path, target, from);
 }
 
-std::unique_ptr<Archive> open_path(const char* path, const char* target) {
+std::unique_ptr<Archive> open_path(const char* path, const char* target, int from) {
   if (!path)
     fail(EINVAL);
   const Descriptor file = open_for_reading(path);
   if (!file)
     fail(errno);
-  return open_descriptor(file.get(), path, target);
+  return open_descriptor(file.get(), path, target, from);
 }
 
 } // namespace ctf

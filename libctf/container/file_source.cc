@@ -33,8 +33,16 @@ Bytes FileSource::load_whole(Origin& origin) {
   const auto size = static_cast<size_t>(status.st_size);
   if (std::shared_ptr<const void> mapping = size < worth_mapping ? nullptr : map_file(fd_, status))
     return bytes_at(origin.storage.emplace_back(std::move(mapping)).get(), size);
-  Buffer copy(size);
-  copy.truncate(read_some(0, copy.data(), size));
+  // The files that a kernel makes up may not be mapped, and may be longer than they say.
+  Buffer copy(size + 1);
+  size_t got = read_some(0, copy.data(), copy.size());
+  while (got == copy.size()) {
+    if (got > limits::piped_bytes)
+      fail(EFBIG, "the file is longer than it says, and passes the limit of %zu bytes for such",
+           limits::piped_bytes);
+    got += read_some(got, copy.extend(got), got);
+  }
+  copy.truncate(got);
   return origin.keep(std::move(copy));
 }
 

@@ -6,7 +6,7 @@
 
 namespace ctf {
 
-using PathOpener = std::unique_ptr<Archive>(const char* path, const char* target);
+using PathOpener = std::unique_ptr<Archive>(const char* path, const char* target, int from);
 
 /// An archive that is open already, or else a path to open when the link starts.
 class ArchiveFile final : public LinkFile {
@@ -20,7 +20,7 @@ public:
 
   std::vector<DictRef> open() override {
     if (!owned_)
-      owned_ = opener_(path_.c_str(), nullptr);
+      owned_ = opener_(path_.c_str(), nullptr, CTF_EXT_FROM_ANY);
     return owned_ ? owned_->all_members() : std::vector<DictRef>();
   }
 

@@ -52,6 +52,24 @@ int choose_data_model(const DictParts& parts, uint64_t archive_model) {
   return CTF_MODEL_NATIVE;
 }
 
+DictRef open_outline(const Format& format, const Dict& child) {
+  const std::shared_ptr<Origin>& origin = child.stored_form().origin;
+  if (!format.reader->recognises(origin->outline) || format.reader->names_parent(origin->outline))
+    fail(ECTF_CORRUPT, "section %s holds no parent", format.info.outline_section);
+  DictParts parts;
+  parts.is_outline = true;
+  parts.provenance = child.provenance();
+  parts.data_model = child.data_model();
+  parts.form.knows_data_model = true;
+  parts.form.origin = origin;
+  parts.form.data = {format.info.outline_section, origin->outline.data(), origin->outline.size(),
+                     1};
+  format.reader->read(origin->outline, parts);
+  DictRef outline = DictRef::create(std::move(parts));
+  check_long_names(*outline);
+  return outline;
+}
+
 } // namespace
 
 SymbolTable SymbolSections::checked_table() const {
@@ -96,7 +114,7 @@ DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
   assert(all_formats()[parts.form.format_number].reader == format->reader);
 
   const bool is_joined =
-      format->reader->joining == Joining::as_members &&
+      format->reader->joining == Joining::as_members && parts.traits.symbols.has_entry_for_each &&
       (sections.fit == SymbolFit::joined || !following_container(bytes, parts.form.length).empty());
   if (is_joined)
     parts.traits.symbols.meaning = SymbolTraits::Meaning::none;
@@ -105,6 +123,9 @@ DictRef open_dict(const ctf_sect_t& data, const SymbolSections& sections,
 
   DictRef dict = DictRef::create(std::move(parts));
   check_long_names(*dict);
+  if (const Origin* file = dict->stored_form().origin.get();
+      dict->awaits_parent() && file && !file->outline.empty())
+    dict->import_outline(open_outline(*format, *dict));
   if (dict->provenance().compilers == Compilers::both &&
       dict->traits().arrays.order == ArrayOrder::unknown && has_uneven_arrays(*dict))
     dict->messages().warn("array bounds may be reversed: the file was made both by GCC before 14, "

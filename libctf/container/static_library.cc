@@ -47,10 +47,12 @@ private:
 /// The objects of a library and of all those inside it.
 class Objects {
 public:
+  explicit Objects(int from) : from_(from) {}
+
   ArchiveLink link;
 
   void add(const ElfFile& elf) {
-    std::unique_ptr<Archive> archive = open_elf(elf);
+    std::unique_ptr<Archive> archive = open_elf(elf, from_);
     if (!archive)
       return;
     const Target target{elf.is_64_bit(), elf.order(), machine_of(elf)};
@@ -70,6 +72,8 @@ public:
   }
 
 private:
+  int from_;
+
   /// What must agree, since the linked dict has one of each.
   struct Target {
     bool is_64_bit;
@@ -230,8 +234,8 @@ bool has_static_library_magic(Bytes start) {
   return text_of(start).starts_with(ARMAG) || text_of(start).starts_with(thin_magic);
 }
 
-std::unique_ptr<Archive> open_static_library(const Source& source, const char* path) {
-  Objects objects;
+std::unique_ptr<Archive> open_static_library(const Source& source, const char* path, int from) {
+  Objects objects(from);
   LibraryReader(source, path, directory_of(path), objects, 1).read_members();
   if (objects.link.empty())
     return nullptr;

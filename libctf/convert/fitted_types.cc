@@ -3,6 +3,7 @@
 #include "convert/fitted_types.h"
 
 #include "convert/comparable.h"
+#include "query/details.h"
 #include "query/labels.h"
 #include "query/type_name.h"
 
@@ -25,9 +26,21 @@ std::vector<TypeIndex> own_order(const Dict& dict) {
   return order;
 }
 
-FittedTypes::Ordered::Ordered(const Dict& dict, const Fitting& fitting)
+void refuse_type(int code, const Dict& dict, Type type, const char* problem, const char* title,
+                 uint64_t limit) {
+  Text name;
+  if (!append_type_name(dict, type.id(), name))
+    name << type.name();
+  name << '\0';
+  fail(code, "type 0x%x (%s) %s: the limit of %s is %" PRIu64, type.id().value, name.data(),
+       problem, title, limit);
+}
+
+FittedTypes::Ordered::Ordered(const Dict& dict, const Fitting& fitting, bool keeps_places)
     : dict_(dict), fitting_(fitting), places_(dict.types().size()) {
   order_ = fitting.order(dict);
+  if (!keeps_places)
+    std::erase_if(order_, [&](TypeIndex index) { return dict.at(index).is_annotation(); });
   for (TypeIndex place; place.value < order_.size(); ++place.value)
     places_[order_[place]] = place;
 }
@@ -58,13 +71,14 @@ FittedTypes::FittedTypes(const Dict& dict, const WriteRequest& request, const Fi
       uniquifies_(request.parent && request.parent != dict.parent()),
       ids_(fitting.ids.as_child_if(uniquifies_ || dict.is_child())) {
   assert(!(request.keeps_layout && uniquifies_));
+  warn_of_dropped_details(std::array{&dict}, dict.messages());
   if (request.keeps_layout && dict.ids() == ids_ &&
-      dict.traits().names_repeat == fitting.traits.names_repeat)
+      dict.traits().has_namesakes() == fitting.traits.has_namesakes())
     return;
-  own_.emplace(dict, fitting);
+  own_.emplace(dict, fitting, request.keeps_layout);
   if (const Dict* parent = uniquifies_ ? request.parent : dict.parent();
       parent && !request.keeps_layout)
-    parent_.emplace(*parent, fitting);
+    parent_.emplace(*parent, fitting, false);
   copy_ = uniquifies_ ? without_parents_types() : with_all_types();
   if (const uint32_t limit = ids_.as_parent().capacity(); parent_ && parent_->size() > limit)
     fail(ECTF_FULL, "the parent has more than the format's limit of %u types", limit);
@@ -73,12 +87,7 @@ FittedTypes::FittedTypes(const Dict& dict, const WriteRequest& request, const Fi
 Type FittedTypes::source_of(Type written) const { return own_->source_at(kept_[written.index]); }
 
 void FittedTypes::refuse(int code, Type source, const char* problem, uint64_t limit) const {
-  Text name;
-  if (!append_type_name(dict_, source.id(), name))
-    name << source.name();
-  name << '\0';
-  fail(code, "type 0x%x (%s) %s: the limit of %s is %" PRIu64, source.id().value, name.data(),
-       problem, fitting_.title, limit);
+  refuse_type(code, dict_, source, problem, fitting_.title, limit);
 }
 
 /// An ID beyond the dict's own width must neither wrap round to a type, nor turn into or out of

@@ -22,6 +22,10 @@ struct Fitting {
 
 std::vector<TypeIndex> own_order(const Dict& dict);
 
+/// Fails with a message that names the type and the limit of the format with that title.
+[[noreturn]] void refuse_type(int code, const Dict& dict, Type type, const char* problem,
+                              const char* title, uint64_t limit);
+
 /// A dict's types as the request wants them written.
 class FittedTypes {
 public:
@@ -42,7 +46,8 @@ private:
   /// One dict's types in the format's order, and so with the IDs of a dict that stands alone.
   class Ordered {
   public:
-    Ordered(const Dict& dict, const Fitting& fitting);
+    /// Annotations are left out, unless the types must keep their places.
+    Ordered(const Dict& dict, const Fitting& fitting, bool keeps_places);
     size_t size() const { return order_.size(); }
     Type source_at(TypeIndex place) const { return dict_.at(order_[place]); }
     /// Fails if the type is not written.

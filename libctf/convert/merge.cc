@@ -1,5 +1,6 @@
 #include "convert/merge.h"
 
+#include "convert/annotations.h"
 #include "dedup/array_order.h"
 #include "dedup/graph_output.h"
 #include "query/labels.h"
@@ -20,7 +21,8 @@ struct MergeNotes final : Attachment {
   Table<TypeId> ids{TypeId()};
   /// Those of all the sources, under the new IDs.
   std::vector<Claim> claims;
-  Arena claim_texts;
+  /// The names of the claims and the annotations.
+  Arena texts;
   /// How many bindings the merge itself made.
   ByBindingKind<size_t> binding_counts{};
 };
@@ -175,20 +177,36 @@ void warn_of_losses(std::span<const Input> inputs, MessageQueue& messages) {
                   count);
 }
 
-std::unique_ptr<MergeNotes> map_inputs(const TypeGraph& graph, std::span<const TypeId> ids,
-                                       const CommonArrayOrder& order) {
-  auto map = std::make_unique<MergeNotes>();
+MergedIds map_inputs(const TypeGraph& graph, std::span<const TypeId> ids,
+                     const CommonArrayOrder& order, MergeNotes& notes) {
+  MergedIds by_input(graph.inputs().size());
   size_t total = 0;
   for (const Input& input : graph.inputs())
     total += input.classes.size();
-  map->ids.reserve(total + 1);
-  for (const Input& input : graph.inputs()) {
+  notes.ids.reserve(total + 1);
+  for (size_t number = 0; const Input& input : graph.inputs()) {
     const Dict& source = order.source_of(*input.dict);
-    map->ranges[source.identity()] = {map->ids.size(), source.types().size()};
+    notes.ranges[source.identity()] = {notes.ids.size(), source.types().size()};
     for (const Type type : input.dict->own_types())
-      map->ids.push_back(ids[graph.node_at(input, type.index)]);
+      notes.ids.push_back(ids[graph.node_at(input, type.index)]);
+    by_input[number++] = std::span(notes.ids).last(input.classes.size());
   }
-  return map;
+  return by_input;
+}
+
+/// With annotations, the result is taken for a dict of the format that has them.
+void inherit_annotations(std::span<Dict* const> sources, DictParts& parts) {
+  bool are_all = true;
+  for (const Dict* source : sources)
+    for (const Dict* dict = source; dict; dict = dict->parent()) {
+      are_all &= dict->traits().annotated == Annotated::all;
+      if (dict->is_annotated()) {
+        parts.traits.annotated = Annotated::some;
+        parts.form.take_format_of(dict->stored_form());
+      }
+    }
+  if (are_all)
+    parts.traits.annotated = Annotated::all;
 }
 
 void keep_claims(const TypeGraph& graph, std::span<const TypeId> ids, const Dict& merged,
@@ -198,8 +216,8 @@ void keep_claims(const TypeGraph& graph, std::span<const TypeId> ids, const Dict
   for (uint32_t number = 0; number < graph.inputs().size(); ++number)
     for (Claim claim : *graph.inputs()[number].claims) {
       if (std::exchange(file, claim.file) != claim.file)
-        kept_file = file ? notes.claim_texts.keep(file) : nullptr;
-      claim.name = notes.claim_texts.keep(claim.name);
+        kept_file = file ? notes.texts.keep(file) : nullptr;
+      claim.name = notes.texts.keep(claim.name);
       claim.type = ids[graph.current(graph.classification().class_of({number, claim.type}))];
       claim.dict = &merged;
       claim.file = kept_file;
@@ -214,34 +232,43 @@ DictRef merge(std::span<Dict* const> sources) {
   const Dict& witness = witness_of_data_model(sources);
   parts.data_model = witness.data_model();
   parts.form.knows_data_model = witness.stored_form().knows_data_model;
+  inherit_annotations(sources, parts);
   DictRef merged = DictRef::create(std::move(parts));
 
   CommonArrayOrder order(sources, false, merged->messages());
-  TypeGraph graph(as_sources(sources, order), {.needs_claims = true});
+  TypeGraph graph(as_sources(sources, order), {.compares_details = true, .needs_claims = true});
   Table<PlacedType> types;
   Table<TypeId> ids(graph.size());
   for (const NodeId id : graph.in_order()) {
     ids[id] = wide_ids.id_at(TypeIndex(types.size()));
     types.push_back({id, graph[id].is_root});
   }
+  const auto id_of = [&](NodeId id) { return ids[id]; };
+  auto notes = std::make_unique<MergeNotes>();
+  Extension extension;
   PlannedBindings bindings;
-  parallel_for(2, graph.workers(), [&](unsigned, size_t task) {
+  MergedIds by_input;
+  std::optional<MergedAnnotations> annotations;
+  parallel_for(3, graph.workers(), [&](unsigned, size_t task) {
     if (task == 0) {
       RootChooser(graph).choose(types);
-    } else {
-      std::unique_ptr<MergeNotes> notes = map_inputs(graph, ids, order);
+      extension = make_extension(graph, types, 0, id_of);
+    } else if (task == 1) {
       bindings = gather_bindings(graph, merged->messages());
       for (const BindingKind kind : binding_kinds)
         notes->binding_counts[kind] = bindings[kind].size();
       keep_claims(graph, ids, *merged, *notes);
-      merged->attached().merge_notes = std::move(notes);
+    } else {
+      by_input = map_inputs(graph, ids, order, *notes);
+      annotations.emplace(graph.classification(), by_input, types.size());
     }
   });
   warn_of_losses(graph.inputs(), merged->messages());
+  annotations->warn_of_losses(merged->messages());
 
-  const auto id_of = [&](NodeId id) { return ids[id]; };
-  Extension extension = make_extension(graph, types, 0, id_of);
+  annotations->append_to(extension, notes->texts);
   put_bindings(bindings, id_of, extension);
+  merged->attached().merge_notes = std::move(notes);
   OutputFiller(graph.inputs(), graph.release_names())
       .fill(*merged, std::move(extension),
             graph.inputs().size() == 1 ? sources[0]->cu_name() : nullptr, order.traits());
@@ -250,13 +277,17 @@ DictRef merge(std::span<Dict* const> sources) {
 
 bool is_merged(const Dict& dict) { return notes_of(dict) != nullptr; }
 
+std::span<const Binding> bindings_added_by_caller(const Dict& dict, BindingKind kind) {
+  const std::span<const Binding> all = dict.bindings(kind).added();
+  return all.subspan(is_merged(dict) ? std::min(notes_of(dict)->binding_counts[kind], all.size())
+                                     : 0);
+}
+
 std::vector<Claim> claims_of_merged(const Dict& merged, bool takes_variables) {
-  const MergeNotes& notes = *notes_of(merged);
-  std::vector<Claim> claims = notes.claims;
+  std::vector<Claim> claims = notes_of(merged)->claims;
   for (const BindingKind kind : binding_kinds) {
     const bool is_variable = kind == BindingKind::variable;
-    const std::span<const Binding> all = merged.bindings(kind).added();
-    for (const Binding& later : all.subspan(std::min(notes.binding_counts[kind], all.size())))
+    for (const Binding& later : bindings_added_by_caller(merged, kind))
       if (!is_variable || !merged.objects().find(later.name))
         claims.push_back({later,
                           is_variable ? BindingKind::object : kind,

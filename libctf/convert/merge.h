@@ -11,6 +11,9 @@ DictRef merge(std::span<Dict* const> sources);
 
 bool is_merged(const Dict& dict);
 
+/// The added ones, less those that a merge made.
+std::span<const Binding> bindings_added_by_caller(const Dict& dict, BindingKind kind);
+
 /// The symbols of all its sources, each with its file, and those that have been added since.
 std::vector<Claim> claims_of_merged(const Dict& merged, bool takes_variables);
 

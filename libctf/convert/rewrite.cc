@@ -8,6 +8,11 @@ std::byte* Rewriter::copy(Type type) {
   std::byte* to = records_.extend(record.length());
   std::memcpy(to, record.data(), record.length());
   record.for_each_id_field([&](size_t field) { store(to + field, new_id_(record.id_in(field))); });
+  if (record.is_root() && !type.is_root()) {
+    RecordHead head = RecordHead::of(record);
+    head.is_root = false;
+    store(to + Record::info_field, head.info_word());
+  }
   parts_.facts.copy(last(), type.owner->types().facts(), type.index);
   return to;
 }

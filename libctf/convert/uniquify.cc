@@ -13,9 +13,10 @@ namespace {
 class Matcher {
 public:
   Matcher(Dict& dict, Dict& parent)
-      : dict_(dict), parent_(parent), graph_({{DictRef(&parent), "(the parent)", parent.cu_name()},
-                                              {DictRef(&dict), "(the child)", dict.cu_name()}},
-                                             {.reads_variables = false, .reads_symbols = false}) {}
+      : dict_(dict), parent_(parent),
+        graph_({{DictRef(&parent), "(the parent)", parent.cu_name()},
+                {DictRef(&dict), "(the child)", dict.cu_name()}},
+               {.reads_variables = false, .reads_symbols = false, .compares_details = true}) {}
 
   Matches run() {
     match_equal_types();
@@ -47,7 +48,9 @@ private:
   }
 
   /// A forward of the parent's is no match for the definition that it equals.
-  bool stands_for_another(Type type) const { return type.kind() != graph_[node_of(type)].kind(); }
+  bool stands_for_another(Type type) const {
+    return !type.is_annotation() && type.kind() != graph_[node_of(type)].kind();
+  }
 
   /// Of equal types, the first root one or else the last.
   Table<TypeId> types_by_node(const Dict& dict) const {

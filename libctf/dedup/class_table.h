@@ -25,7 +25,8 @@ struct Citation {
 };
 
 /// All that makes a type what it is, as bytes that follow this head: its record, with citations
-/// for IDs and zeros for names, then the names themselves in the record's order.
+/// for IDs and zeros for names, then the names themselves in the record's order, then any
+/// details (detail_key.h).
 struct ClassKey {
   ClassId id;
   ClassId tag; ///< For a named struct, union or enum, the class of a forward to it; else 0.

@@ -50,7 +50,7 @@ struct SourceDict {
 struct Input : SourceDict {
   std::optional<uint32_t> parent{};
   uint32_t children = 0;
-  /// The class of each of its own types.
+  /// The class of each of its own types; 0 for an annotation that no type cites.
   ByIndex<std::span<ClassId>> classes{};
   ByBindingKind<std::vector<InputBinding>> bindings{};
   /// Its symbols, if a symbol table has told more of them or the rules ask for them.
@@ -117,6 +117,8 @@ struct ClassRules {
   bool follows_gnu = false;
   bool reads_variables = true;
   bool reads_symbols = true;
+  /// The details of annotated dicts are part of what a type is.
+  bool compares_details = false;
   /// Every input gets its claims, with those of its variables.
   bool needs_claims = false;
   /// If set, it tells which entries describe real symbols.

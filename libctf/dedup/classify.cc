@@ -1,6 +1,7 @@
 // Gives every type its class. This is the only pass that reads all the input, so it is where the
 // time goes: each type costs one key, built in place, and one comparison.
 #include "dedup/classes.h"
+#include "dedup/detail_key.h"
 #include "dedup/input_claims.h"
 #include "dedup/name_chunks.h"
 #include "support/name_budget.h"
@@ -53,7 +54,7 @@ public:
     input_ = &all_.inputs[number];
     const Dict& dict = *input_->dict;
     own_.nodes.assign(dict.types().size(), Node{});
-    own_.aim_at(dict);
+    own_.aim_at(dict, rules_);
     if (dict.parent())
       aim_at_parent(*input_->parent);
     if (rules_.follows_gnu)
@@ -65,8 +66,9 @@ public:
     warm(dict.types().stored_bytes());
     warm(std::as_bytes(dict.types().records()));
 
+    const bool is_annotated = dict.is_annotated();
     for (TypeIndex index; index.value < own_.size; ++index.value)
-      if (own_.nodes[index].type == 0)
+      if (own_.nodes[index].type == 0 && !(is_annotated && dict.at(index).is_annotation()))
         classify(own_, index, 0);
     weigh_occurrences();
     read_bindings();
@@ -93,10 +95,14 @@ private:
     IdSpace ids = wide_ids;
     uint32_t size = 0;
     ChunkedNames names;
+    /// Null unless they count.
+    const Details* details = nullptr;
     ByIndex<Table<Node>> nodes;
 
-    void aim_at(const Dict& next) {
+    void aim_at(const Dict& next, const ClassRules& rules) {
       dict = &next;
+      details =
+          rules.compares_details && next.is_annotated() ? &next.types().facts().details() : nullptr;
       records = next.types().records().data();
       ids = next.ids();
       size = next.types().size();
@@ -112,7 +118,7 @@ private:
       inherited_.nodes = std::move(nodes_of_parents_[number]);
       parent_number_ = number;
     }
-    inherited_.aim_at(*all_.inputs[number].dict);
+    inherited_.aim_at(*all_.inputs[number].dict, rules_);
   }
 
   [[noreturn, gnu::cold]] void reject(int code, const char* problem, uint32_t number) const {
@@ -157,6 +163,18 @@ private:
     out_.extend(size);
     std::memcpy(out_.data() + at, text, size);
     return out_.data() + at + size;
+  }
+
+  [[gnu::noinline]] std::byte* put_details(std::byte* to, const Scope& scope, TypeIndex index) {
+    const DetailList details = scope.details->of(index);
+    const size_t at = to - out_.data();
+    out_.extend(details.size() * (sizeof(DetailKey) + name_chunk));
+    to = out_.data() + at;
+    for (const Detail& detail : details) {
+      store(to, DetailKey::of(detail));
+      to = put_name(to + sizeof(DetailKey), scope, scope.names, detail.name);
+    }
+    return to;
   }
 
   /// Drops the key from the stack, and returns its class. `guess()` gives the place of a guess.
@@ -308,15 +326,18 @@ private:
 
   /// `tag` is that of a definition, or 0.
   template <Kind like>
-  [[gnu::noinline]] ClassId class_of(Scope& scope, Record record, ClassId tag, unsigned depth) {
+  [[gnu::noinline]] ClassId class_of(Scope& scope, TypeIndex index, Record record, ClassId tag,
+                                     unsigned depth) {
     static constexpr RecordLayout layout = row_of(like).layout;
     constexpr bool has_item_names = layout.item.count(Field::name) != 0;
     const uint32_t count = has_items(like) ? record.vlen() : 0;
     const RecordHead head{
         {}, record.kind(), false, count, head_word(layout.head, scope, record, depth)};
 
+    const bool has_details =
+        like != Kind::unknown && scope.details && !scope.details->of(index).empty();
     const bool is_derived =
-        like == Kind::pointer && (head.kind == like || head.kind == Kind::const_);
+        like == Kind::pointer && (head.kind == like || head.kind == Kind::const_) && !has_details;
     const auto derived = [&]() -> ClassId& {
       return known[Citation{static_cast<uint32_t>(head.size)}.target()].derived[head.kind == like];
     };
@@ -344,6 +365,8 @@ private:
     if constexpr (has_item_names)
       for (const std::byte* each = record.payload(); each != from; each += item)
         to = put_name(to, scope, names, load<StringRef>(each));
+    if (has_details)
+      to = put_details(to, scope, index);
 
     if (is_tagged(like) && tag != 0)
       return intern(
@@ -369,7 +392,8 @@ private:
               if (record.name_space() < past_tags_)
                 node.citation = Citation::by_tag(tag).word;
             }
-          id = like == Kind::forward && tag != 0 ? tag : class_of<like>(scope, record, tag, depth);
+          id = like == Kind::forward && tag != 0 ? tag
+                                                 : class_of<like>(scope, index, record, tag, depth);
         });
     node.type = id;
     if (node.citation == 0)
@@ -494,6 +518,7 @@ std::vector<Input> with_parents(std::vector<SourceDict> sources) {
   for (SourceDict& source : sources)
     add(std::move(source));
   for (size_t number = 0; number < inputs.size(); ++number) {
+    inputs[number].dict->check_readable();
     Dict* parent = inputs[number].dict->parent();
     if (!parent)
       continue;

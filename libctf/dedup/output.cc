@@ -1,5 +1,7 @@
 #include "dedup/output.h"
 
+#include "dedup/detail_key.h"
+
 namespace ctf {
 
 void ExtensionWriter::allocate() {
@@ -17,13 +19,20 @@ std::byte* ExtensionWriter::put(const ClassKey& key, bool is_root) {
   store(to + Record::info_field, head.info_word());
 
   const char* name = key.name();
-  record.for_each_name_field([&](size_t field) {
+  const auto take_name = [&] {
+    StringRef ref;
     if (*name) {
-      store(to + field, Strings::added_ref(earlier_names_ + out_.names.size()));
+      ref = Strings::added_ref(earlier_names_ + out_.names.size());
       out_.names.push_back(name);
     }
     name += std::strlen(name) + 1;
-  });
+    return ref;
+  };
+  record.for_each_name_field([&](size_t field) { store(to + field, take_name()); });
+  while (reinterpret_cast<const std::byte*>(name) != key.bytes() + key.size) {
+    const auto detail = load<DetailKey>(std::exchange(name, name + sizeof(DetailKey)));
+    out_.facts.add(TypeIndex(out_.records.size()), detail.named(take_name()));
+  }
   out_.records.emplace_back(to);
   return to;
 }

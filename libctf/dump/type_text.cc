@@ -210,7 +210,7 @@ bool TypeText::append_enumerators(Type type, size_t indent, Text& out) {
 }
 
 bool TypeText::append_item(Type type, Text& out) {
-  if (!append_chain(type.id(), !type.record().is_root(), out))
+  if (!append_chain(type.id(), !type.is_root(), out))
     return false;
   out << '\n';
   const size_t hex_digits = (std::bit_width(type.id().value) + 3) / 4;

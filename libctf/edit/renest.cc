@@ -142,6 +142,9 @@ DictRef renested_copy(Dict& dict, Dict* parent) {
   const StoredForm& form = dict.stored_form();
   parts.form.has_unread_functions = form.has_unread_functions;
   parts.form.knows_data_model = form.knows_data_model;
+  if (dict.is_annotated())
+    parts.form.take_format_of(form);
+  parts.form.ids = form.ids;
   parts.form.parent_label = form.parent_label;
   parts.form.symbols = form.symbols;
   parts.form.strings = form.strings;

@@ -1,26 +1,38 @@
 #include "formats/table.h"
 
+#include "formats/btf/btf.h"
 #include "formats/gnu/gnu.h"
 #include "formats/sun/sun.h"
 
 namespace ctf {
 namespace {
 
+constexpr const char* no_sections[] = {nullptr};
+
 constexpr Format formats[] = {
-    {{"gnu", CTF_EXT_DIALECT_GNU, "gnu", "GNU", ".ctf", 1, false, true},
+    {{"gnu", CTF_EXT_DIALECT_GNU, "gnu", "GNU", ".ctf", 1, false, true, true, CTF_EXT_FROM_CTF,
+      nullptr, no_sections},
      &gnu::reader,
      &gnu::writer},
-    {{"sun", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true, false},
+    {{"sun", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true, false, true, CTF_EXT_FROM_CTF,
+      nullptr, no_sections},
      &sun::reader,
      &sun::v2_writer},
-    {{"freebsd", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true, false},
+    {{"freebsd", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true, false, true,
+      CTF_EXT_FROM_CTF, nullptr, no_sections},
      &sun::reader,
      &sun::v3_writer},
+    {{"btf", CTF_EXT_DIALECT_BTF, "btf", "BTF", ".BTF", 4, false, false, false, CTF_EXT_FROM_BTF,
+      ".BTF.base", btf::dependent_sections},
+     &btf::reader,
+     &btf::writer},
 };
 
 } // namespace
 
 std::span<const Format> all_formats() { return formats; }
+
+const TagSpelling& tag_spelling() { return btf::tag_spelling; }
 
 ctf_sect_t section_of_created_dict() {
   return {default_format().info.section_name, &gnu::blank_header, sizeof gnu::blank_header, 1};

@@ -1,6 +1,7 @@
 // Every format that the library reads and writes. Nothing outside formats/ knows one by name.
 #pragma once
 
+#include "query/declaration.h"
 #include "read/format_reader.h"
 #include "write/write.h"
 
@@ -19,6 +20,13 @@ std::span<const Format> all_formats();
 
 /// That of created dicts, and of all that GNU's own calls write.
 inline const Format& default_format() { return all_formats().front(); }
+
+/// `from` is a CTF_EXT_FROM_ value.
+inline bool is_wanted(const Format& format, int from) {
+  return from == CTF_EXT_FROM_ANY || from == format.info.from;
+}
+
+const TagSpelling& tag_spelling();
 
 /// What ctf_getdatasect gives for a dict that has no file: a blank header.
 ctf_sect_t section_of_created_dict();

@@ -4,6 +4,7 @@
 #include "edit/editor.h"
 #include "link/outputs.h"
 #include "query/arrays.h"
+#include "query/details.h"
 
 namespace ctf {
 namespace {
@@ -79,14 +80,25 @@ ArrayTraits settle_array_order(std::span<LinkInput> inputs, const LinkOptions& o
   return order.traits();
 }
 
+void warn_of_losses(std::span<const LinkInput> inputs, MessageQueue& messages) {
+  std::vector<const Dict*> annotated;
+  IntegerMap<uint32_t, bool> is_listed;
+  for (const LinkInput& input : inputs)
+    for (const Dict* dict = input.dict.get(); dict; dict = dict->parent())
+      if (dict->is_annotated() && !std::exchange(is_listed[dict->identity()], true))
+        annotated.push_back(dict);
+  warn_of_dropped_details(annotated, messages);
+}
+
 } // namespace
 
 std::vector<LinkedChild> deduplicate(std::vector<LinkInput> inputs, const LinkOptions& options,
                                      Dict& parent) {
   if (inputs.empty())
     return {};
-  if (parent.ids() != wide_ids || parent.traits().names_repeat)
+  if (parent.ids() != wide_ids || parent.traits().has_namesakes())
     fail(EINVAL, "a link's output must be a parent dict of GNU's dialect with 32-bit IDs");
+  warn_of_losses(inputs, parent.messages());
   const ArrayTraits arrays = settle_array_order(inputs, options, parent);
   LinkOutputs outputs =
       (settings().gnu_compatible ? link_like_gnu : link_exactly)(inputs, options, parent);

@@ -41,7 +41,20 @@ void Bindings::match_symbols(Decoded& into) const {
   }
 }
 
+void Bindings::read_annotations(Decoded& into) const {
+  const Role wanted = kind_ == BindingKind::function ? Role::function : Role::variable;
+  for (const Detail& detail : dict_.types().facts().details().all())
+    if (detail.role == wanted && detail.name && (detail.type || kind_ == BindingKind::variable))
+      // Some producers call every function static.
+      into.entries.push_back({dict_.strings()[detail.name], detail.type,
+                              detail.value == CTF_EXT_LINKAGE_GLOBAL   ? Linkage::strong
+                              : detail.value == CTF_EXT_LINKAGE_EXTERN ? Linkage::declared
+                                                                       : Linkage::unknown});
+}
+
 void Bindings::decode(Decoded& into) const {
+  if (stored_.are_annotations)
+    return read_annotations(into);
   if (is_positional())
     return match_symbols(into);
   into.entries.reserve(stored_.names.size());
@@ -118,11 +131,14 @@ TypeId Bindings::find_by_position(size_t symbol_index) const {
 void Bindings::forget_symbols() {
   matches_.reset();
   symbol_index_.reset();
-  if (is_positional()) {
-    decoded_.reset();
-    names_.reset();
-    added_before_decoding_ = added_.size();
-  }
+  if (is_positional())
+    forget_entries();
+}
+
+void Bindings::forget_entries() noexcept {
+  decoded_.reset();
+  names_.reset();
+  added_before_decoding_ = added_.size();
 }
 
 } // namespace ctf

@@ -82,6 +82,8 @@ struct StoredBindings {
   Column<TypeId> types;
   /// One for each type, or none if the entries are positional.
   Column<StringRef> names;
+  /// The entries are the dict's annotations instead.
+  bool are_annotations = false;
 };
 
 class Bindings {
@@ -93,7 +95,9 @@ public:
 
   const StoredBindings& stored() const { return stored_; }
   /// Also true of a table of symbols that has no stored entries.
-  bool is_positional() const { return kind_ != BindingKind::variable && stored_.names.empty(); }
+  bool is_positional() const {
+    return kind_ != BindingKind::variable && stored_.names.empty() && !stored_.are_annotations;
+  }
 
   /// The file's entries, decoded afresh, and then the added ones.
   std::vector<Binding> read_all() const;
@@ -134,6 +138,8 @@ public:
   void truncate(size_t count) noexcept;
   /// The symbol table reads differently now.
   void forget_symbols();
+  /// The dict has been read anew.
+  void forget_entries() noexcept;
 
 private:
   struct Decoded {
@@ -151,6 +157,7 @@ private:
 
   void decode(Decoded& into) const;
   void match_symbols(Decoded& into) const;
+  void read_annotations(Decoded& into) const;
   const Decoded& decoded() const;
   Names& names() const;
 

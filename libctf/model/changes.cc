@@ -4,6 +4,7 @@
 namespace ctf {
 
 Result<TypeId> Dict::append(const RecordHead& head, Bytes payload) {
+  check_readable();
   if (types_.size() >= ids().capacity())
     return Error{ECTF_FULL};
   const TypeId id = ids().id_at(TypeIndex(types_.size()));
@@ -40,6 +41,7 @@ void Dict::append_enumerator(Type type, Enumerator enumerator) {
 }
 
 void Dict::bind(BindingKind kind, const char* name, TypeId type) {
+  check_readable();
   indexes_.note_change();
   bindings_[kind].add({keep(name), type});
   bindings_[BindingKind::object].forget_matches();
@@ -54,7 +56,7 @@ void Dict::extend(Extension extension) {
     bindings_[kind].make_room(extension.bindings[kind].size());
 
   // Nothing fails from here on.
-  types_.append_stored(std::move(extension.records));
+  types_.append_stored(std::move(extension.records), std::move(extension.facts));
   strings_.add_all(std::move(extension.names));
   append_all(storage_, std::move(extension.storage));
   for (const BindingKind kind : binding_kinds)

@@ -45,8 +45,8 @@ bool Type::holds_repeated_name() const {
 }
 
 uint32_t Type::upper_half_of(Type type, uint32_t item) {
-  const Detail* upper = type.owner->types().facts().find(type.index, Subject::upper_half, item);
-  return upper ? upper->value : 0;
+  const DetailList upper = type.details().about(Subject::upper_half, item);
+  return upper.empty() ? 0 : upper[0].value;
 }
 
 Dict::Dict(DictParts&& parts)
@@ -58,18 +58,53 @@ Dict::Dict(DictParts&& parts)
                   {*this, BindingKind::variable, parts.bindings[BindingKind::variable]}}}},
       labels_(parts.labels), symbols_(parts.symbols), form_(std::move(parts.form)),
       cu_name_(form_.cu_name ? strings_[form_.cu_name] : nullptr),
-      parent_name_(form_.parent_name ? strings_[form_.parent_name] : nullptr),
+      parent_name_(form_.parent_name ? strings_[form_.parent_name] : parts.parent_name),
       storage_(std::move(parts.storage)), texts_(std::move(parts.texts)) {
   assert(is_child() || !parent_name_);
   assert(labels_.names.size() == labels_.types.size());
 }
 
+void Dict::check_readable() const {
+  if (awaits_parent())
+    fail(ECTF_NOPARENT, "this child cannot be read until its parent is imported");
+}
+
+void Dict::read_against(const Dict* parent) {
+  if (types_.has_added() ||
+      std::ranges::any_of(bindings_, [](const Bindings& table) { return !table.added().empty(); }))
+    fail(EINVAL, "this child is read against its parent, and has been added to since: it cannot "
+                 "leave that parent");
+  DictParts parts;
+  parts.provenance = provenance_;
+  parts.data_model = parent ? parent->data_model_ : data_model_;
+  form_.read_against(*this, parent, parts);
+  // Names that callers hold may lie in the old storage.
+  append_all(storage_, std::move(parts.storage));
+
+  // Nothing fails from here on.
+  indexes_.forget_all();
+  types_ = TypeTable(ids(), std::move(parts.records), parts.record_bytes, std::move(parts.facts));
+  strings_ = std::move(parts.strings);
+  traits_ = parts.traits;
+  data_model_ = parts.data_model;
+  form_.ids = parts.form.ids;
+  for (Bindings& table : bindings_)
+    table.forget_entries();
+  identity_ = 0;
+}
+
+void Dict::import_outline(DictRef outline) {
+  outline_ = std::move(outline);
+  or_fail(import(outline_.get()));
+}
+
 Status Dict::import(Dict* parent) {
   for (const Dict* ancestor = parent; ancestor; ancestor = ancestor->parent())
-    if (ancestor == this)
+    if (ancestor == this || ancestor->outline() == this)
       return Error{EINVAL};
   if (parent) {
-    if (parent->data_model_ != data_model_)
+    parent->check_readable();
+    if (parent->data_model_ != data_model_ && (!form_.read_against || form_.knows_data_model))
       return Error{ECTF_DMODEL};
     if (traits_.needs_parent_of_same_width && !ids().has_width_of(parent->ids())) {
       messages_.error("the child and the parent have type IDs of different widths");
@@ -86,6 +121,8 @@ Status Dict::import(Dict* parent) {
     if (!parent_name_)
       parent_name_ = placeholder_parent_name;
   }
+  if (form_.read_against && parent != parent_.get())
+    read_against(parent);
   indexes_.note_change();
   layout_epoch_ = layout_epoch() + 1;
   bindings_[BindingKind::object].forget_matches();

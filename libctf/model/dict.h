@@ -122,12 +122,20 @@ public:
   Dict* parent() { return parent_.get(); }
   bool is_child() const { return ids().is_child(); }
   bool lacks_parent() const { return is_child() && !parent_; }
+  /// It has no types yet, because its file cannot be read without the parent.
+  bool awaits_parent() const { return form_.read_against && !parent_; }
+  /// Fails if it awaits its parent.
+  void check_readable() const;
+  /// What its own file has in place of the parent, or null.
+  const Dict* outline() const { return outline_.get(); }
+  void import_outline(DictRef outline);
   /// The owner of a type that find gave, to be changed.
   Dict& owner_of(Type type) {
     assert(type.owner == this || type.owner == parent());
     return type.owner == this ? *this : *parent_;
   }
-  /// Null detaches, though the dict stays a child.
+  /// Null detaches, though the dict stays a child. If the dict is read against its parent, marks
+  /// are void afterwards.
   Status import(Dict* parent);
 
   /// Each may be null.
@@ -144,6 +152,7 @@ public:
   void set_data_model(int model);
   uint32_t pointer_size() const { return data_model_ == CTF_MODEL_LP64 ? 8 : 4; }
   void set_symbol_order(endian order);
+  bool is_annotated() const { return traits_.annotated != Annotated::none; }
   /// Whether array types are known to nest inside out.
   bool has_inverted_arrays() const { return traits_.arrays.order == ArrayOrder::inside_out; }
 
@@ -195,8 +204,10 @@ private:
   ~Dict() = default;
 
   void invalidate_layouts() { ++layout_epoch_; }
+  void read_against(const Dict* parent);
 
   DictRef parent_;
+  DictRef outline_;
   TypeTable types_;
   Strings strings_;
   uint64_t layout_epoch_ = 1;
@@ -228,8 +239,12 @@ inline TypeId Type::id() const { return owner->ids().id_at(index); }
 inline const char* Type::name() const { return owner->strings()[record().name()]; }
 inline bool Type::is_stored() const { return index.value < owner->types().stored_count(); }
 inline bool Type::has(Flag flag) const { return owner->types().facts().has(index, flag); }
+inline DetailList Type::details() const { return owner->types().facts().details().of(index); }
+inline bool Type::is_root() const {
+  return owner->traits().first_is_root ? holds_repeated_name() : record().is_root();
+}
 inline bool Type::acts_as_root() const {
-  return owner->traits().names_repeat ? holds_repeated_name() : record().is_root();
+  return owner->traits().has_namesakes() ? holds_repeated_name() : record().is_root();
 }
 inline Result<Type> Type::follow(TypeId reference) const { return owner->find(reference); }
 
@@ -241,6 +256,8 @@ template <class Visit> void for_each_string_ref(const Dict& dict, Visit visit) {
                                       &dict.objects().stored(), &dict.functions().stored()})
     for (size_t at = 0; at < table->names.size(); ++at)
       visit(table->names[at]);
+  for (const Detail& detail : dict.types().facts().details().all())
+    visit(detail.name);
   const StoredForm& form = dict.stored_form();
   for (const StringRef ref : {form.cu_name, form.parent_name, form.parent_label})
     visit(ref);

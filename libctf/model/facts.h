@@ -2,10 +2,8 @@
 // carry it along, and whoever can use it asks. Most dicts have none, and pay nothing.
 #pragma once
 
-#include "model/ids.h"
-#include "support/bytes.h"
-
-#include <span>
+#include "model/details.h"
+#include "support/lazy.h"
 
 namespace ctf {
 
@@ -21,34 +19,27 @@ enum class Flag : uint8_t {
   laid_out_here,
 };
 
-/// What has a value. It is about one member, enumerator or parameter, or else the whole type.
-enum class Subject : uint8_t {
-  upper_half,     ///< Of a 64-bit offset or value, whose lower half is in the record.
-  parameter_name, ///< A StringRef.
-  tag,            ///< A StringRef: an attribute's text. There can be several.
-  linkage,        ///< Of the function or variable that the type stands for.
-};
+/// Details that a reader decodes at their first use, since most programs ask for none.
+struct DeferredDetails {
+  virtual ~DeferredDetails() = default;
+  virtual void decode(Details& into) const = 0;
 
-struct Detail {
-  static constexpr uint32_t whole_type = UINT32_MAX;
-
-  TypeIndex type;
-  Subject subject;
-  uint32_t item;
-  uint32_t value;
+  Lazy<Details> decoded;
 };
 
 class Facts {
 public:
   bool has(TypeIndex type, Flag flag) const { return flags_of(type) & bit_of(flag); }
-  /// The first such detail, or null.
-  const Detail* find(TypeIndex type, Subject subject, uint32_t item) const;
-  /// By subject, then item.
-  std::span<const Detail> details_of(TypeIndex type) const;
+  const Details& details() const;
 
   void set(TypeIndex type, Flag flag, bool value = true);
-  /// Details are added by ascending type, subject and item.
-  void add(const Detail& detail);
+  /// For a reader's loop: after `expect(count)`, `raise` can flag any type below that.
+  void expect(size_t count) { flags_.resize(count); }
+  void raise(TypeIndex type, Flag flag) { flags_[type] |= bit_of(flag); }
+
+  /// A dict's details are either all added or all deferred.
+  void add(TypeIndex type, const Detail& detail) { details_.add(type, detail); }
+  void defer(std::shared_ptr<const DeferredDetails> details) { deferred_ = std::move(details); }
   /// Gives `type` all the facts of another dict's type. The two dicts must share their strings.
   void copy(TypeIndex type, const Facts& source, TypeIndex source_type);
 
@@ -59,7 +50,8 @@ private:
 
   /// Ends at the last type that has had a flag.
   ByIndex<std::vector<uint8_t>> flags_;
-  std::vector<Detail> details_;
+  Details details_;
+  std::shared_ptr<const DeferredDetails> deferred_;
 };
 
 } // namespace ctf

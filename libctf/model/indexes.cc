@@ -6,7 +6,8 @@
 namespace ctf {
 namespace {
 
-/// Calls `visit(type, name)` for the types of a name space that can be found, in order.
+/// Calls `visit(type, name)` for the types of a name space that can be found, in order, until it
+/// returns false.
 template <class Visit> void for_each_named(const Dict& dict, Namespace space, Visit visit) {
   // The top bits of a record's info word are its kind and whether it is root, so one shift of a
   // mask tests both the name space and is_findable.
@@ -33,8 +34,8 @@ template <class Visit> void for_each_named(const Dict& dict, Namespace space, Vi
       dict.strings().prefetch(records[batch[at]].name());
     for (size_t at = 0; at < count; ++at)
       if (const Type type = dict.at(TypeIndex(batch[at]));
-          type.record().name_space() == space && *type.name())
-        visit(type, type.name());
+          type.record().name_space() == space && *type.name() && !visit(type, type.name()))
+        return;
   }
 }
 
@@ -53,7 +54,10 @@ size_t Indexes::type_count() const { return dict_.types().size(); }
 
 void Indexes::index_names(Namespace space, NameIndex& map) const {
   std::vector<TypeIndex> named;
-  for_each_named(dict_, space, [&](Type type, const char*) { named.push_back(type.index); });
+  for_each_named(dict_, space, [&](Type type, const char*) {
+    named.push_back(type.index);
+    return true;
+  });
   map.start(dict_.strings(), named.size());
   for (const TypeIndex index : named) {
     const Type type = dict_.at(index);
@@ -66,8 +70,10 @@ TypeId Indexes::find_name_unindexed(Namespace space, const HashedName& name) con
     return names(space).find(name);
   TypeId holder;
   for_each_named(dict_, space, [&](Type type, const char* text) {
-    if (*text == name.text[0] && text == name.text)
-      offer_name(holder, type);
+    if (*text != name.text[0] || text != name.text)
+      return true;
+    offer_name(holder, type);
+    return !dict_.traits().first_is_root || type.kind() == Kind::forward || is_number(type.kind());
   });
   return holder;
 }
@@ -251,6 +257,7 @@ void Indexes::forget_all() noexcept {
   inner_members_.reset();
   alias_ends_.reset();
   catalog_.reset();
+  details_.reset();
   derivations_.reset();
   enum_lists_.reset();
   alignments_.reset();

@@ -7,6 +7,7 @@
 
 #include "model/catalog.h"
 #include "model/derivations.h"
+#include "model/detail_index.h"
 #include "model/enum_lists.h"
 #include "model/member_index.h"
 #include "model/name_index.h"
@@ -46,6 +47,10 @@ public:
     Catalog& lists = catalog_.get([](Catalog&) {});
     lists.catch_up(dict_);
     return lists;
+  }
+
+  const DetailIndex& details() const {
+    return details_.get([this](DetailIndex& index) { index.build(dict_); });
   }
 
   /// The dict's parent, if it has one, must be no child.
@@ -191,6 +196,7 @@ private:
   Lazy<MemberIndexes> members_;
   Lazy<AliasEnds> alias_ends_;
   Lazy<Catalog> catalog_;
+  Lazy<DetailIndex> details_;
   Lazy<Derivations> derivations_;
   Lazy<EnumLists> enum_lists_;
   mutable std::atomic<uint32_t> enum_scans_ = 0;

@@ -16,7 +16,7 @@ inline bool takes_name(const Traits& traits, Record later, Record holder) {
   if (later.kind() == Kind::forward)
     return false;
   if (!is_number(later.kind()) || !is_number(holder.kind()))
-    return true;
+    return !traits.first_is_root || holder.kind() == Kind::forward;
   if (traits.has_integer_bit_fields) {
     const auto rank = [](Record number) {
       return number.encoding().cte_bits == 0 ? 0 : number.is_bit_field() ? 1 : 2;

@@ -30,6 +30,9 @@ struct Origin {
   int file_model = 0;
   /// Symbols can be sought by name even if there is no symbol table.
   bool names_its_symbols = false;
+  /// What the file has in place of its dict's parent: the names and sizes of the types that it
+  /// uses.
+  Bytes outline;
   /// The archive handle, until it is closed.
   std::atomic<ctf_archive_t*> archive = nullptr;
   /// Owners of the bytes that the dicts point into.

@@ -28,6 +28,10 @@ struct DictParts {
   Provenance provenance;
   int data_model = CTF_MODEL_NATIVE;
   StoredForm form;
+  /// For a child whose file has no string that names its parent.
+  const char* parent_name = nullptr;
+  /// The dict is an outline, in which types lack their members and enumerators.
+  bool is_outline = false;
 
   /// Memory that the dict is to own.
   std::vector<Buffer> storage;
@@ -38,6 +42,8 @@ struct DictParts {
 /// The finished types and bindings that a link adds to a dict.
 struct Extension {
   Table<Record> records;
+  /// Only for a dict that has no types yet.
+  Facts facts;
   /// What the records' added string references stand for.
   Table<const char*> names;
   ByBindingKind<std::vector<Binding>> bindings;

@@ -245,4 +245,11 @@ private:
   const std::byte* data_;
 };
 
+/// The record that all annotations share: hidden, nameless and of unknown kind.
+inline Record annotation_record() {
+  static constexpr std::array<std::byte, Record::short_head> blank{};
+  static_assert(Kind{} == Kind::unknown);
+  return Record(blank.data());
+}
+
 } // namespace ctf

@@ -10,6 +10,15 @@ struct Attachment {
   virtual ~Attachment() = default;
 };
 
+class Dict;
+struct DictParts;
+
+/// The file's numbers for the first `count` of a dict's types.
+struct FileIds {
+  uint32_t first = 0;
+  uint32_t count = 0;
+};
+
 /// How an opened dict was stored. It describes the file, and its sizes scale the limits. No answer
 /// about a type depends on it.
 struct StoredForm {
@@ -25,6 +34,10 @@ struct StoredForm {
   bool has_unread_functions = false;
   /// The data model comes from the file, and is no guess.
   bool knows_data_model = false;
+  FileIds ids;
+  /// Set for a child whose records cannot be read without its parent. It fills in the records,
+  /// facts, strings, traits and file IDs, or throws a Failure. Without a parent there are no types.
+  void (*read_against)(const Dict& child, const Dict* parent, DictParts& parts) = nullptr;
 
   StringRef cu_name;
   StringRef parent_name;
@@ -37,6 +50,11 @@ struct StoredForm {
   ctf_sect_t strings{"", nullptr, 0, 0};
   /// May be null.
   std::shared_ptr<Origin> origin;
+
+  void take_format_of(const StoredForm& other) {
+    format_number = other.format_number;
+    version = other.version;
+  }
 };
 
 } // namespace ctf

@@ -46,9 +46,15 @@ struct ArrayTraits {
   bool is_flagged = false;
 };
 
+/// How many of a dict's types come from files that have annotations and details.
+enum class Annotated : uint8_t { none, some, all };
+
 struct Traits {
   /// Hidden types are found by name too, so several types may compete for one name.
   bool names_repeat = false;
+  /// The file does not mark root types. Every named record is marked, and of those with one name
+  /// the first definition counts as root.
+  bool first_is_root = false;
   /// A bit-field is a narrow integer under the name of its base type, and not a slice.
   bool has_integer_bit_fields = false;
   /// An enum that is only declared may be stored as one without enumerators.
@@ -59,6 +65,10 @@ struct Traits {
   bool needs_parent_of_same_width = false;
   ArrayTraits arrays{};
   SymbolTraits symbols{};
+  Annotated annotated = Annotated::none;
+
+  /// Whether it takes a lookup to learn which types have their names.
+  bool has_namesakes() const { return names_repeat | first_is_root; }
 };
 
 } // namespace ctf

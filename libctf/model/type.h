@@ -26,6 +26,11 @@ struct Type {
   inline bool is_stored() const;
   inline bool has(Flag flag) const;
   bool is_listed() const { return !has(Flag::unlisted); }
+  inline DetailList details() const;
+  bool is_annotation() const { return kind() == Kind::unknown && !is_listed(); }
+  const Detail& annotation() const { return details()[0]; }
+  /// What callers are told.
+  inline bool is_root() const;
   /// Whether it would be root in a dict whose names do not repeat.
   inline bool acts_as_root() const;
   inline Result<Type> follow(TypeId reference) const;

@@ -86,7 +86,9 @@ void TypeTable::append_enumerator(TypeIndex index, Enumerator enumerator) {
   head.write(writable(index));
 }
 
-void TypeTable::append_stored(Table<Record> records) noexcept {
+void TypeTable::append_stored(Table<Record> records, Facts facts) noexcept {
+  if (records_.empty())
+    facts_ = std::move(facts);
   append_all(records_, std::move(records));
   stored_count_ = before_unlisted_tail_ = protected_types_ = size();
   changes_.clear();

@@ -42,7 +42,8 @@ public:
 
   void make_room(size_t more) { reserve_for_append(records_, more); }
   /// After make_room. Every type then counts as stored, and earlier marks are void.
-  void append_stored(Table<Record> records) noexcept;
+  /// The facts are taken if the table was empty.
+  void append_stored(Table<Record> records, Facts facts) noexcept;
 
   struct Mark {
     uint32_t types;

@@ -3,6 +3,7 @@
 #include "query/declaration.h"
 
 #include "query/c_tokens.h"
+#include "query/details.h"
 #include "query/lookup.h"
 #include "query/number_names.h"
 #include "query/type_name.h"
@@ -11,13 +12,31 @@
 namespace ctf {
 namespace {
 
+void put_string_literal(std::string_view text, Text& out) {
+  out << '"';
+  for (const unsigned char letter : text)
+    if (letter < ' ' || letter > '~' || letter == '"' || letter == '\\')
+      out << '\\' << char('0' + (letter >> 6)) << char('0' + (letter >> 3 & 7))
+          << char('0' + (letter & 7));
+    else
+      out << static_cast<char>(letter);
+  out << '"';
+}
+
 class DeclarationPrinter {
 public:
-  DeclarationPrinter(const Dict& dict, Text& out)
-      : dict_(dict), out_(out), limit_(out.size() + limits::name_bytes) {}
+  DeclarationPrinter(const Dict& dict, Text& out, const TagSpelling* spelling)
+      : dict_(dict), out_(out), spelling_(spelling), limit_(out.size() + limits::name_bytes) {}
 
   Status print(TypeId id, const char* name) {
-    CTF_TRY(start(dict_, id, name, true));
+    if (const Result<Type> found = find_annotation(dict_, id);
+        spelling_ && found && found->annotation().declares()) {
+      declared_ = *found;
+      id = found->annotation().type;
+      // After a function's parameters they would do too, but not in its definition.
+      put_tags(tags_of(*found, Subject::declaration_tag, Detail::whole_type), "", " ");
+    }
+    CTF_TRY(start(dict_, id, name, true, {}));
     while (!unfinished_.empty()) {
       CTF_TRY(unfinished_.back().is_in_body ? continue_body() : continue_right_side());
       if (out_.size() > limit_)
@@ -27,6 +46,10 @@ public:
   }
 
 private:
+  struct Tags {
+    const Dict* owner = nullptr;
+    DetailList list{};
+  };
   struct Step {
     Type type;
     Qualifiers qualifiers; ///< Of a pointer.
@@ -49,17 +72,40 @@ private:
     const char* name;
     bool may_be_open; ///< Allows the empty brackets of an array of no elements.
     LoopWatch<std::pair<const Dict*, TypeId>> watch;
+    Tags tags; ///< Of the member or parameter.
     bool is_in_body = false;
     size_t step = 0;
     uint32_t next_item = 0; ///< Of the body, or of the parameters of that step.
   };
 
+  Tags tags_of(Type type, Subject subject, uint32_t item) const {
+    return spelling_ ? Tags{type.owner, type.details().about(subject, item)} : Tags();
+  }
+
+  /// C has type tags innermost first.
+  void put_tags(Tags tags, const char* before, const char* after) {
+    for (size_t at = 0; at < tags.list.size() && out_.size() <= limit_; ++at) {
+      const bool is_of_type = tags.list[at].subject == Subject::type_tag;
+      const Detail& tag = tags.list[is_of_type ? tags.list.size() - 1 - at : at];
+      const char* text = tags.owner->strings()[tag.name];
+      out_ << before << "__attribute__((";
+      if (tag.is_attribute) {
+        out_ << text;
+      } else {
+        out_ << (is_of_type ? spelling_->type : spelling_->declaration) << '(';
+        put_string_literal(text, out_);
+        out_ << ')';
+      }
+      out_ << "))" << after;
+    }
+  }
+
   /// Prints as far as the members of an untagged base, or else as far as the name.
-  Status start(const Dict& scope, TypeId id, const char* name, bool may_be_open) {
+  Status start(const Dict& scope, TypeId id, const char* name, bool may_be_open, Tags tags) {
     auto watch = unfinished_.empty() ? decltype(Unfinished::watch)() : unfinished_.back().watch;
     if (watch.returns_to({&scope, id}))
       return cycle_at(dict_, id);
-    unfinished_.push_back({CTF_TRY(shape_of(scope, id)), name, may_be_open, watch});
+    unfinished_.push_back({CTF_TRY(shape_of(scope, id)), name, may_be_open, watch, tags});
     Unfinished& started = unfinished_.back();
     const std::optional<Type> base = started.shape.base;
     put_qualifiers(started.shape.qualifiers);
@@ -173,23 +219,36 @@ private:
     const uint32_t at = current.next_item++;
     if (at > 0 && has_members(type.kind()))
       out_ << ';';
-    if (at == record.vlen()) {
+    if (at == (has_members(type.kind()) ? record.vlen() : WholeEnumerators(type).size())) {
       out_ << " }";
+      put_tags(tags_of(type, Subject::declaration_tag, Detail::whole_type), " ", "");
       current.is_in_body = false;
       current.next_item = 0;
       put_up_to_name(current);
       return Done{};
     }
     if (type.kind() == Kind::enumeration) {
-      const Enumerator enumerator = record.enumerator(at);
-      out_ << (at > 0 ? ", " : " ") << strings[enumerator.name] << " = "
-           << Decimal{enumerator.value};
+      out_ << (at > 0 ? ", " : " ");
+      put_enumerator(type, at);
       return Done{};
     }
     const Member member = record.member(at);
     const bool is_flexible = type.kind() == Kind::structure && at > 0 && at + 1 == record.vlen();
     out_ << ' ';
-    return start(*type.owner, member.type, strings[member.name], is_flexible);
+    return start(*type.owner, member.type, strings[member.name], is_flexible,
+                 tags_of(type, Subject::declaration_tag, at));
+  }
+
+  void put_enumerator(Type type, uint32_t at) {
+    const auto [name, value] = WholeEnumerators(type)[at];
+    const DetailList sign = type.details().about(Subject::sign);
+    out_ << name << " = ";
+    if (value < 0 && !sign.empty() && sign[0].value == 0)
+      out_ << Hex{static_cast<uint64_t>(value)};
+    else if (value == INT64_MIN) // C has no such literal.
+      out_ << Decimal{value + 1} << " - 1";
+    else
+      out_ << Decimal{value};
   }
 
   void put_up_to_name(const Unfinished& current) {
@@ -205,6 +264,7 @@ private:
         out_ << '(';
       if (shape.steps[at].type.kind() != Kind::pointer)
         continue;
+      put_tags(tags_of(shape.steps[at].type, Subject::type_tag, Detail::whole_type), "", " ");
       out_ << '*';
       put_qualifiers(shape.steps[at].qualifiers);
       if (at == 0 && shape.steps[at].qualifiers != 0 && !is_named)
@@ -222,8 +282,12 @@ private:
       if (shape.needs_parentheses(at) && current.next_item == 0)
         out_ << ')';
       if (type.kind() == Kind::function) {
-        if (const std::optional<TypeId> parameter = put_up_to_parameter(type, current.next_item++))
-          return start(*type.owner, *parameter, "", true);
+        const uint32_t position = current.next_item++;
+        const bool is_declared = declared_ && unfinished_.size() == 1 && at == 0;
+        if (const std::optional<TypeId> parameter = put_up_to_parameter(type, position))
+          return start(
+              *type.owner, *parameter, spelling_ ? parameter_name(type, position) : "", true,
+              is_declared ? tags_of(*declared_, Subject::declaration_tag, position) : Tags());
       } else if (type.kind() == Kind::array) {
         const uint32_t count = type.record().array().count;
         out_ << '[';
@@ -234,6 +298,7 @@ private:
     }
     if (shape.width && *current.name)
       out_ << " : " << Decimal{*shape.width};
+    put_tags(current.tags, " ", "");
     unfinished_.pop_back();
     return Done{};
   }
@@ -254,6 +319,9 @@ private:
 
   const Dict& dict_;
   Text& out_;
+  const TagSpelling* spelling_;
+  /// The annotation that is being declared.
+  std::optional<Type> declared_;
   size_t limit_;
   size_t types_passed_ = 0;
   std::vector<Unfinished> unfinished_;
@@ -261,8 +329,9 @@ private:
 
 } // namespace
 
-Status append_declaration(const Dict& dict, TypeId id, const char* name, Text& out) {
-  return DeclarationPrinter(dict, out).print(id, name);
+Status append_declaration(const Dict& dict, TypeId id, const char* name, Text& out,
+                          const TagSpelling* tags) {
+  return DeclarationPrinter(dict, out, tags).print(id, name);
 }
 
 } // namespace ctf

@@ -4,7 +4,15 @@
 
 namespace ctf {
 
-/// Appends a valid C declaration of `name`, which may be empty, with that type.
-Status append_declaration(const Dict& dict, TypeId id, const char* name, Text& out);
+/// The attributes by which C gives tags.
+struct TagSpelling {
+  ShortText declaration;
+  ShortText type;
+};
+
+/// Appends a valid C declaration of `name`, which may be empty, with that type. With `tags` it has
+/// those and the names of parameters, and `id` may be a function's or variable's annotation.
+Status append_declaration(const Dict& dict, TypeId id, const char* name, Text& out,
+                          const TagSpelling* tags = nullptr);
 
 } // namespace ctf

@@ -2,6 +2,7 @@
 
 #include "query/c_lookup.h"
 #include "query/c_tokens.h"
+#include "query/details.h"
 #include "query/members.h"
 
 namespace ctf {
@@ -41,6 +42,15 @@ struct Named {
   }
 };
 
+/// gcc's CTF names a function's type after it. Where functions are annotations, it is as if so.
+TypeId type_of_annotated_function(const Dict& dict, const HashedName& name) {
+  for (const Dict* scope : {&dict, dict.parent()})
+    if (const TypeId type =
+            scope && scope->is_annotated() ? scope->functions().find(name) : TypeId())
+      return type;
+  return {};
+}
+
 /// A name runs to the next star, spaces within it included. Moves `text` there.
 TypeId read_name(const Dict& dict, std::string_view word, const char*& text) {
   const Namespace space = is_space(*word.end()) ? namespace_of_keyword(word) : Namespace::ordinary;
@@ -49,7 +59,11 @@ TypeId read_name(const Dict& dict, std::string_view word, const char*& text) {
   const char* last = text;
   while (last > first && is_space(last[-1]))
     --last;
-  return first == last ? TypeId() : find_name(dict, space, std::string_view(first, last));
+  if (first == last)
+    return {};
+  const HashedName name = std::string_view(first, last);
+  const TypeId type = find_name(dict, space, name);
+  return type || space != Namespace::ordinary ? type : type_of_annotated_function(dict, name);
 }
 
 /// Takes a name and stars, and throws qualifiers away.
@@ -136,7 +150,7 @@ Result<EnumeratorMatch> lookup_enumerator(const Dict& dict, const char* name) {
         scope->indexes().names(Namespace::ordinary).find(hashed))
       return Error{ECTF_DUPLICATE};
     const Type type = scope->own(id);
-    return EnumeratorMatch{id, type.record().enumerator(*position_of(type, name)).value};
+    return EnumeratorMatch{id, WholeEnumerators(type).value_in_record(*position_of(type, name))};
   }
   return Error{ECTF_NOENUMNAM};
 }
@@ -148,7 +162,7 @@ std::optional<EnumeratorMatch> next_enumerator(const Dict& dict, std::string_vie
     from.value = index.value + 1;
     if (const Type type = dict.at(index); type.kind() == Kind::enumeration)
       if (const std::optional<uint32_t> position = position_of(type, name))
-        match = {type.id(), type.record().enumerator(*position).value};
+        match = {type.id(), WholeEnumerators(type).value_in_record(*position)};
   };
   const size_t count = dict.types().size();
   if (const EnumLists* lists = dict.indexes().enum_lists()) {

@@ -19,7 +19,7 @@ Result<TypeId> pointer_to(const Dict& dict, TypeId id);
 
 struct EnumeratorMatch {
   TypeId type;
-  int32_t value;
+  int64_t value;
 };
 
 /// The one enumerator of that name among the root enums of the dict, or else of its parent.

@@ -43,6 +43,7 @@ void take_records(Bytes section, Kind last_kind, DictParts& parts) {
   // A link holds thousands of small dicts at once.
   if (constexpr size_t small_dict = 8192; records.size() < small_dict)
     records.shrink_to_fit();
+  parts.form.ids = {parts.ids.id_at({}).value, static_cast<uint32_t>(records.size())};
   parts.records = std::move(records);
   parts.record_bytes = section;
 }

@@ -36,6 +36,9 @@ public:
     return copy;
   }
 
+  /// The memory, which ends the arena's use.
+  std::vector<Buffer> release() { return std::move(blocks_); }
+
 private:
   [[gnu::noinline]] void add_block(size_t size) {
     constexpr size_t smallest = 256;

@@ -28,7 +28,11 @@ inline constexpr size_t dump_item_bytes = size_t{1} << 27;
 inline constexpr size_t dump_cache_bytes = size_t{1} << 26;
 /// Bytes in one dict after inflation.
 inline constexpr size_t inflated_bytes = size_t{1} << 29;
-/// Bytes read from a pipe, all of which stay in memory.
+/// Type tags in a row. Each type that cites them has its own copy.
+inline constexpr unsigned type_tags = 64;
+/// Bytes in a section of types or strings that is decoded without inflation.
+inline constexpr size_t decoded_bytes = size_t{1} << 30;
+/// Bytes read from a pipe or a file of unknown length, all of which stay in memory.
 inline constexpr size_t piped_bytes = size_t{1} << 30;
 /// Static libraries within each other. These recurse.
 inline constexpr unsigned library_depth = 16;

@@ -14,8 +14,10 @@ WriteRequest WriteRequest::plain() {
 }
 
 Written::Written(Dict& dict, const FormatWriter& writer, WriteRequest&& request)
-    : writer_(&writer), extended_(request.keeps_layout ? &dict : nullptr),
-      encoded_(writer.encode(writer.lower(dict, request), request.order)) {}
+    : writer_(&writer), extended_(request.keeps_layout ? &dict : nullptr) {
+  dict.check_readable();
+  encoded_ = writer.encode(writer.lower(dict, request), request.order);
+}
 
 void Written::compress(size_t threshold, Deflater* deflate) {
   if (bytes().size() >= threshold)

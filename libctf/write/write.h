@@ -34,6 +34,9 @@ struct WriteRequest {
   /// Whether to pass on a flag that gives the order of the dict's arrays.
   bool keeps_array_flag = !settings().gnu_compatible;
 
+  /// Whether to keep to the rules of the kernel that loads the format. The writer has a default.
+  std::optional<bool> fits_kernel;
+
   /// How many threads may share the work.
   unsigned workers = 1;
 
@@ -72,6 +75,8 @@ struct Draft {
   /// For a format that spells out each function symbol's signature: the entries lead here.
   DictRef signatures;
   std::vector<Binding> labels;
+  /// All that there is, for a format whose records are unlike the model's.
+  std::unique_ptr<Attachment> own_form;
   /// Null for what is not written.
   const char* parent_name = nullptr;
   const char* parent_label = nullptr;
@@ -96,7 +101,10 @@ struct FormatWriter {
   /// It may move from the request.
   Draft (*lower)(const Dict& dict, WriteRequest& request);
   Encoded (*encode)(const Draft& draft, endian order);
+  /// Null if the format has no compression.
   Buffer (*compress)(Bytes encoded, Deflater* deflate);
+  /// It takes dicts whose arrays nest in any order. Others are given them outermost first.
+  bool nests_arrays_itself = false;
 };
 
 /// A dict's bytes on their way out. The dict is as it was until they are confirmed.

@@ -70,7 +70,7 @@ private:
         if (~member.bit_offset > INT32_MAX)
           fail(ECTF_CORRUPT, "a member lies far beyond the end of its struct or union");
         ++extended;
-        facts_.add({index_, Subject::upper_half, at, UINT32_MAX});
+        facts_.add(index_, {.subject = Subject::upper_half, .item = at, .value = UINT32_MAX});
       }
     }
     if (extended != 0 && extended != high)

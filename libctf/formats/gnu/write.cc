@@ -2,6 +2,7 @@
 #include "convert/bindings.h"
 #include "convert/fitted_types.h"
 #include "formats/ctf/encode.h"
+#include "formats/ctf/remark.h"
 #include "formats/gnu/gnu.h"
 #include "query/arrays.h"
 

@@ -1,5 +1,6 @@
 #include "formats/sun/numbers.h"
 
+#include "query/details.h"
 #include "query/number_names.h"
 #include "query/types.h"
 
@@ -15,14 +16,6 @@ StringRef bit_field_name(std::string_view base, uint32_t bits, Rewriter& out) {
   Text name;
   name << base << ':' << Decimal{bits};
   return out.add_own_name(name.view());
-}
-
-/// GCC makes an enum unsigned unless it has to be signed.
-bool has_negative_value(Record enumeration) {
-  for (uint32_t at = 0; at < enumeration.vlen(); ++at)
-    if (enumeration.enumerator(at).value < 0)
-      return true;
-  return false;
 }
 
 const char* integer_of_size(uint64_t size, bool is_signed) {
@@ -48,7 +41,7 @@ Base describe(Type base) {
     return {spelling_of(base), base.kind(), record.encoding().cte_format, record.size()};
   if (base.kind() != Kind::enumeration)
     return {};
-  const bool is_signed = has_negative_value(record);
+  const bool is_signed = WholeEnumerators(base).is_signed();
   const uint64_t size = record.size() != 0 ? record.size() : 4;
   return {*base.name() ? base.name() : integer_of_size(size, is_signed), Kind::integer,
           is_signed ? CTF_INT_SIGNED : 0U, size};

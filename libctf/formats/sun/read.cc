@@ -133,6 +133,7 @@ void read(Bytes bytes, DictParts& parts) {
   }
   if (refers_to_child_ids(parts))
     parts.ids = parts.ids.as_child();
+  parts.form.ids.first = parts.ids.id_at({}).value;
   normalise_records(parts, decoded.data());
   parts.hold(std::move(decoded));
   add_signature_types(sections[function_section], format, parts);
