@@ -1,6 +1,8 @@
 // ctftool check: the faults that opening a file does not look for.
+#include "annotations.h"
+#include "check_annotations.h"
 #include "commands.h"
-#include "input.h"
+#include "formats.h"
 #include "sound_types.h"
 #include "types.h"
 
@@ -25,8 +27,10 @@ public:
       ++type_count_;
     }
     ok_ &= input_.reached_end(types);
-    for (const Table& table : binding_tables)
-      check_table(table);
+    // In BTF the tables only repeat the annotations.
+    if (!is_btf(dict_))
+      for (const Table& table : binding_tables)
+        check_table(table);
     check_labels();
     return ok_;
   }
@@ -57,15 +61,18 @@ private:
 
   void complain_of(int code) { complain("%s", ctf_errmsg(code)); }
 
-  /// ID 0 is how producers mark a type that they cannot describe.
-  bool exists(ctf_id_t type) const {
-    return type == 0 || ctf_ext_type_kind_unsliced(dict_, type) >= 0 ||
-           ctf_errno(dict_) != ECTF_BADID;
+  /// What is wrong with citing that ID as a type, or null. ID 0 is how producers mark a type that
+  /// they cannot describe.
+  const char* fault_of(ctf_id_t type) const {
+    const int kind = type != 0 ? ctf_ext_type_kind_unsliced(dict_, type) : CTF_K_UNKNOWN;
+    if (kind < 0 && ctf_errno(dict_) == ECTF_BADID)
+      return "does not exist";
+    return kind == CTF_K_UNKNOWN && annotation_at(dict_, type) ? "is no type" : nullptr;
   }
 
   void check_reference(const char* role, ctf_id_t type) {
-    if (!exists(type))
-      complain("its %s is 0x%lx, which does not exist", role, type);
+    if (const char* fault = fault_of(type))
+      complain("its %s is 0x%lx, which %s", role, type, fault);
   }
 
   /// ctf_type_name_raw gives null where other functions give a stand-in. ctf_ext_name_is_missing
@@ -110,8 +117,8 @@ private:
     auto members = members_of(dict_, type);
     for (const Member& member : members) {
       check_name("a member", member.name);
-      if (!exists(member.type))
-        complain("member '%s' has type 0x%lx, which does not exist", member.name, member.type);
+      if (const char* fault = fault_of(member.type))
+        complain("member '%s' has type 0x%lx, which %s", member.name, member.type, fault);
       else if (const uint64_t end = end_of(member); end > size)
         complain("member '%s' ends at byte %" PRIu64 ", beyond the size of %" PRIu64, member.name,
                  end, size);
@@ -124,11 +131,11 @@ private:
 
   void check_enumerators(ctf_id_t type) {
     auto enumerators = enumerators_of(dict_, type);
-    for (const auto& [name, value] : enumerators)
-      if (!*name)
-        complain("the enumerator with value %d has no name", value);
+    for (const Enumerator& enumerator : enumerators)
+      if (!*enumerator.name)
+        complain("the enumerator with value %s has no name", enumerator.digits().c_str());
       else
-        check_name("an enumerator", name);
+        check_name("an enumerator", enumerator.name);
     if (enumerators.error())
       complain_of(enumerators.error());
   }
@@ -139,8 +146,8 @@ private:
       return complain_of(ctf_errno(dict_));
     check_reference("return type", signature->returns);
     for (size_t at = 0; at < signature->arguments.size(); ++at)
-      if (const ctf_id_t argument = signature->arguments[at]; !exists(argument))
-        complain("argument %zu has type 0x%lx, which does not exist", at + 1, argument);
+      if (const char* fault = fault_of(signature->arguments[at]))
+        complain("argument %zu has type 0x%lx, which %s", at + 1, signature->arguments[at], fault);
   }
 
   void check_array(ctf_id_t type) {
@@ -152,7 +159,9 @@ private:
   }
 
   void check_width(ctf_id_t type) {
-    const ssize_t size = ctf_type_size(dict_, type);
+    // BTF's slices are made to fit their widths, so only the declared type can be too small.
+    const bool is_implied = is_btf(dict_) && ctf_ext_type_kind_unsliced(dict_, type) == CTF_K_SLICE;
+    const ssize_t size = ctf_type_size(dict_, is_implied ? ctf_type_reference(dict_, type) : type);
     ctf_encoding_t encoding;
     if (ctf_type_encoding(dict_, type, &encoding) == 0) {
       if (size > 0 && encoding.cte_bits > static_cast<uint64_t>(size) * 8)
@@ -225,42 +234,44 @@ private:
 bool check_input(const Input& input) {
   bool ok = input.is_complete();
   size_t types = 0;
-  for (const InputDict& dict : input.dicts()) {
+  size_t annotations = 0;
+  size_t dicts = 0;
+  const auto check = [&](const InputDict& dict) {
     report_queued(dict.place, dict.get());
     Checker checker(dict);
     ok &= checker.check_dict();
+    ok &= check_annotations(dict, annotations);
     types += checker.type_count();
+    ++dicts;
+  };
+  for (const InputDict& dict : input.dicts()) {
+    if (const std::optional<InputDict> outline = dict.outline())
+      check(*outline);
+    check(dict);
   }
-  const size_t dicts = input.dicts().size();
+  const std::string others =
+      annotations ? formatted(" and %zu annotation%s", annotations, plural(annotations)) : "";
   if (ok)
-    print_line("%s: OK, %zu types in %zu dict%s", input.path(), types, dicts, plural(dicts));
-  return ok;
-}
-
-/// Opens the parent once for them all.
-bool check_children(const Options& options) {
-  const Dict parent = open_parent(options.parent, options).dict;
-  report_queued(options.parent, parent.get());
-  const int model = ctf_getmodel(parent.get());
-  bool ok = true;
-  for (const std::string& path : options.operands) {
-    ctf_setmodel(parent.get(), model); // The last child may have given it its own.
-    const Input input(path.c_str(), options, parent.get());
-    if (input.is_complete() && !input.archive())
-      report_error(path, "there is nothing to check");
-    ok &= input.archive() && check_input(input);
-  }
+    print_line("%s: OK, %zu types%s in %zu dict%s", input.path(), types, others.c_str(), dicts,
+               plural(dicts));
   return ok;
 }
 
 } // namespace
 
 bool run_check(const Options& options) {
-  if (options.parent && options.operands.size() > 1)
-    return check_children(options);
+  Parents parents(options);
+  // A parent that does not open is then reported once.
+  const bool are_children = options.operands.size() > 1 && parents.given();
   bool ok = true;
-  for (const std::string& path : options.operands)
-    ok &= check_input(Input(path.c_str(), options));
+  for (const std::string& path : options.operands) {
+    parents.restore_models();
+    const Input input(path.c_str(), options, parents,
+                      are_children ? Input::Role::one_of_many : Input::Role::alone);
+    if (input.is_complete() && !input.archive())
+      report_error(path, "there is nothing to check");
+    ok &= input.archive() && check_input(input);
+  }
   return ok;
 }
 

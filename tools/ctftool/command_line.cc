@@ -29,11 +29,16 @@ struct Choice {
   int value;
 };
 
+constexpr Choice sources[] = {{"ctf", CTF_EXT_FROM_CTF}, {"btf", CTF_EXT_FROM_BTF}};
 constexpr Choice pointer_sizes[] = {{"4", CTF_MODEL_ILP32}, {"8", CTF_MODEL_LP64}};
 constexpr Choice sharing_modes[] = {{"unconflicted", CTF_LINK_SHARE_UNCONFLICTED},
                                     {"duplicated", CTF_LINK_SHARE_DUPLICATED}};
 constexpr Choice byte_orders[] = {
     {"little", CTF_EXT_ORDER_LITTLE}, {"big", CTF_EXT_ORDER_BIG}, {"host", CTF_EXT_ORDER_HOST}};
+
+void choose_source(Invocation& to, const char* word) {
+  to.options.from = choose("source", sources, word).value;
+}
 
 void choose_model(Invocation& to, const char* word) {
   to.options.model = choose("pointer size", pointer_sizes, word).value;
@@ -77,6 +82,7 @@ struct KnownOption {
 constexpr KnownOption known_options[] = {
     {"help", 'h', no_argument, for_all, run_instead<run_help>},
     {"version", 'V', no_argument, for_all, run_instead<run_version>},
+    {"from", 0, required_argument, for_all, choose_source},
     {"parent", 'p', required_argument, for_all, store<&Options::parent>},
     {"member", 'm', required_argument, for_all & ~for_link, store<&Options::member>},
     {"pointer-size", 0, required_argument, for_all, choose_model},
@@ -90,6 +96,8 @@ constexpr KnownOption known_options[] = {
     {"no-variables", 0, no_argument, for_link, set_flag<&Options::omits_variables, true>},
     {"format", 0, required_argument, for_convert, choose_format},
     {"byte-order", 0, required_argument, for_convert, choose_byte_order},
+    {"for-kernel", 0, no_argument, for_convert, set_flag<&Options::fits_kernel, true>},
+    {"no-for-kernel", 0, no_argument, for_convert, set_flag<&Options::fits_kernel, false>},
     {"label", 0, required_argument, for_convert, append<&Options::labels>},
     {"no-labels", 0, no_argument, for_convert, set_flag<&Options::drops_labels, true>},
     {"uniquify", 0, required_argument, for_convert, store<&Options::uniquify>},
@@ -167,9 +175,25 @@ void check_usage(const Command& command, const Options& options, GivenOptions gi
     fail(nowhere, "--label and --no-labels contradict each other");
   if (options.uniquify && options.parent)
     fail(nowhere, "--uniquify makes a child and --parent reads one; give only one of them");
+  if (options.format)
+    require_options_suit(*ctf_ext_format_info(*options.format), options);
 }
 
 } // namespace
+
+void require_options_suit(const Format& format, const Options& options) {
+  if (options.compress.value_or(false) && !format.has_compression)
+    fail(nowhere, "--compress does not apply to %s, which has no compression",
+         format.dialect_title);
+  if (options.fits_kernel && !is_btf(format))
+    fail(nowhere, "--%sfor-kernel applies only to BTF; see --format",
+         *options.fits_kernel ? "" : "no-");
+  if (is_btf(format) && !options.labels.empty())
+    fail(nowhere, "--label does not apply to BTF, which has no labels");
+  if (is_btf(format) && (options.parent_name || options.parent_label))
+    fail(nowhere, "--parent-%s does not apply to BTF, which records nothing about its base",
+         options.parent_name ? "name" : "label");
+}
 
 Invocation parse_command_line(int argc, char** argv) {
   Invocation invocation;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands.h"
+#include "formats.h"
 
 namespace ctftool {
 
@@ -12,5 +13,8 @@ struct Invocation {
 
 /// Fails on bad usage. The result points into argv.
 Invocation parse_command_line(int argc, char** argv);
+
+/// Fails if an option asks what the format that is to be written cannot do.
+void require_options_suit(const Format& format, const Options& options);
 
 } // namespace ctftool

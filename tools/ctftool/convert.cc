@@ -1,5 +1,5 @@
 // ctftool convert: a dict, or a merge of several, in another format or byte order, or as a child.
-#include "commands.h"
+#include "command_line.h"
 #include "input.h"
 #include "output.h"
 #include "word_list.h"
@@ -49,12 +49,16 @@ const InputDict& only_dict(const Input& input, const Options& options) {
 class Conversion {
 public:
   /// `like` gives the format, byte order and compression that the options leave open.
-  Conversion(const InputDict& source, ctf_dict_t* like, const Options& options)
-      : options_(options), place_(source.place), dict_(source.get()) {
+  Conversion(const InputDict& source, ctf_dict_t* like, const Options& options, Parents& parents)
+      : options_(options), parents_(parents), place_(source.place), dict_(source.get()) {
     writing_.size = sizeof writing_;
     writing_.format = options.format.value_or(ctf_ext_format(like));
+    require_options_suit(new_format(), options);
     writing_.byte_order = ctf_ext_byte_order(like);
-    writing_.compress = options.compress.value_or(ctf_ext_is_compressed(like));
+    writing_.compress =
+        options.compress.value_or(new_format().has_compression && ctf_ext_is_compressed(like));
+    if (options.fits_kernel)
+      writing_.kernel = *options.fits_kernel ? CTF_EXT_KERNEL_FIT : CTF_EXT_KERNEL_IGNORE;
     if (options.into)
       suit_target(target_.emplace(options.into));
     if (options.drops_labels || !options.labels.empty())
@@ -63,17 +67,53 @@ public:
     writing_.byte_order = options.byte_order.value_or(writing_.byte_order);
   }
 
-  void write() const {
+  /// Whether the --into file has the result already. Says nothing, even of failure.
+  bool changes_nothing() const {
+    size_t size = 0;
+    const Malloced<unsigned char> bytes(ctf_ext_write(dict_, &writing_, &size));
+    discard_queued(dict_);
+    return bytes && target_ && target_->holds(new_format().section_name, {bytes.get(), size});
+  }
+
+  /// `parent_path` is the file of the dict's parent, if that is another.
+  void write(const char* parent_path = nullptr) const {
     size_t size = 0;
     const Malloced<unsigned char> bytes(ctf_ext_write(dict_, &writing_, &size));
     if (!bytes)
       fail_in_library(place_, dict_, ctf_errno(dict_));
     report_queued(place_, dict_);
+    if (writing_.parent)
+      mind_base(writing_.parent, options_.uniquify);
+    else if (ctf_dict_t* parent = ctf_parent_dict(dict_))
+      mind_base(parent, parent_path);
     write_output(options_.output, {new_format(), {bytes.get(), size}, linked_section_}, target_);
   }
 
 private:
   const Format& new_format() const { return *ctf_ext_format_info(writing_.format); }
+
+  /// A child that is BTF, or was, is of no use without exactly the right parent. `path` is null for
+  /// one in the input's own file.
+  void mind_base(ctf_dict_t* base, const char* path) const {
+    if (!is_btf(new_format()) && !is_btf(base))
+      return;
+    const char* output = options_.output;
+    if (path && std::string_view(output) != "-" && is_same_file(path, output))
+      fail(output, "the result would replace the base that it needs");
+    if (!is_btf(new_format()) || !is_btf(base) || writing_.byte_order != ctf_ext_byte_order(base)) {
+      report_warning(output,
+                     "its parent is not %s as it is, but what convert makes of that with "
+                     "the same format and byte order",
+                     path ? path : "the input's");
+    } else if (path && !options_.parent && !options_.uniquify) {
+      const std::optional<std::string> beside = base_beside(output);
+      if (!beside || !is_same_file(beside->c_str(), path))
+        report_warning(output,
+                       "this is split BTF, which cannot be read without %s; for a whole "
+                       "file, name that as an input too",
+                       path);
+    }
+  }
 
   void suit_target(const ElfFile& target) {
     if (ctf_ext_model_is_known(dict_) && ctf_getmodel(dict_) != target.model())
@@ -86,6 +126,11 @@ private:
     if (!section)
       return;
     table_ = target.symbols_in(section);
+    if (format_of(dict_).needs_symbol_table && !ctf_getsymsect(dict_).cts_data)
+      pair_with_symbols(target);
+    // BTF's functions and variables stand whatever the symbols are.
+    if (is_btf(new_format()))
+      return;
     writing_.symbols = &table_.symbols;
     writing_.strings = &table_.strings;
     writing_.symbol_order = target.byte_order();
@@ -95,8 +140,6 @@ private:
     else
       writing_.symbol_form =
           target.section(SHT_DYNSYM) ? CTF_EXT_SYMBOLS_NAMED_FOR_DYNSYM : CTF_EXT_SYMBOLS_NAMED;
-    if (format_of(dict_).needs_symbol_table && !ctf_getsymsect(dict_).cts_data)
-      pair_with_symbols(target);
   }
 
   /// Opens the dict again with the target's table, without which its symbols have no names.
@@ -107,7 +150,8 @@ private:
     if (!paired_)
       fail_in_library(place_, nullptr, code);
     ctf_symsect_endianness(paired_.get(), target.byte_order() == CTF_EXT_ORDER_LITTLE);
-    adopt(paired_.get(), place_, ctf_parent_dict(dict_));
+    if (ctf_dict_t* parent = ctf_parent_dict(dict_))
+      import_parent(paired_.get(), place_, parent, ctf_parent_name(dict_));
     dict_ = paired_.get();
   }
 
@@ -126,9 +170,8 @@ private:
     writing_.parent_name = options_.parent_name;
     writing_.parent_label = options_.parent_label;
     if (options_.uniquify) {
-      new_parent_ = open_parent(options_.uniquify, options_).dict;
-      writing_.parent = new_parent_.get();
-      if (!writing_.parent_name)
+      writing_.parent = parents_.to_uniquify_against(new_format().from).dict.get();
+      if (!writing_.parent_name && !is_btf(new_format()))
         writing_.parent_name = basename(options_.uniquify);
     } else if ((options_.parent_name || options_.parent_label) && !ctf_parent_name(dict_)) {
       fail(place_, "this is no child, so it records no parent; see --uniquify");
@@ -136,6 +179,7 @@ private:
   }
 
   const Options& options_;
+  Parents& parents_;
   Place place_;
   /// The input's dict, or paired_.
   ctf_dict_t* dict_;
@@ -144,55 +188,76 @@ private:
   Elf_Scn* linked_section_ = nullptr;
   /// It borrows the input's bytes and the target's table, so it comes after the target.
   Dict paired_;
-  Dict new_parent_;
   std::vector<GivenLabel> given_labels_;
   std::vector<ctf_ext_label_t> labels_;
   ctf_ext_write_options_t writing_{};
 };
 
-void write_merged(const std::deque<Input>& inputs, const Options& options) {
+void write_merged(const std::deque<Input>& inputs, const Options& options, Parents& parents) {
   std::vector<ctf_dict_t*> dicts;
   CommonModel model;
   for (const Input& input : inputs)
     for (const InputDict& dict : input.dicts()) {
       if (ctf_ext_model_is_known(dict.get()))
         model.require(input.path(), ctf_getmodel(dict.get()));
-      dicts.push_back(dict.get());
+      if (dict.outline())
+        report_warning(dict.place, "its distilled base, whose structs and enums are empty, is "
+                                   "merged in; name the real base with --parent");
+      const bool is_whole_file = !input.has_several_members();
+      dicts.push_back(is_whole_file ? parents.shared_with_children(dict.get(), input.path())
+                                    : dict.get());
     }
   if (dicts.empty())
-    fail(options.output, "no input has any CTF");
+    fail(options.output, "no input has any %s", title_of_from(options.from));
   int code = 0;
   const InputDict merged{Dict(ctf_ext_merge(dicts.data(), dicts.size(), &code)), nullptr,
                          options.output};
   if (!merged.handle)
     fail_in_library(merged.place, nullptr, code);
-  Conversion(merged, dicts.front(), options).write();
+  Conversion(merged, dicts.front(), options, parents).write();
+}
+
+/// Whether the dicts of a lone input can only be written as one.
+bool needs_merge(const Input& input, const Options& options, Parents& parents) {
+  if (input.dicts().empty())
+    return false;
+  const InputDict& first = input.dicts().front();
+  const Format& format = *ctf_ext_format_info(options.format.value_or(ctf_ext_format(first.get())));
+  if (input.dicts().size() > 1)
+    return !format.has_archives || is_btf(first.get());
+  // A distilled base is never written, so a child keeps it only in a file that stays as it is.
+  return first.outline() && !Conversion(first, first.get(), options, parents).changes_nothing();
 }
 
 bool convert_one(const char* path, const Options& options) {
+  Parents parents(options);
   std::deque<Input> inputs;
-  const Input& input = inputs.emplace_back(path, options);
+  const Input& input = inputs.emplace_back(path, options, parents);
   if (!input.is_complete())
     return false;
-  const std::vector<InputDict>& dicts = input.dicts();
-  if (dicts.size() > 1 &&
-      !ctf_ext_format_info(options.format.value_or(ctf_ext_format(dicts[0].get())))->has_archives) {
-    write_merged(inputs, options);
+  for (const InputDict& dict : input.dicts())
+    if (options.uniquify && is_btf(dict.get()) && ctf_parent_dict(dict.get()))
+      fail(dict.place, "--uniquify makes a child, and this is split BTF already");
+  if (needs_merge(input, options, parents)) {
+    write_merged(inputs, options, parents);
   } else {
     const InputDict& dict = only_dict(input, options);
-    Conversion(dict, dict.get(), options).write();
+    Conversion(dict, dict.get(), options, parents)
+        .write(input.parent() ? input.parent()->name : nullptr);
   }
   return true;
 }
 
 bool convert_several(std::span<const std::string> paths, const Options& options) {
-  const Dict parent = options.parent ? open_parent(options.parent, options).dict : nullptr;
+  Parents parents(options);
+  parents.given(); // One that does not open is then reported once.
   std::deque<Input> inputs;
   bool ok = true;
   for (const std::string& path : paths)
-    ok &= inputs.emplace_back(path.c_str(), options, parent.get()).is_complete();
+    ok &=
+        inputs.emplace_back(path.c_str(), options, parents, Input::Role::one_of_many).is_complete();
   if (ok)
-    write_merged(inputs, options);
+    write_merged(inputs, options, parents);
   return ok;
 }
 

@@ -29,12 +29,19 @@ bool print_header(const InputDict& input) {
   return input.reached_end(labels);
 }
 
+void print_id(const InputDict& dict, ctf_id_t id, bool is_hidden = false) {
+  print("/* 0x%lx", id);
+  if (const ctf_id_t file_id = file_id_of(dict.get(), id))
+    print(", file ID %lu", file_id);
+  print("%s */ ", is_hidden ? ", hidden" : "");
+}
+
 bool print_types(const InputDict& dict) {
   bool ok = true;
   puts("\nTypes:");
   auto types = types_of(dict.get());
   for (const auto& [type, is_root] : types) {
-    print("/* 0x%lx%s */ ", type, is_root ? "" : ", hidden");
+    print_id(dict, type, !is_root);
     ok &= render_type(dict, type);
   }
   return dict.reached_end(types) && ok;
@@ -53,6 +60,30 @@ bool print_table(const InputDict& dict, const Table& table) {
   return dict.reached_end(bindings) && ok;
 }
 
+bool print_annotations(const InputDict& dict) {
+  bool ok = true;
+  bool is_first = true;
+  const Annotations all(dict.get());
+  for (const Annotation& annotation : all) {
+    if (std::exchange(is_first, false))
+      puts("\nFunctions, variables, sections and tags:");
+    print_id(dict, annotation.id);
+    ok &= render_annotation(dict, all, annotation);
+  }
+  return dict.reached_end(all) && ok;
+}
+
+bool print_dict(const InputDict& dict) {
+  bool ok = print_header(dict);
+  ok &= print_types(dict);
+  // In BTF the tables only repeat the annotations.
+  if (is_btf(dict.get()))
+    return print_annotations(dict) && ok;
+  for (const Table& table : binding_tables)
+    ok &= print_table(dict, table);
+  return ok;
+}
+
 bool dump_text(const Input& input) {
   bool ok = true;
   for (const InputDict& dict : input.dicts()) {
@@ -60,10 +91,11 @@ bool dump_text(const Input& input) {
       break;
     if (&dict != &input.dicts().front())
       putchar('\n');
-    ok &= print_header(dict);
-    ok &= print_types(dict);
-    for (const Table& table : binding_tables)
-      ok &= print_table(dict, table);
+    if (const std::optional<InputDict> outline = dict.outline()) {
+      ok &= print_dict(*outline);
+      putchar('\n');
+    }
+    ok &= print_dict(dict);
   }
   return ok;
 }
@@ -71,7 +103,8 @@ bool dump_text(const Input& input) {
 } // namespace
 
 bool run_dump(const Options& options) {
-  const Input input(options.operands.front().c_str(), options);
+  Parents parents(options);
+  const Input input(options.operands.front().c_str(), options, parents);
   input.warn_of_unknown_compiler();
   if (!input.is_complete() && input.dicts().empty())
     return false;

@@ -1,5 +1,6 @@
 #include "dump_json.h"
 
+#include "annotations.h"
 #include "formats.h"
 #include "json.h"
 #include "types.h"
@@ -13,7 +14,8 @@ constexpr JsonSpacing list_in_type{" ", "\n    "};
 
 class JsonDumper {
 public:
-  explicit JsonDumper(const InputDict& input) : input_(input), dict_(input.get()) {}
+  explicit JsonDumper(const InputDict& input)
+      : input_(input), dict_(input.get()), is_btf_(is_btf(dict_)) {}
 
   bool put_dict(JsonObject& out) {
     out.text("name", input_.name);
@@ -29,6 +31,9 @@ public:
     for (const Table& table : binding_tables)
       put_list(out, table.json_key, list_in_dict, bindings_of(dict_, table),
                &JsonDumper::put_binding);
+    if (is_btf_)
+      put_list(out, "annotations", list_in_dict, annotations_of(dict_),
+               &JsonDumper::put_annotation);
     return ok_;
   }
 
@@ -81,7 +86,59 @@ private:
 
   void put_enumerator(JsonObject& out, const Enumerator& enumerator) {
     out.text("name", enumerator.name);
-    out.number("value", enumerator.value);
+    if (enumerator.is_unsigned)
+      out.unsigned_number("value", enumerator.value);
+    else
+      out.number("value", enumerator.value);
+  }
+
+  void put_tag(JsonObject& out, const Tag& tag) {
+    out.text("name", tag.text);
+    out.text("kind", annotation_kind_name(tag.kind));
+    out.number("item", tag.item);
+    out.flag("attribute", tag.is_attribute);
+  }
+
+  void put_section_entry(JsonObject& out, const SectionEntry& entry) {
+    out.number("id", entry.id);
+    out.unsigned_number("offset", entry.offset);
+    out.unsigned_number("size", entry.size);
+  }
+
+  void put_annotation(JsonObject& out, const Annotation& annotation) {
+    out.text("name", annotation.name);
+    out.number("id", annotation.id);
+    out.text("kind", annotation_kind_name(annotation.kind));
+    out.number("kind_number", annotation.kind);
+    if (annotation.is_declaration() || annotation.is_tag())
+      out.number("type", annotation.type);
+    if (annotation.is_declaration())
+      out.text("linkage", linkage_name(dict_, annotation.id));
+    if (annotation.kind == CTF_EXT_K_DECL_TAG)
+      out.number("item", annotation.item);
+    if (annotation.is_tag())
+      out.flag("attribute", annotation.is_attribute);
+    if (annotation.kind == CTF_EXT_K_DATASEC) {
+      out.unsigned_number("size", annotation.size);
+      put_list(out, "entries", list_in_type, entries_of(dict_, annotation.id),
+               &JsonDumper::put_section_entry);
+    }
+    put_record_in_file(out, annotation.id);
+  }
+
+  /// What only BTF has. It comes from the file's own dict, and not from a renested copy.
+  void put_record_in_file(JsonObject& out, ctf_id_t id) {
+    ctf_dict_t* stored = input_.get();
+    const ctf_id_t file_id = file_id_of(stored, id);
+    if (file_id == 0)
+      return;
+    out.number("file_id", file_id);
+    if (ctf_arinfo_t array; stored != dict_ && ctf_array_info(stored, id, &array) == 0) {
+      out.number("stored_type", array.ctr_contents);
+      out.number("stored_length", array.ctr_nelems);
+    }
+    if (auto tags = tags_of(stored, id); tags.begin() != tags.end() || tags.error())
+      put_list(out, "tags", list_in_type, tags_of(stored, id), &JsonDumper::put_tag);
   }
 
   void put_type(JsonObject& out, const ListedType& type) {
@@ -96,6 +153,7 @@ private:
     if (kind != CTF_K_ENUM)
       put_encoding(out, type.id);
     put_details(out, type.id, kind);
+    put_record_in_file(out, type.id);
   }
 
   void put_spelling_and_size(JsonObject& out, ctf_id_t type) {
@@ -128,6 +186,8 @@ private:
       return put_list(out, "members", list_in_type, members_of(dict_, type),
                       &JsonDumper::put_member);
     case CTF_K_ENUM:
+      if (is_btf_)
+        out.flag("unsigned", ctf_ext_enum_unsigned(dict_, type) == 1);
       return put_list(out, "enumerators", list_in_type, enumerators_of(dict_, type),
                       &JsonDumper::put_enumerator);
     case CTF_K_FUNCTION:
@@ -150,6 +210,12 @@ private:
     out.number("returns", signature->returns);
     out.flag("variadic", signature->is_variadic);
     out.numbers("arguments", signature->arguments);
+    if (!is_btf_)
+      return;
+    std::vector<const char*> names(signature->arguments.size());
+    if (ctf_ext_func_arg_names(dict_, type, names.size(), names.data()) < 0)
+      return report_fault_in(type);
+    out.texts("argument_names", names);
   }
 
   void put_array(JsonObject& out, ctf_id_t type) {
@@ -163,6 +229,7 @@ private:
 
   const InputDict& input_;
   ctf_dict_t* dict_;
+  bool is_btf_;
   bool ok_ = true;
 };
 
@@ -174,6 +241,9 @@ bool dump_json(const Input& input) {
     file.text("file", input.path());
     file.objects("dicts", list_in_file, input.dicts(), [&](JsonObject& out, const InputDict& dict) {
       ok &= JsonDumper(dict).put_dict(out);
+      if (const std::optional<InputDict> outline = dict.outline())
+        out.object("distilled_base", list_in_dict.key,
+                   [&](JsonObject& base) { ok &= JsonDumper(*outline).put_dict(base); });
     });
   });
   putchar('\n');

@@ -35,7 +35,16 @@ public:
   }
 
   void put_ctf(const CtfSection& ctf) {
-    const size_t index = keep_one_ctf_section();
+    const std::vector<size_t> old = sections_like(ctf.format);
+    if (is_btf(ctf.format)) {
+      if (old.size() == 1 && file_.holds(ctf.format.section_name, ctf.bytes))
+        return;
+      require_nothing_cites(old, ctf.format);
+    }
+    if (const char* outline = ctf.format.outline_section)
+      for (const size_t stale : sections_named(outline))
+        leave_out(stale);
+    const size_t index = keep_one_of(old, ctf.format);
     const char* name = ctf.format.section_name;
     GElf_Shdr header{};
     header.sh_name =
@@ -147,23 +156,53 @@ private:
 
   bool is_in_group(size_t index) const { return sections_[index].header.sh_flags & SHF_GROUP; }
 
-  std::vector<size_t> ctf_sections() const {
-    const std::vector<const Format*> formats = all_formats();
+  template <class Test> std::vector<size_t> sections_where(Test test) const {
     std::vector<size_t> found;
-    for (size_t index = 1; index < sections_.size(); ++index) {
-      const auto is_stored_here = [&](const Format* format) {
-        return is_named(index, format->section_name);
-      };
-      if (index != names_index_ && std::ranges::any_of(formats, is_stored_here))
+    for (size_t index = 1; index < sections_.size(); ++index)
+      if (index != names_index_ && test(index))
         found.push_back(index);
-    }
     return found;
   }
 
-  /// Returns the index of the section that is to hold the CTF, or 0. Were the others to stay,
-  /// readers would choose between the old CTF and the new.
-  size_t keep_one_ctf_section() {
-    const std::vector<size_t> found = ctf_sections();
+  std::vector<size_t> sections_named(const char* name) const {
+    return sections_where([&](size_t index) { return is_named(index, name); });
+  }
+
+  /// Those among which a reader could not choose.
+  std::vector<size_t> sections_like(const Format& wanted) const {
+    const std::vector<const Format*> formats = all_formats();
+    return sections_where([&](size_t index) {
+      return std::ranges::any_of(formats, [&](const Format* format) {
+        return format->from == wanted.from && is_named(index, format->section_name);
+      });
+    });
+  }
+
+  void require_nothing_cites(const std::vector<size_t>& old, const Format& format) const {
+    const char* name = format.section_name;
+    for (const char* const* dependent = format.dependent_sections; *dependent; ++dependent) {
+      if (sections_named(*dependent).empty())
+        continue;
+      if (!old.empty())
+        fail(file_.path(), "%s cannot be rewritten: section %s refers into it, and would go stale",
+             name, *dependent);
+      report_warning(file_.path(), "section %s was not made for the new %s", *dependent, name);
+    }
+    for (const size_t index : old)
+      if (sections_[index].header.sh_flags & SHF_ALLOC)
+        fail(file_.path(), "%s cannot be rewritten: it is loaded, so it cannot move or grow", name);
+    for (const auto& [header, bytes, moves] : sections_)
+      if ((header.sh_type == SHT_REL || header.sh_type == SHT_RELA) && !bytes.empty() &&
+          std::ranges::binary_search(old, header.sh_info)) {
+        const char* relocations = elf_strptr(file_.elf(), names_index_, header.sh_name);
+        fail(file_.path(), "%s cannot be rewritten: section %s relocates it, and would go stale",
+             name, relocations ? relocations : "(?)");
+      }
+  }
+
+  /// Returns the index of the section that is to hold the types, or 0. Were the others to stay,
+  /// readers would choose between the old types and the new.
+  size_t keep_one_of(const std::vector<size_t>& found, const Format& format) {
     if (found.empty())
       return 0;
     // A linker may discard a group, so one outside them is better.
@@ -171,7 +210,8 @@ private:
     bool has_seen_ctf = false;
     for (const size_t index : found) {
       if (!sections_[index].bytes.empty() && std::exchange(has_seen_ctf, true))
-        report_warning(file_.path(), "section %zu also holds CTF, and is left out", index);
+        report_warning(file_.path(), "section %zu also holds %s, and is left out", index,
+                       title_of_from(format.from));
       if (index != kept)
         leave_out(index);
     }

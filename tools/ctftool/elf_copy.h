@@ -1,15 +1,12 @@
-// A copy of an ELF file with new CTF.
+// A copy of an ELF file with new CTF or BTF.
 #pragma once
 
 #include "elf_file.h"
 #include "formats.h"
 
-#include <span>
 #include <vector>
 
 namespace ctftool {
-
-using Bytes = std::span<const unsigned char>;
 
 struct CtfSection {
   const Format& format;
@@ -18,8 +15,8 @@ struct CtfSection {
   Elf_Scn* symbols = nullptr;
 };
 
-/// The section takes the place of the file's CTF in any format, or is added. `output` names the
-/// copy in messages.
+/// The section takes the place of the file's CTF in any format, or of its BTF, or is added. Fails
+/// if that would leave another part of the file stale. `output` names the copy in messages.
 std::vector<unsigned char> copy_with_section(const ElfFile& file, const CtfSection& section,
                                              const char* output);
 

@@ -2,6 +2,8 @@
 
 #include "report.h"
 
+#include <algorithm>
+
 namespace ctftool {
 
 ElfFile::ElfFile(const char* path) : path_(path), file_(path) {
@@ -24,6 +26,24 @@ Elf_Scn* ElfFile::section(GElf_Word type) const {
     if (gelf_getshdr(section, &header) && header.sh_type == type)
       return section;
   return nullptr;
+}
+
+bool ElfFile::holds(std::string_view name, Bytes bytes) const {
+  size_t names = 0;
+  if (elf_getshdrstrndx(elf(), &names) < 0)
+    fail_as_damaged();
+  GElf_Shdr header;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf(), section));) {
+    const char* found =
+        gelf_getshdr(section, &header) ? elf_strptr(elf(), names, header.sh_name) : nullptr;
+    if (!found || found != name)
+      continue;
+    const Elf_Data* data = elf_rawdata(section, nullptr);
+    return data && data->d_buf &&
+           std::ranges::equal(Bytes(static_cast<const unsigned char*>(data->d_buf), data->d_size),
+                              bytes);
+  }
+  return false;
 }
 
 SymbolTable ElfFile::symbols_in(Elf_Scn* section) const {

@@ -4,8 +4,11 @@
 #include "input_file.h"
 
 #include <gelf.h>
+#include <span>
 
 namespace ctftool {
+
+using Bytes = std::span<const unsigned char>;
 
 /// Both are in the file's byte order, and last as long as the file is open.
 struct SymbolTable {
@@ -34,6 +37,8 @@ public:
 
   /// The first section of an SHT_ type, or null.
   Elf_Scn* section(GElf_Word type) const;
+  /// Whether the first section of that name has exactly these contents.
+  bool holds(std::string_view name, Bytes bytes) const;
   /// Its .symtab, or else its .dynsym, or null.
   Elf_Scn* fullest_table() const {
     Elf_Scn* table = section(SHT_SYMTAB);

@@ -1,5 +1,7 @@
 #include "escape.h"
 
+#include "print.h"
+
 #include <array>
 #include <cstdint>
 #include <langinfo.h>
@@ -70,6 +72,19 @@ void put_escaped(FILE* stream, std::string_view text) {
     fprintf(stream, "\\x%02x", static_cast<unsigned char>(text.front()));
     text.remove_prefix(1);
   }
+}
+
+std::string c_string(std::string_view text) {
+  std::string literal = "\"";
+  for (const unsigned char byte : text) {
+    const std::array<char, 2> pair{literal.back(), static_cast<char>(byte)};
+    const std::string_view last_two(pair.data(), pair.size());
+    if (is_plain_in_json(byte) && last_two != "*/" && last_two != "/*" && last_two != "??")
+      literal += static_cast<char>(byte);
+    else
+      literal += formatted("\\%03o", byte);
+  }
+  return literal + '"';
 }
 
 void put_json_string(std::string_view text) {

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstdio>
+#include <string>
 #include <string_view>
 
 namespace ctftool {
 
 /// Writes text with \xNN for each byte that a terminal would not simply display.
 void put_escaped(FILE* stream, std::string_view text);
+
+/// A C string literal in ASCII, which may also stand within a comment.
+std::string c_string(std::string_view text);
 
 /// Writes a JSON string in ASCII to standard output. Invalid UTF-8 becomes U+FFFD.
 void put_json_string(std::string_view text);

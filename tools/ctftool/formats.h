@@ -20,6 +20,14 @@ inline const Format& format_of(ctf_dict_t* dict) {
   return *ctf_ext_format_info(ctf_ext_format(dict));
 }
 
+inline bool is_btf(const Format& format) { return format.dialect == CTF_EXT_DIALECT_BTF; }
+inline bool is_btf(ctf_dict_t* dict) { return ctf_ext_dialect(dict) == CTF_EXT_DIALECT_BTF; }
+
+/// What a CTF_EXT_FROM_ value chooses, as in a sentence.
+inline const char* title_of_from(int from) {
+  return from == CTF_EXT_FROM_CTF ? "CTF" : from == CTF_EXT_FROM_BTF ? "BTF" : "CTF or BTF";
+}
+
 inline const char* byte_order_name(ctf_dict_t* dict) {
   return ctf_ext_byte_order(dict) == CTF_EXT_ORDER_BIG ? "big" : "little";
 }

@@ -20,6 +20,11 @@ using Archive = Handle<ctf_archive_t, ctf_close>;
 using Stream = Handle<FILE, fclose>;
 template <class T> using Malloced = Handle<T, free>;
 
+inline Dict another_reference(ctf_dict_t* dict) {
+  ctf_ref(dict);
+  return Dict(dict);
+}
+
 /// The state of a ctf_*_next function, which the library itself creates and, at the end, destroys.
 class Cursor {
 public:

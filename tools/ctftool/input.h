@@ -1,23 +1,25 @@
-// A file of CTF with its dicts open and their parents imported.
+// A file of CTF or BTF with its dicts open and their parents imported.
 #pragma once
 
-#include "options.h"
-#include "report.h"
+#include "parents.h"
 #include "walks.h"
 
 namespace ctftool {
 
 struct InputDict {
   Dict handle;
-  /// The name of the archive member, or the path of a --parent.
+  /// The name of the archive member, or the path of a parent.
   const char* name = nullptr;
   /// For messages: the file, and the member if there are several.
   std::string place;
 
   ctf_dict_t* get() const { return handle.get(); }
 
+  /// The distilled base that this dict's own file carries, while that is its parent.
+  std::optional<InputDict> outline() const;
+
   /// Whether a walk over this dict saw everything. Reports the error otherwise.
-  template <class Item, class Step> bool reached_end(const Walk<Item, Step>& walk) const {
+  template <class Items> bool reached_end(const Items& walk) const {
     if (walk.error())
       report_library_error(place, get(), walk.error());
     return !walk.error();
@@ -27,10 +29,11 @@ struct InputDict {
 
 class Input {
 public:
+  /// One of many warns if it has no types, and then has no dicts.
+  enum class Role : bool { alone, one_of_many };
+
   /// Reports every failure, and keeps the dicts that did open.
-  Input(const char* path, const Options& options);
-  /// One of many, which share `parent` in place of --parent. Without CTF it warns and has no dicts.
-  Input(const char* path, const Options& options, ctf_dict_t* parent);
+  Input(const char* path, const Options& options, Parents& parents, Role role = Role::alone);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   /// Reports the messages that are still queued.
@@ -46,32 +49,21 @@ public:
   /// An ELF file is expected to name its compiler, which a raw one cannot.
   void warn_of_unknown_compiler() const;
 
-  /// Both are null without --parent.
-  const InputDict* parent() const { return parent_.handle ? &parent_ : nullptr; }
-  ctf_archive_t* parent_archive() const { return parent_archive_.get(); }
+  /// The file of --parent, or the base that was found. Both are null if there is neither.
+  const InputDict* parent() const { return parent_ ? &parent_dict_ : nullptr; }
+  ctf_archive_t* parent_archive() const { return parent_ ? parent_->archive.get() : nullptr; }
 
 private:
-  void open_files(const Options& options);
-  bool open_dicts(const Options& options, ctf_dict_t* parent);
+  bool open_dicts(const Options& options, Parents& parents);
+  void note_parent(const Parent* parent);
 
   const char* path_;
   Archive archive_;
-  Archive parent_archive_;
-  InputDict parent_;
+  const Parent* parent_ = nullptr;
+  InputDict parent_dict_;
   std::vector<InputDict> dicts_;
   bool is_complete_ = false;
 };
-
-struct Parent {
-  Archive archive;
-  Dict dict;
-};
-
-/// Opens the dict that children of the file at path refer to.
-Parent open_parent(const char* path, const Options& options);
-
-/// Null, after a warning, if the file has no CTF.
-Archive open_unless_empty(const char* path);
 
 /// The data model that all the files which know theirs must have.
 class CommonModel {
@@ -86,8 +78,5 @@ private:
 
 /// Returns whether it has warned that the dict's array bounds may be reversed.
 bool warn_of_unknown_order(ctf_dict_t* dict, Place place);
-
-/// Gives dict the parent, if it is a child that lacks one. Fails then if parent is null.
-void adopt(ctf_dict_t* dict, Place place, ctf_dict_t* parent);
 
 } // namespace ctftool

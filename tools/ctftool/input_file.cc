@@ -106,9 +106,14 @@ private:
   const char* problem_ = nullptr;
 };
 
-/// Opening /dev/stdin anew fails on a socket, or on another user's pipe.
-bool is_standard_input(std::string_view path) { return path == "-" || path == "/dev/stdin"; }
+struct stat status_of(const char* path) {
+  struct stat status {};
+  if ((is_standard_input(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
+    fail_with_errno(path, errno);
+  return status;
+}
 
+/// Opening /dev/stdin anew fails on a socket, or on another user's pipe.
 Descriptor open_named(const char* path) {
   return checked(path, is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY));
 }
@@ -120,7 +125,7 @@ struct KeptCopy {
 };
 
 const KeptCopy& read_once(const char* path, const struct stat& status) {
-  static std::map<std::pair<dev_t, ino_t>, std::optional<KeptCopy>> copies;
+  static std::map<FileIdentity, std::optional<KeptCopy>> copies;
   const auto [place, is_new] = copies.try_emplace({status.st_dev, status.st_ino});
   std::optional<KeptCopy>& kept = place->second;
   if (is_new) {
@@ -134,11 +139,23 @@ const KeptCopy& read_once(const char* path, const struct stat& status) {
 
 } // namespace
 
+bool is_standard_input(std::string_view path) { return path == "-" || path == "/dev/stdin"; }
+
+FileIdentity identity_of(const char* path) {
+  const struct stat status = status_of(path);
+  return {status.st_dev, status.st_ino};
+}
+
+bool is_same_file(const char* first, const char* second) {
+  struct stat one {};
+  struct stat other {};
+  return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+         one.st_ino == other.st_ino;
+}
+
 InputFile::InputFile(const char* path) {
   const bool is_inherited = is_standard_input(path);
-  struct stat status {};
-  if ((is_inherited ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
-    fail_with_errno(path, errno);
+  const struct stat status = status_of(path);
   if (S_ISDIR(status.st_mode))
     fail_with_errno(path, EISDIR);
   if (S_ISREG(status.st_mode))

@@ -3,7 +3,20 @@
 
 #include "handles.h"
 
+#include <string_view>
+#include <sys/types.h>
+
 namespace ctftool {
+
+/// Whether path names standard input, and so no place in a directory.
+bool is_standard_input(std::string_view path);
+
+/// The same for every name of a file.
+using FileIdentity = std::pair<dev_t, ino_t>;
+FileIdentity identity_of(const char* path);
+
+/// Whether both exist, and are one file. "-" is no special name here.
+bool is_same_file(const char* first, const char* second);
 
 class InputFile {
 public:

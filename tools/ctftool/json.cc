@@ -29,6 +29,11 @@ void JsonObject::number(const char* key, int64_t value) {
   printf("%" PRId64, value);
 }
 
+void JsonObject::unsigned_number(const char* key, uint64_t value) {
+  begin_field(key);
+  printf("%" PRIu64, value);
+}
+
 void JsonObject::flag(const char* key, bool value) {
   begin_field(key);
   fputs(value ? "true" : "false", stdout);
@@ -40,6 +45,17 @@ void JsonObject::numbers(const char* key, std::span<const unsigned long> values)
   const char* separator = "";
   for (const unsigned long value : values)
     printf("%s%lu", std::exchange(separator, ", "), value);
+  putchar(']');
+}
+
+void JsonObject::texts(const char* key, std::span<const char* const> values) {
+  begin_field(key);
+  putchar('[');
+  const char* separator = "";
+  for (const char* value : values) {
+    fputs(std::exchange(separator, ", "), stdout);
+    put_json_string(value);
+  }
   putchar(']');
 }
 

@@ -29,8 +29,16 @@ public:
   /// A null pointer gives null.
   void text(const char* key, const char* value);
   void number(const char* key, int64_t value);
+  void unsigned_number(const char* key, uint64_t value);
   void flag(const char* key, bool value);
   void numbers(const char* key, std::span<const unsigned long> values);
+  void texts(const char* key, std::span<const char* const> values);
+
+  /// An object whose fields come from fill(JsonObject&).
+  template <class Fill> void object(const char* key, const char* spacing, Fill fill) {
+    begin_field(key, spacing);
+    write(fill);
+  }
 
   /// A list with an object for each item, whose fields come from fill(JsonObject&, item).
   template <class Items, class Fill>

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "input.h"
 #include "link_symbols.h"
+#include "open.h"
 #include "output.h"
 #include "word_list.h"
 
@@ -34,15 +35,15 @@ class Link {
 public:
   explicit Link(const Options& options)
       : options_(options), paths_(with_lists_expanded(options.operands)),
-        progress_(isatty(STDERR_FILENO) && is_long_link(paths_)), model_(options.model) {
+        progress_(isatty(STDERR_FILENO) && is_long_link(paths_)), parents_(options),
+        model_(options.model) {
     int code = 0;
     output_.reset(ctf_create(&code));
     if (!output_)
       fail_in_library(options.output, nullptr, code);
     if (options.into)
       require_model(options.into, target_.emplace(options.into).model());
-    if (options.parent)
-      parent_ = open_parent(options.parent, options).dict;
+    parents_.given();
   }
 
   void run() {
@@ -76,17 +77,17 @@ private:
     if (!ok)
       throw Reported();
     if (added_ == 0)
-      fail(options_.output, "no input has any CTF");
+      fail(options_.output, "no input has any %s", title_of_from(options_.from));
   }
 
   void add_input(const char* path) {
-    Archive archive = open_unless_empty(path);
+    Archive archive = open_unless_empty(path, options_.from);
     if (!archive)
       return;
     if (const int model = ctf_ext_arc_file_model(archive.get()))
       require_model(path, model);
     // Opening a dict of every input here would undo the library's parallelism.
-    if (parent_ || !model_)
+    if (options_.parent || !model_ || base_beside(path))
       prepare_first_dict(archive.get(), path);
     if (ctf_link_add_ctf(output_.get(), archive.get(), path) != 0)
       fail_in_output();
@@ -102,7 +103,7 @@ private:
       fail_in_library(path, nullptr, code);
     if (!dict)
       return;
-    const bool is_adopted = succeeds([&] { adopt(dict.get(), path, parent_.get()); });
+    const bool is_adopted = succeeds([&] { parents_.adopt(dict.get(), path, path); });
     model_ = model_.value_or(ctf_getmodel(dict.get()));
     if (!is_adopted)
       throw Reported();
@@ -135,8 +136,12 @@ private:
                       (dynamic ? 0 : CTF_LINK_NO_FILTER_REPORTED_SYMS) |
                       (options_.omits_variables ? CTF_LINK_OMIT_VARIABLES_SECTION : 0);
     progress_.show("deduplicating %zu input%s", added_, plural(added_));
-    if (ctf_link(output_.get(), flags) < 0)
-      fail_in_output();
+    if (ctf_link(output_.get(), flags) < 0) {
+      if (ctf_errno(output_.get()) != ECTF_NOPARENT)
+        fail_in_output();
+      report_library_error(options_.output, output_.get(), ECTF_NOPARENT);
+      fail(options_.output, "an input is a child or split BTF; name its parent with --parent");
+    }
     if (target_)
       warn_of_unknown_order(output_.get(), options_.output);
     if (dynamic)
@@ -158,7 +163,7 @@ private:
   std::vector<std::string> paths_;
   Progress progress_;
   std::optional<ElfFile> target_;
-  Dict parent_;
+  Parents parents_;
   /// It may point into the members above, so it comes after them.
   Dict output_;
   std::optional<int> model_;

@@ -1,4 +1,4 @@
-// ctftool: inspects, checks, links and converts CTF through the library's public interface.
+// ctftool: inspects, checks, links and converts CTF and BTF through the library's public interface.
 #include "command_line.h"
 #include "report.h"
 

@@ -17,7 +17,9 @@ if has_ctftool
   ctftool = executable(
     'ctftool',
     files(
+      'annotations.cc',
       'check.cc',
+      'check_annotations.cc',
       'command_line.cc',
       'convert.cc',
       'dump.cc',
@@ -32,7 +34,9 @@ if has_ctftool
       'link.cc',
       'link_symbols.cc',
       'main.cc',
+      'open.cc',
       'output.cc',
+      'parents.cc',
       'print.cc',
       'render.cc',
       'report.cc',

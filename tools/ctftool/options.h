@@ -1,7 +1,7 @@
 // What the command line asks of a command. Null or empty leaves the choice to the command.
 #pragma once
 
-#include <ctf-api.h>
+#include <ctf-ext.h>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +10,7 @@ namespace ctftool {
 
 struct Options {
   std::vector<std::string> operands;
+  int from = CTF_EXT_FROM_ANY;
   const char* parent = nullptr;
   const char* member = nullptr;
   std::optional<int> model; // CTF_MODEL_*.
@@ -25,6 +26,7 @@ struct Options {
 
   std::optional<int> format;     // CTF_EXT_FORMAT_*.
   std::optional<int> byte_order; // CTF_EXT_ORDER_*.
+  std::optional<bool> fits_kernel;
   std::vector<std::string> labels;
   bool drops_labels = false;
   const char* uniquify = nullptr;

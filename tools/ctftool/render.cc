@@ -1,8 +1,11 @@
 #include "render.h"
 
+#include "escape.h"
+#include "formats.h"
 #include "types.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace ctftool {
@@ -38,6 +41,47 @@ void print_position(uint64_t start, const Extent& extent) {
   print_line(" */");
 }
 
+std::string constant_of(const Enumerator& enumerator) {
+  if (enumerator.is_unsigned)
+    return enumerator.digits() + (enumerator.value < 0 ? "ULL" : "");
+  // C has no literal for the least value.
+  return enumerator.value == INT64_MIN ? std::to_string(INT64_MIN + 1) + " - 1"
+                                       : enumerator.digits();
+}
+
+/// By the position of the member that each is on.
+using DeclarationTags = std::multimap<long, Tag>;
+constexpr long on_the_whole = -1;
+
+void print_tags(const DeclarationTags& tags, long item) {
+  for (auto [next, end] = tags.equal_range(item); next != end; ++next)
+    if (const Tag& tag = next->second; tag.is_attribute)
+      print(" __attribute__((%s))", tag.text);
+    else
+      print(" __attribute__((btf_decl_tag(%s)))", c_string(tag.text).c_str());
+}
+
+bool print_section(const InputDict& dict, const Annotation& section) {
+  print("/* section %s, size %" PRIu64, c_string(section.name).c_str(), section.size);
+  auto entries = entries_of(dict.get(), section.id);
+  for (const auto& [id, size, offset] : entries) {
+    const std::optional<Annotation> entry = annotation_at(dict.get(), id);
+    putchar('\n');
+    print("     0x%lx %s: offset %zu, size %zu", id, c_string(entry ? entry->name : "").c_str(),
+          offset, size);
+  }
+  print_line(" */");
+  return dict.reached_end(entries);
+}
+
+void print_tag_record(const Annotation& tag) {
+  print("/* %s %s%s on ", annotation_kind_name(tag.kind), tag.is_attribute ? "attribute " : "",
+        c_string(tag.name).c_str());
+  if (tag.item != on_the_whole)
+    print("item %ld of ", tag.item);
+  print_line("0x%lx */", tag.type);
+}
+
 /// Prints one type, its subject.
 class Renderer {
 public:
@@ -55,6 +99,7 @@ public:
     } else if (kind == CTF_K_TYPEDEF) {
       print("typedef ");
       print_named(ctf_type_reference(dict_, subject_), name);
+      print_tags(tags_on(subject_), on_the_whole);
     } else {
       print_declaration(subject_, kind == CTF_K_FUNCTION ? name : "");
     }
@@ -63,6 +108,25 @@ public:
 
   void print_object(const char* name) {
     print_named(subject_, name);
+    end_with_size();
+  }
+
+  /// The subject is its type. `section` may be null.
+  void print_declared(const Annotation& declared, const char* section) {
+    const int linkage = ctf_ext_type_linkage(dict_, declared.id);
+    if (linkage == CTF_EXT_LINKAGE_STATIC || linkage == CTF_EXT_LINKAGE_EXTERN)
+      print("%s ", linkage_name(dict_, declared.id));
+    if (declared.kind == CTF_EXT_K_FUNC_LINKAGE) {
+      print_declaration(declared.id, declared.name);
+    } else {
+      if (subject_ == 0 && linkage == CTF_EXT_LINKAGE_EXTERN)
+        print("void %s", declared.name);
+      else
+        print_named(subject_, declared.name);
+      print_tags(tags_on(declared.id), on_the_whole);
+    }
+    if (section)
+      print(" __attribute__((section(%s)))", c_string(section).c_str());
     end_with_size();
   }
 
@@ -77,6 +141,7 @@ private:
     uint64_t end; ///< Of the members so far.
     bool is_end_known;
     int error; ///< What cut the members short. Those before it are still printed.
+    DeclarationTags tags;
   };
 
   [[noreturn]] void give_up(const std::string& reason) const {
@@ -93,6 +158,19 @@ private:
     return name;
   }
 
+  DeclarationTags tags_on(ctf_id_t id) const {
+    DeclarationTags found;
+    if (!is_btf(dict_))
+      return found;
+    auto tags = tags_of(dict_, id);
+    for (const Tag& tag : tags)
+      if (tag.kind == CTF_EXT_K_DECL_TAG)
+        found.emplace(tag.item, tag);
+    if (tags.error())
+      give_up(tags.error());
+    return found;
+  }
+
   bool is_untagged(ctf_id_t type) const {
     const char* tag = ctf_type_name_raw(dict_, type);
     return tag && !*tag && has_body(ctf_ext_type_kind_unsliced(dict_, type));
@@ -107,10 +185,13 @@ private:
   }
 
   void print_declaration(ctf_id_t type, const char* name) const {
-    if (const Malloced<char> text{ctf_ext_type_declaration(dict_, type, name)})
+    // BTF has a void of its own here, and leaves 0 for what the compiler could not describe.
+    const bool is_undescribed = type == 0 && is_btf(dict_);
+    if (const Malloced<char> text{
+            is_undescribed ? nullptr : ctf_ext_annotated_declaration(dict_, type, name)})
       print("%s", text.get());
-    else if (ctf_errno(dict_) == ECTF_NONREPRESENTABLE)
-      print("/* a type that CTF cannot describe */ %s", name);
+    else if (is_undescribed || ctf_errno(dict_) == ECTF_NONREPRESENTABLE)
+      print("/* a type that %s cannot describe */ %s", title_of_from(format_of(dict_).from), name);
     else
       give_up(ctf_errno(dict_));
   }
@@ -151,7 +232,9 @@ private:
     }
     if (!open_types_.insert(type).second)
       give_up("its definition loops");
-    open_.push_back({type, {}, 0, base, base, true, 0});
+    open_.push_back({type, {}, 0, base, base, true, 0, tags_on(type)});
+    if (depth() > 1) // Each tag is as much to print as a line.
+      nested_lines_ += open_.back().tags.size();
     auto members = members_of(dict_, type);
     for (const Member& member : members)
       open_.back().members.push_back(member);
@@ -161,9 +244,9 @@ private:
 
   void print_enumerators(ctf_id_t type) {
     auto enumerators = enumerators_of(dict_, type);
-    for (const auto& [name, value] : enumerators) {
+    for (const Enumerator& enumerator : enumerators) {
       start_line(depth() + 1);
-      print_line("%s = %d,", name, value);
+      print_line("%s = %s,", enumerator.name, constant_of(enumerator).c_str());
     }
     if (enumerators.error())
       give_up(enumerators.error());
@@ -186,11 +269,12 @@ private:
 
   void finish_member() {
     OpenBody& body = open_.back();
-    const Member& member = body.members[body.next++];
+    const Member& member = body.members[body.next];
     const Extent extent = extent_of(dict_, member.type);
     const uint64_t start = body.base + member.bit_offset + extent.first_bit;
     if (is_untagged(member.type))
       print_after_body(member.name);
+    print_tags(body.tags, static_cast<long>(body.next++));
     print_position(start, extent);
     body.is_end_known = extent.is_known && (body.is_end_known || start > body.base);
     body.end = std::max(body.end, start + extent.bits);
@@ -203,8 +287,9 @@ private:
     if (body.is_end_known)
       print_gap("padding", body.end, body.base + extent_of(dict_, body.type).bits, depth());
     open_types_.erase(body.type);
+    print("%*s}", (depth() - 1) * 2, "");
+    print_tags(body.tags, on_the_whole);
     open_.pop_back();
-    print("%*s}", depth() * 2, "");
     if (!open_.empty())
       finish_member();
   }
@@ -237,6 +322,22 @@ bool render_type(const InputDict& dict, ctf_id_t type) {
 
 bool render_object(const InputDict& dict, const char* name, ctf_id_t type) {
   return succeeds([&] { Renderer(dict, type).print_object(name); });
+}
+
+bool render_annotation(const InputDict& dict, const Annotations& all,
+                       const Annotation& annotation) {
+  if (annotation.is_declaration())
+    return succeeds([&] {
+      Renderer(dict, annotation.type).print_declared(annotation, all.section_of(annotation.id));
+    });
+  if (annotation.kind == CTF_EXT_K_DATASEC)
+    return print_section(dict, annotation);
+  if (annotation.is_tag())
+    print_tag_record(annotation);
+  else
+    print_line("/* a record of kind %d, called %s */", annotation.kind,
+               c_string(annotation.name).c_str());
+  return true;
 }
 
 } // namespace ctftool

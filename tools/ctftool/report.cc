@@ -58,6 +58,13 @@ void report_queued(Place place, ctf_dict_t* dict) noexcept {
     put_message(place, is_warning ? Severity::warning : Severity::error, text.get());
 }
 
+void discard_queued(ctf_dict_t* dict) {
+  Cursor cursor;
+  int code = 0;
+  while (Malloced<char>(ctf_errwarning_next(dict, cursor.get(), nullptr, &code))) {
+  }
+}
+
 void report_library_error(Place place, ctf_dict_t* dict, int code) {
   if (dict)
     report_queued(place, dict);

@@ -23,6 +23,8 @@ void report_out_of_memory() noexcept;
 /// Passes on the messages queued on dict, or those of failed opens if it is null.
 void report_queued(Place place, ctf_dict_t* dict) noexcept;
 
+void discard_queued(ctf_dict_t* dict);
+
 /// Reports a library error after the messages that explain it. dict may be null.
 void report_library_error(Place place, ctf_dict_t* dict, int code);
 

@@ -1,5 +1,6 @@
 // ctftool show: everything that has a given name.
 #include "commands.h"
+#include "formats.h"
 #include "render.h"
 
 #include <set>
@@ -29,26 +30,87 @@ Viewers viewers_of(const Input& input) {
   return viewers;
 }
 
+/// Finds the wanted names in a BTF dict, in one pass. The library's lookups give only the first
+/// function of a name, and no enumerator that is too wide for an int.
+class BtfNames {
+public:
+  struct Matches {
+    std::vector<Annotation> annotations;
+    std::vector<ctf_id_t> enums;
+  };
+
+  BtfNames(const InputDict& dict, std::span<const std::string> wanted) : all_(dict.get()) {
+    for (const std::string& name : wanted)
+      matches_[name];
+    for (const Annotation& annotation : all_)
+      if (annotation.is_declaration() || annotation.kind == CTF_EXT_K_DATASEC)
+        if (Matches* matches = matches_if_wanted(annotation.name))
+          matches->annotations.push_back(annotation);
+    for (const ListedType& type : types_of(dict.get()))
+      if (ctf_ext_type_kind_unsliced(dict.get(), type.id) == CTF_K_ENUM)
+        for (const Enumerator& enumerator : enumerators_of(dict.get(), type.id))
+          if (Matches* matches = matches_if_wanted(enumerator.name))
+            matches->enums.push_back(type.id);
+  }
+
+  const Annotations& annotations() const { return all_; }
+  const Matches& called(const char* name) const { return matches_.at(name); }
+
+private:
+  Matches* matches_if_wanted(const char* name) {
+    const auto found = *name ? matches_.find(name) : matches_.end();
+    return found != matches_.end() ? &found->second : nullptr;
+  }
+
+  Annotations all_;
+  std::unordered_map<std::string_view, Matches> matches_;
+};
+
+/// A dict in which to look for variables and functions.
+struct Scope {
+  const InputDict* dict;
+  std::optional<BtfNames> btf;
+};
+
+std::vector<Scope> scopes_of(const Input& input, std::span<const std::string> wanted) {
+  std::vector<Scope> scopes;
+  if (input.parent())
+    scopes.push_back({input.parent(), {}});
+  for (const InputDict& dict : input.dicts())
+    scopes.push_back({&dict, {}});
+  for (auto& [dict, btf] : scopes)
+    if (is_btf(dict->get()))
+      btf.emplace(*dict, wanted);
+  return scopes;
+}
+
 /// Prints what has one name.
 class Search {
 public:
-  Search(const Input& input, const Viewers& viewers, const char* name)
-      : input_(input), viewers_(viewers), name_(name) {}
+  Search(const Input& input, const Viewers& viewers, std::span<const Scope> scopes,
+         const char* name)
+      : input_(input), viewers_(viewers), scopes_(scopes), name_(name) {}
 
   /// Reports failure, and finding nothing.
   bool show_all() {
-    if (input_.parent())
-      show_object(*input_.parent());
-    for (const InputDict& dict : input_.dicts())
-      show_object(dict);
+    for (const auto& [dict, btf] : scopes_)
+      if (btf)
+        show_annotations(*dict, *btf);
+      else
+        show_object(*dict);
     for (ctf_archive_t* archive : {input_.parent_archive(), input_.archive()})
       if (archive) {
         show_types(archive, Lookup::by_name);
         show_types(archive, Lookup::by_enumerator);
       }
+    for (const auto& [dict, btf] : scopes_)
+      if (btf)
+        for (const ctf_id_t type : btf->called(name_).enums)
+          show_type(dict->get(), type);
     if (!has_output_)
-      report_error(input_.path(), "no type, variable, function or enumerator is called '%s'",
-                   name_);
+      report_error(
+          input_.path(), "no type, variable, function or enumerator is called '%s'%s", name_,
+          input_.dicts().front().outline() ? "; for those of its base, give --parent" : "");
     return has_output_ && ok_;
   }
 
@@ -79,6 +141,13 @@ private:
     ok_ &= render_object(dict, name_, type);
   }
 
+  void show_annotations(const InputDict& dict, const BtfNames& names) {
+    for (const Annotation& annotation : names.called(name_).annotations) {
+      begin_match(dict);
+      ok_ &= render_annotation(dict, names.annotations(), annotation);
+    }
+  }
+
   void show_types(ctf_archive_t* archive, Lookup lookup) {
     auto found = types_called(archive, name_, lookup);
     for (const auto& [dict, type] : found)
@@ -104,6 +173,7 @@ private:
 
   const Input& input_;
   const Viewers& viewers_;
+  std::span<const Scope> scopes_;
   const char* name_;
   /// Several dicts can lead to one type.
   std::set<std::pair<ctf_dict_t*, ctf_id_t>> shown_;
@@ -114,17 +184,22 @@ private:
 } // namespace
 
 bool run_show(const Options& options) {
-  const Input input(options.operands.front().c_str(), options);
+  Parents parents(options);
+  const Input input(options.operands.front().c_str(), options, parents);
   input.warn_of_unknown_compiler();
   bool ok = input.is_complete();
   if (input.dicts().empty())
     return ok;
   const Viewers viewers = viewers_of(input);
+  const std::span<const std::string> names = std::span(options.operands).subspan(1);
+  const std::vector<Scope> scopes = scopes_of(input, names);
+  for (const auto& [dict, btf] : scopes)
+    ok &= !btf || dict->reached_end(btf->annotations());
   bool follows_output = false;
-  for (const std::string& name : std::span(options.operands).subspan(1)) {
+  for (const std::string& name : names) {
     if (follows_output)
       putchar('\n');
-    Search search(input, viewers, name.c_str());
+    Search search(input, viewers, scopes, name.c_str());
     ok &= search.show_all();
     follows_output = search.has_output();
   }

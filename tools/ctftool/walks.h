@@ -9,6 +9,7 @@
 #include "handles.h"
 
 #include <array>
+#include <string>
 #include <vector>
 
 namespace ctftool {
@@ -87,12 +88,19 @@ inline auto members_of(ctf_dict_t* dict, ctf_id_t type) {
 
 struct Enumerator {
   const char* name;
-  int value;
+  int64_t value;
+  bool is_unsigned; ///< The value is then that of a uint64_t.
+
+  std::string digits() const {
+    return is_unsigned ? std::to_string(static_cast<uint64_t>(value)) : std::to_string(value);
+  }
 };
 
 inline auto enumerators_of(ctf_dict_t* dict, ctf_id_t type) {
   return walk_dict<Enumerator>(dict, [=](ctf_next_t** it, Enumerator& enumerator) {
-    enumerator.name = ctf_enum_next(dict, type, it, &enumerator.value);
+    if (!*it)
+      enumerator.is_unsigned = ctf_ext_enum_unsigned(dict, type) == 1;
+    enumerator.name = ctf_ext_enum_next(dict, type, it, &enumerator.value);
     return enumerator.name != nullptr;
   });
 }

@@ -1,0 +1,142 @@
+#include "parents.h"
+
+#include "formats.h"
+#include "open.h"
+#include "walks.h"
+
+#include <cerrno>
+
+namespace ctftool {
+namespace {
+
+/// Unlike ctf_dict_open, gives the same handle as lookups across the archive do.
+Dict shared_parent(ctf_archive_t* archive, const char* path) {
+  auto members = dicts_of(archive);
+  for (NamedDict& member : members)
+    if (std::string_view(member.name) == ".ctf")
+      return std::move(member.dict);
+  fail_in_library(path, nullptr, members.error() ? members.error() : ECTF_ARNNAME);
+}
+
+bool has_label(ctf_dict_t* dict, const char* name) {
+  ctf_lblinfo_t info;
+  return ctf_label_info(dict, name, &info) == 0;
+}
+
+std::optional<std::string> base_in_directory_of(std::string_view path) {
+  const std::string base = std::string(path.substr(0, path.rfind('/') + 1)) + "vmlinux";
+  return access(base.c_str(), F_OK) == 0 ? std::optional(base) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::string> base_beside(const char* path) {
+  if (is_standard_input(path))
+    return std::nullopt;
+  const std::optional<std::string> named = base_in_directory_of(path);
+  const Malloced<char> target(realpath(path, nullptr));
+  const std::optional<std::string> real = target ? base_in_directory_of(target.get()) : named;
+  // Messages keep to the user's spelling where they can.
+  return !real || (named && is_same_file(named->c_str(), real->c_str())) ? named : real;
+}
+
+void apply_model(ctf_dict_t* dict, const Options& options) {
+  if (!options.model)
+    return;
+  ctf_setmodel(dict, *options.model);
+  if (ctf_dict_t* parent = ctf_parent_dict(dict))
+    ctf_setmodel(parent, *options.model);
+}
+
+void import_parent(ctf_dict_t* dict, Place place, ctf_dict_t* parent, const char* name) {
+  const char* label = ctf_ext_parent_label(dict);
+  if (label && *label && !has_label(parent, label))
+    report_warning(place, "made against the label '%s', which the parent lacks", label);
+  // A raw dict does not record its data model, so it takes the other's.
+  if (!ctf_ext_model_is_known(dict))
+    ctf_setmodel(dict, ctf_getmodel(parent));
+  else if (!ctf_ext_model_is_known(parent))
+    ctf_setmodel(parent, ctf_getmodel(dict));
+  if (ctf_import(dict, parent) == 0)
+    return;
+  const int code = ctf_errno(dict);
+  if (!is_btf(dict) || (code != EINVAL && code != ECTF_DMODEL))
+    fail_in_library(place, dict, code);
+  report_queued(place, dict);
+  fail(place, "%s is the wrong base%s; name the right one with --parent", name,
+       code == ECTF_DMODEL ? ", with pointers of another size" : "");
+}
+
+Parents::~Parents() {
+  for (const Parent& parent : opened_)
+    report_queued(parent.path, parent.dict.get());
+}
+
+const Parent* Parents::given() {
+  if (options_.parent && !given_)
+    given_ = &add(options_.parent, open_archive(options_.parent, options_.from));
+  return given_;
+}
+
+const Parent& Parents::to_uniquify_against(int from) {
+  const char* path = options_.uniquify;
+  if (const Parent* known = find(identity_of(path), from))
+    return *known;
+  Archive archive = open_if_present(path, from);
+  return add(path, archive ? std::move(archive) : open_archive(path, CTF_EXT_FROM_ANY));
+}
+
+const Parent* Parents::adopt(ctf_dict_t* dict, const char* path, Place place) {
+  const bool has_outline = ctf_ext_parent_is_outline(dict) == 1;
+  if (!ctf_parent_name(dict) || (ctf_parent_dict(dict) && !(has_outline && options_.parent)))
+    return nullptr;
+  if (!options_.parent && !is_btf(dict))
+    fail(place, "this is a child of '%s'; name that file with --parent", ctf_parent_name(dict));
+  const std::optional<std::string> file = options_.parent ? options_.parent : base_beside(path);
+  if (!file)
+    fail(place,
+         "this is split BTF, and there is no vmlinux beside it; name its base with --parent");
+  const Parent& parent = open_for_child(file->c_str(), format_of(dict).from, place);
+  import_parent(dict, place, parent.dict.get(), parent.path.c_str());
+  return &parent;
+}
+
+ctf_dict_t* Parents::shared_with_children(ctf_dict_t* dict, const char* path) const {
+  const Parent* same = is_btf(dict) ? find(identity_of(path), CTF_EXT_FROM_BTF) : nullptr;
+  return same ? same->dict.get() : dict;
+}
+
+void Parents::restore_models() const {
+  for (const Parent& parent : opened_)
+    ctf_setmodel(parent.dict.get(), parent.model);
+}
+
+const Parent* Parents::find(FileIdentity file, int from) const {
+  for (const Parent& parent : opened_)
+    if (parent.file == file && format_of(parent.dict.get()).from == from)
+      return &parent;
+  return nullptr;
+}
+
+const Parent& Parents::add(const char* path, Archive archive) {
+  Dict dict = shared_parent(archive.get(), path);
+  if (ctf_parent_name(dict.get()) && is_btf(dict.get()))
+    fail(path, "this is split BTF itself, so it cannot be a parent");
+  if (const char* name = ctf_parent_name(dict.get()))
+    fail(path, "this is a child of '%s', so it cannot be a parent", name);
+  apply_model(dict.get(), options_);
+  const int model = ctf_getmodel(dict.get());
+  opened_.push_back({path, identity_of(path), std::move(archive), std::move(dict), model});
+  return opened_.back();
+}
+
+const Parent& Parents::open_for_child(const char* path, int from, Place child) {
+  if (const Parent* known = find(identity_of(path), from))
+    return *known;
+  Archive archive = open_if_present(path, from);
+  if (!archive)
+    fail(child, "its parent must be %s too, and %s has none", title_of_from(from), path);
+  return add(path, std::move(archive));
+}
+
+} // namespace ctftool
