@@ -27,7 +27,9 @@ for line, complaint in {
     "check --json a": "check does not take --json",
     "link a": "needs -o",
     "link -o x --share some a": "unconflicted, duplicated",
-    "convert -o x --format stabs a": "gnu, sun, freebsd",
+    "convert -o x --format stabs a": "gnu, sun, freebsd, btf",
+    "dump --from dwarf a": "ctf, btf",
+    "link -o x --for-kernel a": "link does not take --for-kernel",
     "convert -o x --label l --no-labels a": "contradict",
     "convert -o x --uniquify p --parent p a": "only one",
 }.items():

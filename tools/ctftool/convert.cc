@@ -81,6 +81,9 @@ public:
     const Malloced<unsigned char> bytes(ctf_ext_write(dict_, &writing_, &size));
     if (!bytes)
       fail_in_library(place_, dict_, ctf_errno(dict_));
+    // The library warns that a distilled base is left behind, but the target keeps it.
+    if (ctf_ext_parent_is_outline(dict_) == 1)
+      discard_queued(dict_);
     report_queued(place_, dict_);
     if (writing_.parent)
       mind_base(writing_.parent, options_.uniquify);
