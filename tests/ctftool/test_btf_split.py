@@ -95,6 +95,7 @@ for options in [base], ["both.o", "--from", "ctf"]:
     checks.equal("first ID", split[0]["id"], len(inherited) + 1)
     checks.equal("left to the base", called(split, "ENUM", "sign"), [])
     checks.equal("its own", len(called(split, "VAR", "complex_number")), 1)
+fails(["convert", "--uniquify", base, "-o", "y", sample("gcc16-i386.o")], "pointers differ")
 said = errors_of("convert", "--format", "btf", "--uniquify", "first.o", "-o", "x", "second.o")
 has("a base without BTF", said, "its parent is not first.o")
 call("convert", "--format", "btf", "-o", "parent", "first.o")
@@ -116,6 +117,7 @@ checks.expect(".BTF.base" not in sections("rebased.o"), "the stale base is gone"
 (extra,) = called(records("rebased.o", base), "STRUCT", "extra")
 (bits,) = called(inherited, "STRUCT", "bits")
 checks.equal("rebased", extra["members"][0]["type_id"], bits["id"])
+has("link", errors_of("link", "-o", "x", "first.o", distilled), "distilled base", "merged")
 for options in [], ["--into", "first.o"], ["--into", distilled, "--for-kernel"]:
     has(options, errors_of("convert", *options, "-o", "x", distilled), "distilled base", "merged")
     whole = records("x")

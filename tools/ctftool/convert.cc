@@ -174,6 +174,10 @@ private:
     writing_.parent_label = options_.parent_label;
     if (options_.uniquify) {
       writing_.parent = parents_.to_uniquify_against(new_format().from).dict.get();
+      if (is_btf(new_format()) && ctf_ext_model_is_known(dict_) &&
+          ctf_ext_model_is_known(writing_.parent) &&
+          ctf_getmodel(dict_) != ctf_getmodel(writing_.parent))
+        fail(place_, "its pointers differ in size from those of %s", options_.uniquify);
       if (!writing_.parent_name && !is_btf(new_format()))
         writing_.parent_name = basename(options_.uniquify);
     } else if ((options_.parent_name || options_.parent_label) && !ctf_parent_name(dict_)) {
@@ -203,9 +207,7 @@ void write_merged(const std::deque<Input>& inputs, const Options& options, Paren
     for (const InputDict& dict : input.dicts()) {
       if (ctf_ext_model_is_known(dict.get()))
         model.require(input.path(), ctf_getmodel(dict.get()));
-      if (dict.outline())
-        report_warning(dict.place, "its distilled base, whose structs and enums are empty, is "
-                                   "merged in; name the real base with --parent");
+      warn_of_merged_outline(dict.get(), dict.place);
       const bool is_whole_file = !input.has_several_members();
       dicts.push_back(is_whole_file ? parents.shared_with_children(dict.get(), input.path())
                                     : dict.get());

@@ -8,7 +8,7 @@ namespace {
 
 constexpr const char* help_for_options = R"(
 Reading (a file may be a pipe, - for standard input, or gzip, xz or zstd data):
-      --from ctf|btf       read only that; a file with both otherwise gives its CTF
+      --from ctf|btf       read only that; a file with both gives CTF otherwise
   -p, --parent FILE        the parent of a child dict, or the base of split BTF,
                            which is otherwise the file vmlinux beside it
   -m, --member NAME        only this member of an archive (not for link)
@@ -26,7 +26,7 @@ convert:
       --format FORMAT      gnu, sun (version 2), freebsd (version 3) or btf
       --byte-order ORDER   little, big or host
       --for-kernel, --no-for-kernel
-                           fit BTF to what Linux loads; the default if not from BTF
+                           fit BTF to what Linux loads; default unless from BTF
       --label NAME[=ID]    label the types up to ID, or all; replaces old labels
       --no-labels          drop the labels
       --uniquify FILE      write a child of FILE, without the types that FILE has

@@ -31,6 +31,15 @@ size_t compression_threshold(std::optional<bool> compress) {
   return !compress ? that_of_ld : *compress ? 0 : SIZE_MAX;
 }
 
+/// A file's only dict is open already, so asking costs nothing.
+bool is_lone_btf(ctf_archive_t* archive) {
+  int code = 0;
+  const Dict dict(ctf_archive_count(archive) == 1
+                      ? ctf_archive_next(archive, Cursor().get(), nullptr, 0, &code)
+                      : nullptr);
+  return dict && is_btf(dict.get());
+}
+
 class Link {
 public:
   explicit Link(const Options& options)
@@ -87,7 +96,7 @@ private:
     if (const int model = ctf_ext_arc_file_model(archive.get()))
       require_model(path, model);
     // Opening a dict of every input here would undo the library's parallelism.
-    if (options_.parent || !model_ || base_beside(path))
+    if (options_.parent || !model_ || is_lone_btf(archive.get()))
       prepare_first_dict(archive.get(), path);
     if (ctf_link_add_ctf(output_.get(), archive.get(), path) != 0)
       fail_in_output();
@@ -107,6 +116,7 @@ private:
     model_ = model_.value_or(ctf_getmodel(dict.get()));
     if (!is_adopted)
       throw Reported();
+    warn_of_merged_outline(dict.get(), path);
   }
 
   void add_mapping(const std::string& mapping, const std::set<std::string_view>& paths) const {
@@ -136,12 +146,8 @@ private:
                       (dynamic ? 0 : CTF_LINK_NO_FILTER_REPORTED_SYMS) |
                       (options_.omits_variables ? CTF_LINK_OMIT_VARIABLES_SECTION : 0);
     progress_.show("deduplicating %zu input%s", added_, plural(added_));
-    if (ctf_link(output_.get(), flags) < 0) {
-      if (ctf_errno(output_.get()) != ECTF_NOPARENT)
-        fail_in_output();
-      report_library_error(options_.output, output_.get(), ECTF_NOPARENT);
-      fail(options_.output, "an input is a child or split BTF; name its parent with --parent");
-    }
+    if (ctf_link(output_.get(), flags) < 0)
+      fail_in_output();
     if (target_)
       warn_of_unknown_order(output_.get(), options_.output);
     if (dynamic)
