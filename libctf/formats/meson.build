@@ -12,6 +12,7 @@ format_sources = files(
   'btf/plan.cc',
   'btf/read.cc',
   'btf/rebase.cc',
+  'btf/records.cc',
   'btf/split.cc',
   'btf/types.cc',
   'btf/write.cc',

@@ -33,9 +33,10 @@ public:
   const Details& details() const;
 
   void set(TypeIndex type, Flag flag, bool value = true);
-  /// For a reader's loop: after `expect(count)`, `raise` can flag any type below that.
+  /// For a reader's loop: after `expect(count)`, it can set the flags of any type below that.
   void expect(size_t count) { flags_.resize(count); }
-  void raise(TypeIndex type, Flag flag) { flags_[type] |= bit_of(flag); }
+  std::span<uint8_t> flags_from(TypeIndex type) { return std::span(flags_).subspan(type.value); }
+  static constexpr uint8_t bit_of(Flag flag) { return 1U << static_cast<unsigned>(flag); }
 
   /// A dict's details are either all added or all deferred.
   void add(TypeIndex type, const Detail& detail) { details_.add(type, detail); }
@@ -44,7 +45,6 @@ public:
   void copy(TypeIndex type, const Facts& source, TypeIndex source_type);
 
 private:
-  static constexpr uint8_t bit_of(Flag flag) { return 1U << static_cast<unsigned>(flag); }
   uint8_t flags_of(TypeIndex type) const { return type.value < flags_.size() ? flags_[type] : 0; }
   void set_flags(TypeIndex type, uint8_t flags);
 

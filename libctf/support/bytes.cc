@@ -5,7 +5,6 @@
 namespace ctf {
 
 void* allocate(size_t size) {
-  constexpr size_t huge_page = size_t{2} << 20;
   // A huge page for the remainder would waste a megabyte on average.
   const size_t huge_bytes = size <= PTRDIFF_MAX ? size / huge_page * huge_page : 0;
   auto* memory = static_cast<std::byte*>(

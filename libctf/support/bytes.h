@@ -57,6 +57,14 @@ struct FreeDeleter {
 /// at once or in huge pages: faulting them in a page at a time would cost more than the filling.
 void* allocate(size_t size);
 
+inline constexpr size_t huge_page = size_t{2} << 20;
+
+/// A size for a block of which the start will be filled, and an unknown part left untouched. A huge
+/// page is quicker to get than an eighth of it in small ones.
+constexpr size_t in_huge_pages(size_t size) {
+  return size < huge_page / 4 ? size : round_up(size, huge_page);
+}
+
 template <class T> struct EagerAllocator {
   using value_type = T;
   EagerAllocator() = default;
