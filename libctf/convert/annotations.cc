@@ -2,90 +2,98 @@
 
 namespace ctf {
 
-MergedAnnotations::MergedAnnotations(const Classification& all, const MergedIds& ids, size_t types)
-    : all_(all), ids_(ids), types_(types) {
-  Table<Source> declarations;
-  // These cite the declarations.
-  Table<Source> others;
-  for (uint32_t number = 0; number < all.inputs.size(); ++number) {
-    const Dict& dict = *all.inputs[number].dict;
+MergedAnnotations::MergedAnnotations(const TypeGraph& graph, Arena& texts)
+    : graph_(graph), texts_(texts), targets_(graph.inputs().size()) {
+  size_t expected = 0;
+  for (const Input& input : graph.inputs())
+    if (input.dict->is_annotated())
+      for (const std::vector<InputBinding>& bindings : input.bindings)
+        expected += bindings.size();
+  table_.reserve(expected);
+  facts_.reserve(expected);
+  starts_.reserve(expected + 1);
+
+  // These cite the declarations, so they come last.
+  std::vector<std::pair<uint32_t, Type>> others;
+  for (uint32_t input = 0; input < targets_.size(); ++input) {
+    const Dict& dict = *graph.inputs()[input].dict;
     if (!dict.is_annotated())
       continue;
+    targets_[input].resize(dict.types().size());
     for (const Type type : dict.own_types()) {
-      if (!type.is_annotation())
+      if (!type.has(Flag::unlisted) || !type.is_annotation())
         continue;
       const Detail& head = type.annotation();
       if (head.declares())
-        declarations.push_back({number, type.index});
+        add(input, type);
       else if (head.role == Role::section || (head.role == Role::declaration_tag && head.value))
-        others.push_back({number, type.index});
+        others.emplace_back(input, type);
       else
         drops_unknown_ |= head.role != Role::declaration_tag && head.role != Role::type_tag;
     }
   }
-  table_.reserve(declarations.size() + others.size());
-  for (const Table<Source>* sources : {&declarations, &others})
-    for (const Source source : *sources)
-      add(source);
+  for (const auto& [input, type] : others)
+    add(input, type);
 }
 
-TypeId MergedAnnotations::merged_id(Source citer, TypeId id) const {
-  if (!id)
-    return id;
-  const Type type = or_fail(dict_of(citer).find(id));
-  return ids_[all_.owner_of(citer.input, type)][type.index];
+std::span<const MergedAnnotations::Fact> MergedAnnotations::facts_of(Target target) const {
+  const size_t number = target - graph_.size();
+  return {facts_.data() + starts_[number], facts_.data() + starts_[number + 1]};
 }
 
-uint32_t MergedAnnotations::hash_of(Source source) const {
+void MergedAnnotations::add(uint32_t input, Type annotation) {
+  const Dict& dict = *annotation.owner;
   uint64_t hash = 0;
-  for (const Detail& detail : details_of(source)) {
-    const uint64_t place = uint64_t{merged_id(source, detail.type).value} << 32 | detail.item;
-    hash = hash_integer(hash_integer(hash + detail.value) + place) +
-           HashedName(dict_of(source).strings()[detail.name]).hash;
+  for (const Detail& detail : annotation.details()) {
+    Target target = 0;
+    if (detail.type) {
+      const Type cited = or_fail(dict.find(detail.type));
+      target = target_at(graph_.classification().owner_of(input, cited), cited.index);
+    }
+    const std::string_view name = dict.strings()[detail.name];
+    facts_.push_back({detail, target, name});
+    hash = hash_bytes(name.data(), name.size(),
+                      hash_integer(hash + detail.value) + (uint64_t{target} << 32 | detail.item));
   }
-  return hash;
-}
 
-bool MergedAnnotations::are_equal(Source one, Source other) const {
-  const auto meaning_in = [this](Source source) {
-    return [this, source](const Detail& detail) {
-      return std::tuple(detail.subject, detail.role, detail.is_attribute, detail.item, detail.value,
-                        merged_id(source, detail.type),
-                        std::string_view(dict_of(source).strings()[detail.name]));
-    };
+  const std::span<Fact> facts = std::span(facts_).subspan(starts_.back());
+  const auto meaning = [](const Fact& fact) {
+    const Detail& detail = fact.detail;
+    return std::tuple(detail.subject, detail.role, detail.is_attribute, detail.item, detail.value,
+                      fact.target, fact.name);
   };
-  return std::ranges::equal(details_of(one), details_of(other), {}, meaning_in(one),
-                            meaning_in(other));
-}
-
-void MergedAnnotations::add(Source source) {
-  Slot& slot = table_.claim(hash_of(source), [&](const Slot& held) {
-    return are_equal(distinct_[held.ordinal - 1], source);
+  Slot& slot = table_.claim(hash, [&](const Slot& held) {
+    return std::ranges::equal(facts_of(held.target), facts, {}, meaning, meaning);
   });
-  if (!slot.used()) {
-    if (types_ + distinct_.size() >= wide_ids.capacity())
+  if (slot.used()) {
+    facts_.resize(starts_.back());
+  } else {
+    if (graph_.size() + starts_.size() > wide_ids.capacity())
       fail(ECTF_FULL);
-    distinct_.push_back(source);
-    slot.ordinal = distinct_.size();
+    slot.target = graph_.size() + starts_.size() - 1;
+    starts_.push_back(facts_.size());
+    for (Fact& fact : facts)
+      fact.name = {texts_.keep(fact.name), fact.name.size()};
   }
-  ids_[source.input][source.index] = wide_ids.id_at(TypeIndex(types_ + slot.ordinal - 1));
+  targets_[input][annotation.index] = slot.target;
 }
 
-void MergedAnnotations::append_to(Extension& out, Arena& texts) const {
-  assert(out.records.size() == types_);
-  out.records.reserve(types_ + distinct_.size());
-  for (const Source source : distinct_) {
-    const TypeIndex index(out.records.size());
-    out.records.push_back(annotation_record());
+void MergedAnnotations::append_to(Extension& out, std::span<const TypeId> ids) const {
+  const size_t types = out.records.size();
+  const size_t count = starts_.size() - 1;
+  if (count == 0)
+    return;
+  out.records.resize(types + count, annotation_record());
+  out.names.reserve(out.names.size() + facts_.size());
+  out.facts.expect(types + count);
+  for (size_t number = 0; number < count; ++number) {
+    const TypeIndex index(types + number);
     out.facts.set(index, Flag::unlisted);
-    for (Detail detail : details_of(source)) {
-      detail.type = merged_id(source, detail.type);
-      if (const char* name = dict_of(source).strings()[detail.name]; *name) {
-        detail.name = Strings::added_ref(out.names.size());
-        out.names.push_back(texts.keep(name));
-      } else {
-        detail.name = {};
-      }
+    for (auto [detail, target, name] : facts_of(graph_.size() + number)) {
+      detail.type = id_for(target, ids, types);
+      detail.name = name.empty() ? StringRef() : Strings::added_ref(out.names.size());
+      if (!name.empty())
+        out.names.push_back(name.data());
       out.facts.add(index, detail);
     }
   }

@@ -3,6 +3,7 @@
 #include "convert/annotations.h"
 #include "dedup/array_order.h"
 #include "dedup/graph_output.h"
+#include "query/claims.h"
 #include "query/labels.h"
 #include "support/parallel.h"
 
@@ -20,9 +21,9 @@ struct MergeNotes final : Attachment {
   /// The first is unused, so that no range starts at 0.
   Table<TypeId> ids{TypeId()};
   /// Those of all the sources, under the new IDs.
-  std::vector<Claim> claims;
-  /// The names of the claims and the annotations.
+  Table<Claim> claims;
   Arena texts;
+  Arena annotation_texts;
   /// How many bindings the merge itself made.
   ByBindingKind<size_t> binding_counts{};
 };
@@ -177,21 +178,19 @@ void warn_of_losses(std::span<const Input> inputs, MessageQueue& messages) {
                   count);
 }
 
-MergedIds map_inputs(const TypeGraph& graph, std::span<const TypeId> ids,
-                     const CommonArrayOrder& order, MergeNotes& notes) {
-  MergedIds by_input(graph.inputs().size());
+void map_inputs(const TypeGraph& graph, std::span<const TypeId> ids, const CommonArrayOrder& order,
+                const MergedAnnotations& annotations, size_t type_count, MergeNotes& notes) {
   size_t total = 0;
   for (const Input& input : graph.inputs())
     total += input.classes.size();
   notes.ids.reserve(total + 1);
-  for (size_t number = 0; const Input& input : graph.inputs()) {
+  for (uint32_t number = 0; const Input& input : graph.inputs()) {
     const Dict& source = order.source_of(*input.dict);
     notes.ranges[source.identity()] = {notes.ids.size(), source.types().size()};
     for (const Type type : input.dict->own_types())
-      notes.ids.push_back(ids[graph.node_at(input, type.index)]);
-    by_input[number++] = std::span(notes.ids).last(input.classes.size());
+      notes.ids.push_back(annotations.id_of(number, type.index, ids, type_count));
+    ++number;
   }
-  return by_input;
 }
 
 /// With annotations, the result is taken for a dict of the format that has them.
@@ -213,16 +212,37 @@ void keep_claims(const TypeGraph& graph, std::span<const TypeId> ids, const Dict
                  MergeNotes& notes) {
   const char* file = nullptr;
   const char* kept_file = nullptr;
-  for (uint32_t number = 0; number < graph.inputs().size(); ++number)
-    for (Claim claim : *graph.inputs()[number].claims) {
-      if (std::exchange(file, claim.file) != claim.file)
-        kept_file = file ? notes.texts.keep(file) : nullptr;
-      claim.name = notes.texts.keep(claim.name);
-      claim.type = ids[graph.current(graph.classification().class_of({number, claim.type}))];
-      claim.dict = &merged;
-      claim.file = kept_file;
-      notes.claims.push_back(claim);
+  const auto keep = [&](Claim claim, ClassId type) {
+    if (std::exchange(file, claim.file) != claim.file)
+      kept_file = file ? notes.texts.keep(file) : nullptr;
+    claim.type = ids[graph.current(type)];
+    claim.dict = &merged;
+    claim.file = kept_file;
+    notes.claims.push_back(claim);
+  };
+  size_t expected = 0;
+  for (const Input& input : graph.inputs())
+    for (const std::vector<InputBinding>& bindings : input.bindings)
+      expected += bindings.size();
+  notes.claims.reserve(expected);
+
+  // A dict that is given twice has its claims once.
+  IntegerMap<uint32_t, bool> is_seen;
+  for (uint32_t number = 0; number < graph.inputs().size(); ++number) {
+    const Input& input = graph.inputs()[number];
+    std::vector<Claim> variables;
+    // Without a symbol table, its entries are all that is known. Their names stay as they are.
+    if (!input.claims && !std::exchange(is_seen[input.dict->identity()], true)) {
+      for (const BindingKind kind : {BindingKind::object, BindingKind::function})
+        for (const InputBinding& entry : input.bindings[kind])
+          keep({{entry.name, {}, entry.linkage}, kind, nullptr, input.cu_name}, entry.type);
+      add_claims_of_variables(*input.dict, variables);
     }
+    for (Claim claim : input.claims ? *input.claims : variables) {
+      claim.name = notes.texts.keep(claim.name);
+      keep(claim, graph.classification().class_of({number, claim.type}));
+    }
+  }
 }
 
 } // namespace
@@ -236,38 +256,43 @@ DictRef merge(std::span<Dict* const> sources) {
   DictRef merged = DictRef::create(std::move(parts));
 
   CommonArrayOrder order(sources, false, merged->messages());
-  TypeGraph graph(as_sources(sources, order), {.compares_details = true, .needs_claims = true});
+  TypeGraph graph(as_sources(sources, order), {.compares_details = true, .claims_variables = true});
   Table<PlacedType> types;
   Table<TypeId> ids(graph.size());
-  for (const NodeId id : graph.in_order()) {
-    ids[id] = wide_ids.id_at(TypeIndex(types.size()));
-    types.push_back({id, graph[id].is_root});
-  }
-  const auto id_of = [&](NodeId id) { return ids[id]; };
-  auto notes = std::make_unique<MergeNotes>();
-  Extension extension;
   PlannedBindings bindings;
-  MergedIds by_input;
   std::optional<MergedAnnotations> annotations;
-  parallel_for(3, graph.workers(), [&](unsigned, size_t task) {
-    if (task == 0) {
-      RootChooser(graph).choose(types);
-      extension = make_extension(graph, types, 0, id_of);
-    } else if (task == 1) {
-      bindings = gather_bindings(graph, merged->messages());
-      for (const BindingKind kind : binding_kinds)
-        notes->binding_counts[kind] = bindings[kind].size();
-      keep_claims(graph, ids, *merged, *notes);
-    } else {
-      by_input = map_inputs(graph, ids, order, *notes);
-      annotations.emplace(graph.classification(), by_input, types.size());
-    }
-  });
+  auto notes = std::make_unique<MergeNotes>();
+  side_by_side(
+      graph.workers(),
+      [&] {
+        for (const NodeId id : graph.in_order()) {
+          ids[id] = wide_ids.id_at(TypeIndex(types.size()));
+          types.push_back({id, graph[id].is_root});
+        }
+        RootChooser(graph).choose(types);
+      },
+      [&] {
+        bindings = gather_bindings(graph, merged->messages());
+        annotations.emplace(graph, notes->annotation_texts);
+      });
   warn_of_losses(graph.inputs(), merged->messages());
   annotations->warn_of_losses(merged->messages());
 
-  annotations->append_to(extension, notes->texts);
+  const auto id_of = [&](NodeId id) { return ids[id]; };
+  Extension extension;
+  side_by_side(
+      graph.workers(),
+      [&] {
+        extension = make_extension(graph, types, 0, id_of);
+        annotations->append_to(extension, ids);
+      },
+      [&] {
+        map_inputs(graph, ids, order, *annotations, types.size(), *notes);
+        keep_claims(graph, ids, *merged, *notes);
+      });
   put_bindings(bindings, id_of, extension);
+  for (const BindingKind kind : binding_kinds)
+    notes->binding_counts[kind] = bindings[kind].size();
   merged->attached().merge_notes = std::move(notes);
   OutputFiller(graph.inputs(), graph.release_names())
       .fill(*merged, std::move(extension),
@@ -284,7 +309,7 @@ std::span<const Binding> bindings_added_by_caller(const Dict& dict, BindingKind 
 }
 
 std::vector<Claim> claims_of_merged(const Dict& merged, bool takes_variables) {
-  std::vector<Claim> claims = notes_of(merged)->claims;
+  std::vector<Claim> claims(notes_of(merged)->claims.begin(), notes_of(merged)->claims.end());
   for (const BindingKind kind : binding_kinds) {
     const bool is_variable = kind == BindingKind::variable;
     for (const Binding& later : bindings_added_by_caller(merged, kind))

@@ -4,9 +4,25 @@
 
 namespace ctf {
 
-ClassTable::ClassTable() {
-  constexpr size_t first_capacity = 256;
-  current_ = generations_.emplace_back(std::make_unique<Slots>(first_capacity)).get();
+namespace {
+
+/// Where most types are new, threads meet here all the time, and for much less than a sleep costs.
+std::unique_lock<std::mutex> lock_soon(std::mutex& mutex) {
+  constexpr unsigned most_tries = 200;
+  std::unique_lock lock(mutex, std::defer_lock);
+  for (unsigned tries = 0; tries < most_tries; ++tries)
+    if (lock.try_lock())
+      return lock;
+  lock.lock();
+  return lock;
+}
+
+} // namespace
+
+void ClassTable::make_room(size_t count) {
+  constexpr size_t least = 128;
+  keys_.reserve(count);
+  grow(2 * std::bit_ceil(std::max({count, keys_.size(), least})));
 }
 
 void ClassTable::place(Slots& slots, const ClassKey* key, uint32_t hash) {
@@ -19,23 +35,23 @@ void ClassTable::place(Slots& slots, const ClassKey* key, uint32_t hash) {
   slot.key.store(key, std::memory_order_release);
 }
 
-void ClassTable::grow() {
-  const Slots& old = *generations_.back();
-  auto slots = std::make_unique<Slots>(old.size() * 2);
-  for (const Slot& slot : old)
-    if (const ClassKey* key = slot.key.load(std::memory_order_relaxed))
-      place(*slots, key, slot.hash);
+void ClassTable::grow(size_t capacity) {
+  auto slots = std::make_unique<Slots>(capacity);
+  if (!generations_.empty())
+    for (const Slot& slot : *generations_.back())
+      if (const ClassKey* key = slot.key.load(std::memory_order_relaxed))
+        place(*slots, key, slot.hash);
   current_.store(generations_.emplace_back(std::move(slots)).get(), std::memory_order_release);
 }
 
 const ClassKey* ClassTable::insert(Bytes key, uint32_t hash, ClassId tag) {
-  const std::lock_guard lock(inserting_);
+  const auto lock = lock_soon(inserting_);
   if (const ClassKey* held = find(key, hash))
     return held;
   if (keys_.size() >= CTF_MAX_PTYPE || key.size() > UINT32_MAX)
     fail(ECTF_FULL);
   if (keys_.size() * 2 > generations_.back()->size())
-    grow();
+    grow(2 * generations_.back()->size());
 
   std::byte* memory = arena_.allocate(sizeof(ClassKey) + key.size(), alignof(ClassKey));
   const auto* added = new (memory)

@@ -41,7 +41,10 @@ struct ClassKey {
 /// use the table, and finding a key takes no lock.
 class ClassTable {
 public:
-  ClassTable();
+  ClassTable() { make_room(0); }
+
+  /// For that many keys. Only when no thread is using the table.
+  void make_room(size_t count);
 
   const ClassKey* find(Bytes key, uint32_t hash) const {
     const Slots& slots = *current_.load(std::memory_order_acquire);
@@ -78,7 +81,7 @@ private:
   using Slots = Table<Slot>;
 
   static void place(Slots& slots, const ClassKey* key, uint32_t hash);
-  void grow();
+  void grow(size_t capacity);
 
   std::atomic<const Slots*> current_;
   /// Apart, so that inserting does not evict the line that every search reads.

@@ -53,7 +53,7 @@ struct Input : SourceDict {
   /// The class of each of its own types; 0 for an annotation that no type cites.
   ByIndex<std::span<ClassId>> classes{};
   ByBindingKind<std::vector<InputBinding>> bindings{};
-  /// Its symbols, if a symbol table has told more of them or the rules ask for them.
+  /// Its symbols, if a symbol table has told more of them.
   std::optional<std::vector<Claim>> claims{};
   /// The parent's tags that it cites.
   std::vector<ClassId> parent_tags{};
@@ -119,8 +119,8 @@ struct ClassRules {
   bool reads_symbols = true;
   /// The details of annotated dicts are part of what a type is.
   bool compares_details = false;
-  /// Every input gets its claims, with those of its variables.
-  bool needs_claims = false;
+  /// The claims of an input include those of its variables.
+  bool claims_variables = false;
   /// If set, it tells which entries describe real symbols.
   const OutputSymbols* output_symbols = nullptr;
 };

@@ -537,8 +537,14 @@ std::vector<Input> with_parents(std::vector<SourceDict> sources) {
 Classification::Classification(std::vector<SourceDict> sources, const ClassRules& rules)
     : inputs(with_parents(std::move(sources))) {
   size_t types = 0;
-  for (const Input& input : inputs)
+  size_t most_types = 0;
+  for (const Input& input : inputs) {
     types += input.dict->types().size();
+    most_types = std::max(most_types, input.dict->types().size());
+  }
+  // One large input is seldom repeated by the others.
+  table.make_room(std::min(types, 2 * most_types));
+  names.make_room(most_types);
   constexpr size_t types_worth_a_thread = 20000;
   workers = workers_for(types, types_worth_a_thread);
   class_storage = Buffer(types * sizeof(ClassId));

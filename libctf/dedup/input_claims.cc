@@ -43,7 +43,7 @@ void find_claims(std::span<Input> inputs, const ClassRules& rules, unsigned work
   IntegerMap<uint64_t, Input*> input_of_dict;
   for (Input& input : inputs) {
     const Dict& dict = *input.dict;
-    if (!rules.needs_claims && !rules.output_symbols && !dict.symbols().exists())
+    if (!rules.output_symbols && !dict.symbols().exists())
       continue;
     input.claims.emplace();
     if (input_of_dict.find(key_of(&dict)))
@@ -57,7 +57,7 @@ void find_claims(std::span<Input> inputs, const ClassRules& rules, unsigned work
     families[family - 1].push_back(&dict);
   }
   parallel_for(families.size(), workers, [&](unsigned, size_t family) {
-    for (const Claim& claim : claims_of(families[family], rules.needs_claims))
+    for (const Claim& claim : claims_of(families[family], rules.claims_variables))
       input_of_dict.find(key_of(claim.dict))->claims->push_back(claim);
   });
   if (rules.output_symbols)

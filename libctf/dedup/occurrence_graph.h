@@ -22,9 +22,7 @@ public:
   };
   /// Nodes are numbered in an order that depends only on the inputs. The copies come last.
   bool is_copy(uint32_t node) const { return node >= originals_.size(); }
-  Original original_of(uint32_t node) const {
-    return originals_[is_copy(node) ? copies_[node - originals_.size()].original : node];
-  }
+  Original original_of(uint32_t node) const { return originals_[number_of_original(node)]; }
 
   struct Cohort {
     ClassId tag;
@@ -50,9 +48,22 @@ private:
     size_t end_of_targets;
   };
 
+  struct OriginalFacts {
+    ClassId type;
+    ClassId tag;
+    /// Among the targets of its input.
+    uint32_t first_target;
+    uint32_t end_of_targets;
+    uint32_t input;
+    bool is_short_way;
+    bool places_forwards;
+  };
+
+  uint32_t number_of_original(uint32_t node) const {
+    return is_copy(node) ? copies_[node - originals_.size()].original : node;
+  }
   void find_originals();
-  ClassId class_of(uint32_t original) const;
-  template <class Visit> void for_each_open_target(uint32_t original, Visit visit) const;
+  std::span<const uint32_t> open_targets_of(uint32_t original) const;
   void add_original(uint32_t original);
   uint32_t follow(uint32_t original, uint32_t& next_cohort);
   uint32_t copy(uint32_t original, std::span<const uint32_t> targets);
@@ -64,8 +75,9 @@ private:
   const Classification& all_;
   const Region& region_;
   Table<Original> originals_;
-  /// Where each input's originals start.
-  std::vector<uint32_t> starts_;
+  /// These two serve only while the graph is built.
+  Table<OriginalFacts> facts_;
+  std::vector<std::vector<uint32_t>> targets_by_input_;
   Table<Copy> copies_;
   Table<uint32_t> targets_of_copies_;
   /// A stack of the targets that follow has found.
@@ -73,7 +85,7 @@ private:
 
   Table<Cohort> cohorts_{Cohort{0}};
   /// For a tag, its cohort. For any other class, that of its first place.
-  IntegerMap<ClassId> first_cohorts_;
+  Table<uint32_t> first_cohorts_;
   Table<Membership> definitions_;
   Table<Membership> copied_forwards_;
   Table<uint32_t> cohorts_of_forwards_;

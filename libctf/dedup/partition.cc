@@ -1,22 +1,17 @@
 #include "dedup/partition.h"
 
-#include "support/flat_table.h"
-
+#include <algorithm>
 #include <cassert>
 
 namespace ctf {
 
-Partition::Partition(const LabelledGraph& graph)
-    : edges_into_(graph.size(),
-                  [&](auto put) {
-                    for (uint32_t node = 0; node < graph.size(); ++node)
-                      for (uint32_t field = 0; const uint32_t target : graph.targets_of(node))
-                        put(target, Edge{node, field++});
-                  }),
-      nodes_(graph.size()), places_(graph.size()) {
-  IntegerMap<uint64_t> ordinals;
+Partition::Partition(const LabelledGraph& graph) : nodes_(graph.size()), places_(graph.size()) {
+  uint32_t highest_label = 0;
+  for (uint32_t node = 0; node < graph.size(); ++node)
+    highest_label = std::max(highest_label, graph.label_of(node));
+  Table<uint32_t> ordinals(size_t{highest_label} + 1);
   for (uint32_t node = 0; node < graph.size(); ++node) {
-    uint32_t& ordinal = ordinals[uint64_t{graph.label_of(node)} + 1];
+    uint32_t& ordinal = ordinals[graph.label_of(node)];
     if (ordinal == 0) {
       blocks_.emplace_back();
       ordinal = blocks_.size();
@@ -29,6 +24,14 @@ Partition::Partition(const LabelledGraph& graph)
   }
   for (uint32_t node = 0; node < graph.size(); ++node)
     nodes_[places_[node].position += blocks_[block_of(node)].first] = node;
+
+  // A node that is alone in its block has nothing to be separated from.
+  edges_into_ = Lists<Edge>(graph.size(), [&](auto put) {
+    for (uint32_t node = 0; node < graph.size(); ++node)
+      if (nodes_of(block_of(node)).size() > 1)
+        for (uint32_t field = 0; const uint32_t target : graph.targets_of(node))
+          put(target, Edge{node, field++});
+  });
 }
 
 void Partition::refine() {

@@ -8,7 +8,7 @@
 
 namespace ctf {
 
-/// Nodes of one label must have the same number of edges.
+/// Nodes of one label must have the same number of edges. Labels are small numbers.
 class LabelledGraph {
 public:
   /// Its edges are those that are added before the next node.

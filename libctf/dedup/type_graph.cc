@@ -1,6 +1,7 @@
 #include "dedup/type_graph.h"
 
 #include "dedup/variants.h"
+#include "support/parallel.h"
 
 #include <numeric>
 
@@ -37,7 +38,7 @@ void TypeGraph::resolve_forwards(const Region& region) {
 void TypeGraph::take_variants(const Variants& variants, const Region& region,
                               std::span<const ClassId> split) {
   const OccurrenceGraph& graph = variants.graph();
-  IntegerMap<ClassId> counts_of_split;
+  Table<uint32_t> counts_of_split(size());
   for (const ClassId id : split)
     counts_of_split[id] = std::exchange(all_.classes[id].count, 0);
 
@@ -49,7 +50,7 @@ void TypeGraph::take_variants(const Variants& variants, const Region& region,
       all_.classes[of_class].count = 0;
       continue;
     }
-    const uint32_t count = counts_of_split.find(of_class);
+    const uint32_t count = counts_of_split[of_class];
     const auto [input, index] = graph.original_of(node);
     const Type type = inputs()[input].dict->at(index);
     NodeId& id = of_block[variants.block_of(node)];
@@ -70,33 +71,37 @@ void TypeGraph::take_variants(const Variants& variants, const Region& region,
     const uint32_t meant = variants.meaning_of(node);
     return graph.cohort_of(meant) != 0 ? graph.label_of(meant) : of_block[variants.block_of(meant)];
   };
-  std::vector<NodeId> targets;
-  for (const uint32_t node : first_nodes) {
-    targets.clear();
-    for (const uint32_t target : graph.targets_of(node))
-      targets.push_back(node_for(target));
-    take_targets(node_for(node), region, targets);
-  }
+  Table<NodeId> ids(graph.size());
   for (uint32_t node = 0; node < graph.size(); ++node) {
-    const NodeId id = node_for(node);
+    const NodeId id = ids[node] = node_for(node);
     if (graph.cohort_of(variants.meaning_of(node)) != 0)
       ++all_.classes[id].count;
     if (const auto [input, index] = graph.original_of(node); !graph.is_copy(node))
       all_.inputs[input].classes[index] = id;
   }
-  all_.update_bindings([&](ClassId type) { return region.has(type); });
+  side_by_side(
+      workers(),
+      [&] {
+        std::vector<NodeId> targets;
+        for (const uint32_t node : first_nodes) {
+          targets.clear();
+          for (const uint32_t target : graph.targets_of(node))
+            targets.push_back(ids[target]);
+          take_targets(ids[node], region, targets);
+        }
+      },
+      [&] { all_.update_bindings([&](ClassId type) { return region.has(type); }); });
 }
 
 void TypeGraph::take_targets(NodeId id, const Region& region,
                              std::span<const NodeId> open_targets) {
   const Record key = (*this)[id].record();
-  std::vector<NodeId> targets;
   const NodeId* next = open_targets.data();
+  set_targets(id, {});
   key.for_each_id_field([&](size_t field) {
     const ClassId cited = Citation{key.word(field)}.target();
-    targets.push_back(region.is_open(cited) ? *next++ : cited);
+    edges_.push_back(region.is_open(cited) ? *next++ : cited);
   });
-  set_targets(id, targets);
 }
 
 NodeId TypeGraph::add_variant(NodeId like) {

@@ -3,7 +3,8 @@
 namespace ctf {
 
 Variants::Variants(const Classification& all, const Region& region)
-    : graph_(all, region), partition_(graph_), is_torn_(graph_.cohorts().size()) {
+    : graph_(all, region), partition_(graph_), is_torn_(graph_.cohorts().size()),
+      class_count_(all.classes.size()) {
   refine();
 }
 
@@ -54,7 +55,7 @@ uint32_t Variants::meaning_of(uint32_t node) const {
 }
 
 std::vector<ClassId> Variants::split_classes() const {
-  IntegerMap<ClassId> blocks;
+  Table<uint32_t> blocks(class_count_);
   std::vector<ClassId> split;
   for (uint32_t block = 0; block < partition_.size(); ++block)
     if (const ClassId id = graph_.label_of(partition_.nodes_of(block)[0]); ++blocks[id] == 2)

@@ -29,6 +29,7 @@ private:
   OccurrenceGraph graph_;
   Partition partition_;
   std::vector<bool> is_torn_;
+  size_t class_count_;
 };
 
 } // namespace ctf

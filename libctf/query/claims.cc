@@ -26,20 +26,6 @@ void add_entries(const Dict& dict, BindingKind kind, std::vector<Claim>& claims,
     claims.push_back({entry, kind, &dict, dict.cu_name()});
 }
 
-void add_variables(const Dict& dict, std::vector<Claim>& claims) {
-  const bool is_linked = std::strcmp(dict.stored_form().symbols.cts_name, ".dynsym") == 0;
-  for (Binding variable : dict.variables().read_all()) {
-    const BindingKind kind =
-        resolve_function(dict, variable.type) ? BindingKind::function : BindingKind::object;
-    if (!variable.type || dict.bindings(kind).find(variable.name) == variable.type)
-      continue;
-    // A linker would have made an entry of a dynamic symbol's variable.
-    if (is_linked && !symbol_index_of(dict).globals(variable.name).empty())
-      variable.linkage = Linkage::local;
-    claims.push_back({variable, kind, &dict, dict.cu_name(), {}, 0, true});
-  }
-}
-
 /// A linker places an entry by its name alone, so one dict's may be another's rival.
 void keep_undisputed(std::span<const Claim> claims, std::vector<Match>& positional) {
   NameMapTo<const Dict*> owners;
@@ -60,7 +46,7 @@ std::vector<Claim> entries_of(std::span<const Dict* const> dicts, bool takes_var
     add_entries(*dict, BindingKind::object, claims, positional);
     add_entries(*dict, BindingKind::function, claims, positional);
     if (takes_variables)
-      add_variables(*dict, claims);
+      add_claims_of_variables(*dict, claims);
   }
   if (dicts.size() > 1 && !positional.empty())
     keep_undisputed(claims, positional);
@@ -82,6 +68,20 @@ Linkage linkage_of_unmatched(const Claim& claim, const SymbolIndex& index,
 }
 
 } // namespace
+
+void add_claims_of_variables(const Dict& dict, std::vector<Claim>& claims) {
+  const bool is_linked = std::strcmp(dict.stored_form().symbols.cts_name, ".dynsym") == 0;
+  for (Binding variable : dict.variables().read_all()) {
+    const BindingKind kind =
+        resolve_function(dict, variable.type) ? BindingKind::function : BindingKind::object;
+    if (!variable.type || dict.bindings(kind).find(variable.name) == variable.type)
+      continue;
+    // A linker would have made an entry of a dynamic symbol's variable.
+    if (is_linked && !symbol_index_of(dict).globals(variable.name).empty())
+      variable.linkage = Linkage::local;
+    claims.push_back({variable, kind, &dict, dict.cu_name(), {}, 0, true});
+  }
+}
 
 bool share_symbol_table(const Dict& one, const Dict& other) {
   return one.symbols().exists() && one.symbols().is_same_as(other.symbols());

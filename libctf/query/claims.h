@@ -22,4 +22,7 @@ SymbolMatches match_one_name(std::span<const Dict* const> dicts, size_t symbol);
 /// gains an entry, and an entry for several local symbols is repeated.
 std::vector<Claim> claims_of(std::span<const Dict* const> dicts, bool takes_variables = false);
 
+/// Appends those that stand in for symbols without entries.
+void add_claims_of_variables(const Dict& dict, std::vector<Claim>& claims);
+
 } // namespace ctf

@@ -7,6 +7,7 @@ namespace ctf {
 /// A list of items for each number below a count, all in one block.
 template <class Item> class Lists {
 public:
+  Lists() = default;
   /// `each(put)` calls `put(number, item)` for every item. It is called twice.
   template <class Each> Lists(size_t count, Each each) : starts_(count + 2) {
     each([&](uint32_t number, const Item&) { ++starts_[size_t{number} + 2]; });

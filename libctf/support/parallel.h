@@ -24,4 +24,9 @@ template <class Task> void parallel_for(size_t count, unsigned workers, Task tas
       &task);
 }
 
+template <class First, class Second>
+void side_by_side(unsigned workers, First first, Second second) {
+  parallel_for(2, workers, [&](unsigned, size_t task) { task == 0 ? first() : second(); });
+}
+
 } // namespace ctf

@@ -19,7 +19,7 @@ public:
     file.teach(extents_);
   }
 
-  bool run() {
+  Habits run() {
     notes_ = put_records(file_.types, extents_, references_, parts_);
     parts_.form.ids = {references_.base_types + 1, references_.own_types};
     if (references_.parent)
@@ -36,10 +36,11 @@ public:
       add_void();
     add_slices();
 
-    const bool gives_signs = knows_signs();
+    const Habits habits{knows_signs(), references_.own_type_tags.size() != 0};
     parts_.traits = {.first_is_root = true, .arrays = array_traits(), .annotated = Annotated::all};
-    parts_.facts.defer(deferred_details(file_, extents_, std::move(references_), gives_signs));
-    return gives_signs;
+    parts_.facts.defer(
+        deferred_details(file_, extents_, std::move(references_), habits.gives_signs));
+    return habits;
   }
 
 private:
@@ -77,7 +78,7 @@ private:
   }
 
   void settle_references() {
-    if (!references_.may_meet_type_tags()) {
+    if (!references_.parent && !references_.may_meet_type_tags()) {
       auto* const bytes = const_cast<std::byte*>(parts_.record_bytes.data());
       const TypeId id = references_.void_id();
       for (const uint32_t field : notes_.void_fields)
@@ -129,7 +130,7 @@ private:
     return notes_.has_signs || file_.header_length >= long_header ||
            parts_.provenance.compilers == Compilers::proper ||
            file_.remark() == outermost_first_remark ||
-           (references_.parent && file_of(*references_.parent)->gives_signs);
+           (references_.parent && file_of(*references_.parent)->habits.gives_signs);
   }
 
   ArrayTraits array_traits() const {
@@ -178,7 +179,7 @@ private:
 
 } // namespace
 
-bool decode(const File& file, References references, DictParts& parts) {
+Habits decode(const File& file, References references, DictParts& parts) {
   return Decoder(file, std::move(references), parts).run();
 }
 

@@ -4,8 +4,7 @@
 
 namespace ctf::btf {
 
-/// Fills in the records, facts, traits and file IDs, once the parts have their strings. Returns
-/// whether the file's producer gives the signs of enums.
-bool decode(const File& file, References references, DictParts& parts);
+/// Fills in the records, facts, traits and file IDs, once the parts have their strings.
+Habits decode(const File& file, References references, DictParts& parts);
 
 } // namespace ctf::btf

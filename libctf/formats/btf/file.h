@@ -15,6 +15,13 @@ inline constexpr uint32_t long_header = 32;
 /// For each kind: a byte for its Extent::fixed, one for its item, and 16 bits of flags.
 inline constexpr size_t layout_row = 4;
 
+/// What decoding learns of a file's producer.
+struct Habits {
+  /// It sets the flag of signed enums.
+  bool gives_signs = false;
+  bool has_type_tags = false;
+};
+
 struct File final : Attachment {
   endian order = endian::native;
   uint32_t header_length = 0;
@@ -26,8 +33,8 @@ struct File final : Attachment {
   Bytes strings;
   /// In split BTF, a copy of the strings after a NUL, since the model's offset 0 is the empty name.
   Bytes shifted_strings;
-  /// Its producer sets the flag of signed enums.
-  bool gives_signs = false;
+  /// A base's, for its children.
+  Habits habits;
 
   bool is_split() const { return strings.empty() || strings[0] != std::byte{}; }
   /// Enters what the layout section says of kinds that are unknown or stepped over.

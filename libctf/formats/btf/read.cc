@@ -25,7 +25,7 @@ void read(Bytes bytes, DictParts& parts) {
     form.read_against = read_against;
   } else {
     parts.strings = Strings(StringSection(file->strings), {});
-    file->gives_signs = decode(*file, {}, parts);
+    file->habits = decode(*file, {}, parts);
   }
   form.header = std::move(file);
 }

@@ -10,6 +10,7 @@ struct References {
   const Dict* parent = nullptr;
   uint32_t base_types = 0;
   uint32_t base_strings = 0;
+  bool parent_has_type_tags = false;
   /// Where that is an outline and the parent is not, the parent's ID for each of its IDs.
   std::vector<TypeId> rebased{};
 
@@ -39,7 +40,7 @@ struct References {
                                  : StringRef(offset - base_strings + 1);
   }
 
-  bool may_meet_type_tags() const { return parent || own_type_tags.size() != 0; }
+  bool may_meet_type_tags() const { return parent_has_type_tags || own_type_tags.size() != 0; }
 
   /// The type behind any type tags, or 0. Calls `visit(name, is_attribute)` for each tag.
   template <class Visit> TypeId past_tags(uint32_t stored, Visit visit) const {
@@ -53,7 +54,7 @@ struct References {
       pass(name_of(tag.name()), tag.flag());
     TypeId id = id_of(stored);
     // An outline has no tags, so these are in the base whose strings the child has.
-    while (parent && parent->owns(id) && parent->own(id).is_annotation() &&
+    while (parent_has_type_tags && parent->owns(id) && parent->own(id).is_annotation() &&
            parent->own(id).annotation().role == Role::type_tag) {
       const Detail& tag = parent->own(id).annotation();
       pass(name_of(tag.name.value), tag.is_attribute);

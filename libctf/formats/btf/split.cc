@@ -50,6 +50,7 @@ void decode_split(const File& file, const Dict& base, const Dict& parent,
          {.parent = &parent,
           .base_types = base.stored_form().ids.count,
           .base_strings = static_cast<uint32_t>(base_strings.size()),
+          .parent_has_type_tags = file_of(base)->habits.has_type_tags,
           .rebased = std::move(rebased)},
          parts);
 }
