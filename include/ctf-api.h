@@ -173,17 +173,17 @@ int ctf_version(int wanted);
  * ECTF_BADNAME, ECTF_STRTAB (external strings needed but not given) or ECTF_CORRUPT.
  *
  * Every opener reads a section whole. GNU dicts joined end to end, as gold, lld and mold leave
- * them, are linked in memory. Of joined Sun containers the first is the member ".ctf" and the
- * others are ".ctf#1", ".ctf#2" and so on. An SHF_COMPRESSED section is inflated if it uses zlib,
- * and gives ECTF_NOTSUP if it uses zstd and the program is not linked with libzstd.
+ * them, are linked in memory. Of joined Sun containers or BTF the first is the member ".ctf" and
+ * the others are ".ctf#1", ".ctf#2" and so on. An SHF_COMPRESSED section is inflated if it uses
+ * zlib, and gives ECTF_NOTSUP if it uses zstd and the program is not linked with libzstd.
  *
  * ctf_open, ctf_fdopen, ctf_arc_open, ctf_bfdopen and ctf_bfdopen_ctfsect are absent from
  * libctf-nobfd.
  */
 
 /** Opens a raw dict, a CTF archive, or the .ctf section of an ELF file together with its symbols.
- * target is a BFD target name, and is normally NULL: the file itself tells its format. Release the
- * result with ctf_close.
+ * Sun's CTF and BTF are opened too; see ctf_ext_open. target is a BFD target name, and is normally
+ * NULL: the file itself tells its format. Release the result with ctf_close.
  *
  * The members of a static library, thin or not, are linked in memory. For an ELF file without CTF,
  * a debug file is sought by build ID and by .gnu_debuglink. LIBCTF_DEBUG_DIRS lists the debug
@@ -374,8 +374,12 @@ void ctf_dict_close(ctf_dict_t* dict);
  * detaches the parent. Names are not compared; a child with no parent name gets "PARENT". Import
  * into a new dict before adding types to it: later, the import is refused. Returns 0.
  *
- * Errors: EINVAL if the two are one dict, or if child is not yet a child and has added types, or if
- * parent's IDs reach into child's range; ECTF_DMODEL if their data models differ.
+ * Split BTF is read here, and loses its types again when it is detached. Once it has added types,
+ * it cannot leave its parent.
+ *
+ * Errors: EINVAL for the wrong base of split BTF, if the two are one dict, or if child is not yet a
+ * child and has added types, or if parent's IDs reach into child's range; ECTF_DMODEL if their data
+ * models differ.
  */
 int ctf_import(ctf_dict_t* child, ctf_dict_t* parent);
 

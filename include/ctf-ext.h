@@ -215,6 +215,9 @@ int ctf_ext_replace_file(const char* path, const void* data, size_t size, int li
  * entry is kept: iteration gives all, and a lookup the first. That is a warning on the new dict's
  * queue, as is the loss of labels, or of symbols that have no names.
  *
+ * BTF's tags, parameter names, signs and whole enumerators are part of what a type is. Equal
+ * functions, variables and data sections become one, and follow the types.
+ *
  * Errors: EINVAL if count is 0 or a dict is NULL; ECTF_NOPARENT for a child without its parent;
  * ECTF_DMODEL if the dicts are known to differ in their data models; ECTF_BADID or ECTF_CORRUPT for
  * damaged references. Messages go to the queue of the openers.
@@ -404,6 +407,11 @@ typedef struct ctf_ext_tag {
  * Errors: ECTF_NEXT_END at the end.
  */
 const char* ctf_ext_tag_next(ctf_dict_t* dict, ctf_id_t id, ctf_next_t** it, ctf_ext_tag_t* tag);
+
+/** Returns a tag as C has it, such as __attribute__((btf_decl_tag("text"))). The caller frees it
+ * with free(). The text of a whole attribute is quoted too if it could be read as anything more.
+ */
+char* ctf_ext_tag_attribute(ctf_dict_t* dict, const char* text, const ctf_ext_tag_t* tag);
 
 /** Steps to the next entry of a data section, and returns the annotation of its variable or
  * function. Stores its size and offset in bytes, if wanted. Compilers leave most offsets 0.

@@ -103,6 +103,7 @@ core_sources = format_sources + files(
   'query/symbol_index.cc',
   'query/symbol_match.cc',
   'query/symbols.cc',
+  'query/tags.cc',
   'query/type_name.cc',
   'query/types.cc',
   'read/inflate.cc',

@@ -176,6 +176,18 @@ CTF_API const char* ctf_ext_tag_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t
       });
 }
 
+CTF_API char* ctf_ext_tag_attribute(ctf_dict_t* handle, const char* text,
+                                    const ctf_ext_tag_t* tag) {
+  return on_dict<char*>(handle, [&](const Dict&) -> Result<char*> {
+    if (!text || !tag)
+      return Error{EINVAL};
+    Text attribute;
+    append_tag(tag->kind == CTF_EXT_K_TYPE_TAG ? tag_spelling().type : tag_spelling().declaration,
+               text, tag->is_attribute, attribute);
+    return malloc_copy(attribute.view());
+  });
+}
+
 CTF_API ctf_id_t ctf_ext_datasec_var_next(ctf_dict_t* handle, ctf_id_t id, ctf_next_t** iterator,
                                           size_t* size, size_t* offset) {
   const auto entries_in = [](Type type) -> Result<DetailList> {

@@ -93,14 +93,6 @@ ctf_sect_t load_data(const ElfFile& elf, const char* name, Origin& origin) {
   return {name, bytes.data(), bytes.size(), 1};
 }
 
-/// The first of the wanted formats for which the file has a section, or null.
-const Format* format_in(const ElfFile& elf, int from) {
-  for (const Format& format : all_formats())
-    if (is_wanted(format, from) && elf.named(format.info.section_name))
-      return &format;
-  return nullptr;
-}
-
 bool uses_external_strings(const Dict& dict) {
   bool found = false;
   for_each_string_ref(dict, [&](StringRef ref) { found |= Strings::is_external(ref); });
@@ -130,6 +122,13 @@ void report_mismatch(const Dict& dict) {
 }
 
 } // namespace
+
+const Format* format_in(const ElfFile& elf, int from) {
+  for (const Format& format : all_formats())
+    if (is_wanted(format, from) && elf.named(format.info.section_name))
+      return &format;
+  return nullptr;
+}
 
 std::unique_ptr<Archive> open_elf(const ElfFile& elf, int from, const ctf_sect_t* given,
                                   const ElfFile* stripped) {

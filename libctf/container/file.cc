@@ -26,6 +26,16 @@ bool reads_as_elf(std::string_view target) {
   return target == "default" || target.starts_with("elf32-") || target.starts_with("elf64-");
 }
 
+std::unique_ptr<Archive> open_elf_or_debug_file(const ElfFile& elf, int from) {
+  // Stripping moves CTF to the debug file and leaves other formats, which must not hide it.
+  if (const Format* own = format_in(elf, from);
+      own && own->info.from != CTF_EXT_FROM_CTF && from == CTF_EXT_FROM_ANY)
+    if (std::unique_ptr<Archive> archive = open_debug_file(elf, elf.path(), CTF_EXT_FROM_CTF))
+      return archive;
+  std::unique_ptr<Archive> archive = open_elf(elf, from);
+  return archive ? std::move(archive) : open_debug_file(elf, elf.path(), from);
+}
+
 std::unique_ptr<Archive> open_source(DescriptorSource&& source, const char* path,
                                      const char* target, int from) {
   std::array<std::byte, 8> first{};
@@ -44,9 +54,7 @@ std::unique_ptr<Archive> open_source(DescriptorSource&& source, const char* path
     fail(ECTF_FMT, "cannot open BFD from %s: invalid bfd target", path);
   if (has_elf_magic(source)) {
     source.drain();
-    const ElfFile elf(source, path);
-    std::unique_ptr<Archive> archive = open_elf(elf, from);
-    return archive ? std::move(archive) : open_debug_file(elf, path, from);
+    return open_elf_or_debug_file(ElfFile(source, path), from);
   }
   if (has_static_library_magic(magic))
     return open_static_library(source, path, from);

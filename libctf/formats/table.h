@@ -1,7 +1,7 @@
 // Every format that the library reads and writes. Nothing outside formats/ knows one by name.
 #pragma once
 
-#include "query/declaration.h"
+#include "query/tags.h"
 #include "read/format_reader.h"
 #include "write/write.h"
 

@@ -12,17 +12,6 @@
 namespace ctf {
 namespace {
 
-void put_string_literal(std::string_view text, Text& out) {
-  out << '"';
-  for (const unsigned char letter : text)
-    if (letter < ' ' || letter > '~' || letter == '"' || letter == '\\')
-      out << '\\' << char('0' + (letter >> 6)) << char('0' + (letter >> 3 & 7))
-          << char('0' + (letter & 7));
-    else
-      out << static_cast<char>(letter);
-  out << '"';
-}
-
 class DeclarationPrinter {
 public:
   DeclarationPrinter(const Dict& dict, Text& out, const TagSpelling* spelling)
@@ -87,16 +76,9 @@ private:
     for (size_t at = 0; at < tags.list.size() && out_.size() <= limit_; ++at) {
       const bool is_of_type = tags.list[at].subject == Subject::type_tag;
       const Detail& tag = tags.list[is_of_type ? tags.list.size() - 1 - at : at];
-      const char* text = tags.owner->strings()[tag.name];
-      out_ << before << "__attribute__((";
-      if (tag.is_attribute) {
-        out_ << text;
-      } else {
-        out_ << (is_of_type ? spelling_->type : spelling_->declaration) << '(';
-        put_string_literal(text, out_);
-        out_ << ')';
-      }
-      out_ << "))" << after;
+      append_tag(is_of_type ? spelling_->type : spelling_->declaration,
+                 tags.owner->strings()[tag.name], tag.is_attribute, out_ << before);
+      out_ << after;
     }
   }
 

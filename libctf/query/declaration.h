@@ -1,14 +1,9 @@
 #pragma once
 
 #include "model/dict.h"
+#include "query/tags.h"
 
 namespace ctf {
-
-/// The attributes by which C gives tags.
-struct TagSpelling {
-  ShortText declaration;
-  ShortText type;
-};
 
 /// Appends a valid C declaration of `name`, which may be empty, with that type. With `tags` it has
 /// those and the names of parameters, and `id` may be a function's or variable's annotation.

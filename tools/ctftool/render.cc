@@ -53,14 +53,6 @@ std::string constant_of(const Enumerator& enumerator) {
 using DeclarationTags = std::multimap<long, Tag>;
 constexpr long on_the_whole = -1;
 
-void print_tags(const DeclarationTags& tags, long item) {
-  for (auto [next, end] = tags.equal_range(item); next != end; ++next)
-    if (const Tag& tag = next->second; tag.is_attribute)
-      print(" __attribute__((%s))", tag.text);
-    else
-      print(" __attribute__((btf_decl_tag(%s)))", c_string(tag.text).c_str());
-}
-
 bool print_section(const InputDict& dict, const Annotation& section) {
   print("/* section %s, size %" PRIu64, c_string(section.name).c_str(), section.size);
   auto entries = entries_of(dict.get(), section.id);
@@ -150,6 +142,16 @@ private:
     fail(place_, "type 0x%lx: %s", subject_, reason.c_str());
   }
   [[noreturn]] void give_up(int code) const { give_up(ctf_errmsg(code)); }
+
+  void print_tags(const DeclarationTags& tags, long item) const {
+    for (auto [next, end] = tags.equal_range(item); next != end; ++next) {
+      const ctf_ext_tag_t tag{CTF_EXT_K_DECL_TAG, item, next->second.is_attribute};
+      const Malloced<char> attribute(ctf_ext_tag_attribute(dict_, next->second.text, &tag));
+      if (!attribute)
+        give_up(ctf_errno(dict_));
+      print(" %s", attribute.get());
+    }
+  }
 
   const char* name_of(ctf_id_t type) const {
     const char* name = ctf_type_name_raw(dict_, type);

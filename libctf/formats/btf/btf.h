@@ -5,7 +5,7 @@
 //   write.cc          writing, through part.h, lower.h and plan.h
 #pragma once
 
-#include "query/declaration.h"
+#include "query/tags.h"
 #include "read/format_reader.h"
 #include "write/write.h"
 

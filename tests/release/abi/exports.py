@@ -7,7 +7,8 @@ import elf_facts
 from build_facts import LIBRARY_DIR, SONAMES, SOURCE_DIR
 from harness import Checks, gnu_library
 
-FILE_OPENERS = {"ctf_open", "ctf_fdopen", "ctf_arc_open", "ctf_bfdopen", "ctf_bfdopen_ctfsect"}
+FILE_OPENERS = {"ctf_open", "ctf_fdopen", "ctf_arc_open", "ctf_bfdopen", "ctf_bfdopen_ctfsect",
+                "ctf_ext_open", "ctf_ext_fdopen"}
 GNU_FUNCTION_COUNTS = {"libctf.so.0": 147, "libctf-nobfd.so.0": 142}
 
 

@@ -1,0 +1,52 @@
+#include "query/tags.h"
+
+namespace ctf {
+namespace {
+
+bool is_printable(char letter) { return letter >= ' ' && letter <= '~'; }
+
+/// Words, numbers, plain strings and commas, in balanced parentheses.
+bool is_one_attribute(std::string_view text) {
+  size_t depth = 0;
+  bool is_quoted = false;
+  for (const char letter : text) {
+    is_quoted ^= letter == '"';
+    if (!is_printable(letter) || letter == '\\')
+      return false;
+    if (is_quoted || letter == '"')
+      continue;
+    if (std::string_view(";{}[]/*#'?").find(letter) != text.npos || (letter == ')' && depth == 0))
+      return false;
+    depth += (letter == '(') - (letter == ')');
+  }
+  return depth == 0 && !is_quoted;
+}
+
+void append_string_literal(std::string_view text, Text& out) {
+  out << '"';
+  for (const char letter : text)
+    if (is_printable(letter) && letter != '"' && letter != '\\') {
+      out << letter;
+    } else {
+      out << '\\';
+      for (const unsigned shift : {6, 3, 0})
+        out << static_cast<char>('0' + (static_cast<unsigned char>(letter) >> shift & 7));
+    }
+  out << '"';
+}
+
+} // namespace
+
+void append_tag(const ShortText& keyword, std::string_view text, bool is_attribute, Text& out) {
+  out << "__attribute__((";
+  if (is_attribute && is_one_attribute(text)) {
+    out << text;
+  } else {
+    out << keyword << '(';
+    append_string_literal(text, out);
+    out << ')';
+  }
+  out << "))";
+}
+
+} // namespace ctf
