@@ -28,6 +28,7 @@ public:
              notes_.highest_name >= file_.strings.size())
       report_stray_reference();
 
+    hold_through_aliases();
     settle_empty_enums();
     settle_references();
     for (const TypeIndex index : notes_.numbers)
@@ -35,6 +36,8 @@ public:
     if (!references_.parent)
       add_void();
     add_slices();
+    if (holds_void_)
+      settle_held_void();
 
     const Habits habits{knows_signs(), references_.own_type_tags.size() != 0};
     parts_.traits = {.first_is_root = true, .arrays = array_traits(), .annotated = Annotated::all};
@@ -60,7 +63,9 @@ private:
     std::vector<uint8_t>& is_held = notes_.is_held;
     for (const TypeIndex alias : notes_.aliases)
       for (uint32_t index = alias.value; is_held[index];) {
-        index = aliased_by(index) - references_.base_types - 1;
+        const uint32_t aliased = aliased_by(index);
+        holds_void_ |= aliased == 0 && is_alias(parts_.records[index].kind());
+        index = aliased - references_.base_types - 1;
         if (index >= references_.own_types || std::exchange(is_held[index], true))
           break;
       }
@@ -68,9 +73,8 @@ private:
 
   /// An enum without enumerators is a forward of size 0 or 4, unless something has it by value.
   void settle_empty_enums() {
-    if (notes_.empty_enums.empty() || parts_.is_outline)
+    if (parts_.is_outline)
       return;
-    hold_through_aliases();
     for (const TypeIndex index : notes_.empty_enums)
       if (const Record record = parts_.records[index.value];
           record.size() == 0 || (record.size() == 4 && !notes_.is_held[index.value]))
@@ -96,6 +100,37 @@ private:
         const TypeId id = references_.past_tags(record.word(field));
         store(to + field, id || field != IdFields::head_field ? id : references_.void_id());
       });
+    }
+  }
+
+  /// Compilers give ID 0 to types that they cannot describe, too. Whatever is held by value is one
+  /// of those. A qualifier may serve a pointer to void as well, so it stays, and its holder
+  /// changes.
+  void settle_held_void() {
+    const IdSpace ids = references_.ids();
+    IntegerMap<TypeId, bool>& qualified = references_.qualified_void;
+    // C has three qualifiers.
+    const auto is_qualified_void = [&](TypeId id) {
+      for (unsigned step = 0; step < 3 && ids.index_of(id).value < references_.own_types; ++step)
+        if (const Record record = parts_.records[ids.index_of(id).value];
+            is_qualifier(record.kind()))
+          id = record.reference();
+      return id == references_.void_id();
+    };
+    for (const TypeIndex index : notes_.aliases)
+      if (notes_.is_held[index.value] && is_qualified_void(ids.id_at(index)))
+        qualified[ids.id_at(index)] = true;
+
+    for (TypeIndex index; index.value < references_.own_types; ++index.value) {
+      const Record record = parts_.records[index.value];
+      const Kind kind = record.kind();
+      if (has_members(kind) || kind == Kind::array ||
+          (kind == Kind::typedef_ && notes_.is_held[index.value]))
+        record.for_each_id_field([&](size_t field) {
+          if (const TypeId id = record.id_in(field);
+              id == references_.void_id() || (id && qualified.find(id)))
+            store(writable(index) + field, TypeId());
+        });
     }
   }
 
@@ -175,6 +210,7 @@ private:
   DictParts& parts_;
   Extents extents_;
   PassNotes notes_;
+  bool holds_void_ = false;
 };
 
 } // namespace

@@ -64,6 +64,9 @@ private:
     if (code == Code::function || code == Code::variable) {
       head.type = references_.past_tags(entry.third());
       head.value = code == Code::function ? entry.count() : entry.data(0);
+      if (head.type && head.value != CTF_EXT_LINKAGE_EXTERN &&
+          references_.qualified_void.find(head.type))
+        head.type = {};
     } else if (code == Code::section) {
       head.value = entry.third();
     } else if (code == Code::declaration_tag || code == Code::type_tag) {

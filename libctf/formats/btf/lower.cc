@@ -8,7 +8,7 @@ Lowering::Lowering(const Dict& dict, const Plan* parent, std::span<const uint32_
                    const Earlier& earlier, bool fits_kernel, Losses& losses)
     : dict_(dict), fits_kernel_(fits_kernel), losses_(losses),
       plan_(dict, parent, given, earlier.types + 1, fits_kernel, losses),
-      out_(earlier, plan_.order().size(), fits_kernel, losses), is_declared_(dict.types().size()) {
+      out_(earlier, plan_.entry_count(), fits_kernel, losses), is_declared_(dict.types().size()) {
   std::vector<Declaration> declarations = gather_declarations();
   if (fits_kernel) {
     std::erase_if(declarations, [&](const Declaration& each) { return !kernel_takes(each); });

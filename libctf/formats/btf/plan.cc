@@ -37,6 +37,9 @@ Plan::Plan(const Dict& dict, const Plan* parent, std::span<const uint32_t> given
   const std::vector<TypeIndex> all = order_;
   std::erase_if(order_, [&](TypeIndex index) { return planned_[index].fate != Fate::written; });
   put_root_types_first();
+  if (fits_kernel)
+    place_stepping_stones();
+  first_id += stepping_stones_.size();
   for (const TypeIndex index : order_)
     planned_[index].id = first_id++;
   for (const TypeIndex index : all)
@@ -195,6 +198,34 @@ Planned Plan::decide_function(Type type) {
   if (fits_kernel_ ? is_taken : !ends_in_nothing)
     return written(std::nullopt);
   return lose(fits_kernel_ ? Loss::types : Loss::unknown_types, type);
+}
+
+void Plan::place_stepping_stones() {
+  constexpr uint32_t stretch = 16;
+  ByIndex<Table<uint32_t>> depths(planned_.size());
+  const auto link_at = [&](TypeId id) -> std::optional<Type> {
+    if (dict_.owns(id))
+      if (const Type type = dict_.own(id); is_alias(type.kind()) || type.kind() == Kind::pointer)
+        return type;
+    return std::nullopt;
+  };
+  std::vector<std::pair<uint32_t, TypeId>> stones;
+  std::vector<Type> waiting;
+  for (const TypeIndex index : order_) {
+    std::optional<Type> link = link_at(dict_.ids().id_at(index));
+    for (; link && depths[link->index] == 0; link = link_at(link->record().reference())) {
+      depths[link->index] = 1;
+      waiting.push_back(*link);
+    }
+    for (uint32_t depth = link ? depths[link->index] : 0; !waiting.empty(); waiting.pop_back()) {
+      depths[waiting.back().index] = ++depth;
+      if (depth % stretch == 0)
+        stones.emplace_back(depth, waiting.back().id());
+    }
+  }
+  std::ranges::sort(stones);
+  for (const auto& [depth, id] : stones)
+    stepping_stones_.push_back(id);
 }
 
 /// Readers take the first type of a name.

@@ -47,6 +47,10 @@ public:
   /// The types that are written. Each follows those that it needs by value, since a kernel follows
   /// only 32 references to later IDs in a row.
   const std::vector<TypeIndex>& order() const { return order_; }
+  /// Types to which the file starts with a pointer. Each has a kernel resolve the next stretch of a
+  /// long chain of aliases and pointers, which it could not follow at once.
+  const std::vector<TypeId>& stepping_stones() const { return stepping_stones_; }
+  uint32_t entry_count() const { return stepping_stones_.size() + order_.size(); }
 
 private:
   void visit(Type first);
@@ -58,6 +62,7 @@ private:
   Planned decide_function(Type type);
   Planned lose(Loss loss, Type type);
   void put_root_types_first();
+  void place_stepping_stones();
 
   const Dict& dict_;
   const Plan* parent_;
@@ -65,6 +70,7 @@ private:
   Losses& losses_;
   ByIndex<Table<Planned>> planned_;
   std::vector<TypeIndex> order_;
+  std::vector<TypeId> stepping_stones_;
   /// For bit-fields whose whole type the dict lacks, the first of each name, size and sign.
   std::map<std::tuple<std::string_view, uint64_t, uint32_t>, TypeId> widened_;
 };

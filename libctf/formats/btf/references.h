@@ -18,6 +18,8 @@ struct References {
   uint32_t own_types = 0;
   /// By their IDs in the file.
   IntegerMap<uint32_t, Entry> own_type_tags{};
+  /// The qualifiers of ID 0 that something has by value.
+  IntegerMap<TypeId, bool> qualified_void{};
 
   IdSpace ids() const { return wide_ids.as_child_if(parent); }
   /// A base's follows its entries.

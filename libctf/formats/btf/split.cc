@@ -109,6 +109,7 @@ void read_against(const Dict& child, const Dict* parent, DictParts& parts) {
     rebased = rebase(outlined, base, *parent);
   }
   decode_split(file, base, *parent, std::move(rebased), parts);
+  parts.form.ids.first = parent->stored_form().ids.count + 1;
 }
 
 } // namespace ctf::btf

@@ -16,6 +16,8 @@ void Lowering::put_types() {
     if (const Type type = dict_.at(index); is_number(type.kind()))
       out_.offer(number_entry(type), plan_[type.id()].id);
 
+  for (const TypeId id : plan_.stepping_stones())
+    out_.put_planned(new_entry(0, Code::pointer, plan_[id].id));
   for (const TypeIndex index : plan_.order()) {
     const Type type = dict_.at(index);
     out_.put_planned(entry_for(type));
