@@ -2,7 +2,7 @@
 
 The build sets LIBCTF_LIBRARY_DIR and LIBCTF_TEST_CACHE. Two variables are optional:
 GNU_REFERENCE, a prefix with GNU libctf 2.46.1 in lib/ and a recent gcc in bin/, and
-LIBCTF_SHARED, a directory with corpus/kernel-core.tar.zst.
+LIBCTF_SHARED, a directory with corpus/kernel-core.tar.zst, samples/ and btf/.
 """
 
 import dataclasses
@@ -169,16 +169,25 @@ def cached(name, make):
     return cache / name
 
 
-def kernel_corpus():
-    """Returns the directory of the unpacked kernel dicts, or skips the test."""
-    packed = _optional_directory("LIBCTF_SHARED") / "corpus" / "kernel-core.tar.zst"
+def shared_directory():
+    """Returns the directory that LIBCTF_SHARED names, or skips the test."""
+    return _optional_directory("LIBCTF_SHARED")
+
+
+def unpacked(name, packed):
+    """Returns a directory of the cache that has the contents of a .tar.zst file."""
     decompressor = f"{require_program('zstd')} --long=27"
 
     def unpack(directory):
         directory.mkdir()
         run(["tar", "-x", "-I", decompressor, "-f", packed, "-C", directory])
 
-    return cached("kernel-corpus", unpack)
+    return cached(name, unpack)
+
+
+def kernel_corpus():
+    """Returns the directory of the unpacked kernel dicts, or skips the test."""
+    return unpacked("kernel-corpus", shared_directory() / "corpus" / "kernel-core.tar.zst")
 
 
 class Checks:
