@@ -23,11 +23,15 @@ static unsigned long count_types(ctf_dict_t* dict) {
   return count;
 }
 
-static void require_opened(const void* opened, int error) {
+void print_messages(ctf_dict_t* dict) {
+  ctf_next_t* it = NULL;
+  for (char* text; (text = ctf_errwarning_next(dict, &it, NULL, NULL)) != NULL; free(text))
+    fprintf(stderr, "%s\n", text);
+}
+
+void require_opened(const void* opened, int error) {
   if (opened == NULL) {
-    ctf_next_t* it = NULL;
-    for (char* text; (text = ctf_errwarning_next(NULL, &it, NULL, NULL)) != NULL; free(text))
-      fprintf(stderr, "%s\n", text);
+    print_messages(NULL);
     fprintf(stderr, "%s\n", ctf_errmsg(error));
   }
   require(opened != NULL, "what was written opens");
@@ -112,7 +116,8 @@ static void convert_dict(ctf_dict_t* dict, int format, unsigned choices) {
       .format = format,
       .symbol_form = choices % 3,
       .byte_order = choices & BIG_ENDIAN_OUTPUT ? CTF_EXT_ORDER_BIG : CTF_EXT_ORDER_LITTLE,
-      .compress = (choices & COMPRESS) != 0,
+      .kernel = choices / 3 % 3,
+      .compress = (choices & COMPRESS) && ctf_ext_format_info(format)->has_compression,
       .symbols = with_symbols ? &symbols : NULL,
       .strings = with_symbols ? &strings : NULL,
       .labels = choices & SECOND_VARIANT ? &label : NULL,
@@ -123,8 +128,9 @@ static void convert_dict(ctf_dict_t* dict, int format, unsigned choices) {
     copy_types(options.parent, dict, MAX_LOOKUPS);
   size_t size = 0;
   unsigned char* bytes = ctf_ext_write(dict, &options, &size);
+  /* BTF has no records for void, slices and unknown types. */
   read_back(bytes, size, dict, options.parent != NULL ? options.parent : ctf_parent_dict(dict),
-            options.parent == NULL);
+            options.parent == NULL && format != CTF_EXT_FORMAT_BTF);
   ctf_dict_close(options.parent);
 }
 

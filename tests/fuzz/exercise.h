@@ -22,6 +22,9 @@ enum choice {
 /* Aborts with that text unless the promise holds. */
 void require(bool holds, const char* promise);
 
+/* The same for a handle of what the library wrote. Prints why it is NULL. */
+void require_opened(const void* opened, int error);
+
 /* Reads a string, which may be NULL, to its end, so that a sanitizer checks it. */
 void touch(const char* text);
 
@@ -29,6 +32,7 @@ void query_type(ctf_dict_t* dict, ctf_id_t type);
 void query_dict(ctf_dict_t* dict);
 void dump_dict(ctf_dict_t* dict);
 void drain_messages(ctf_dict_t* dict);
+void print_messages(ctf_dict_t* dict);
 
 /* Does the chosen job: queries, a dump, copies, additions, or a write that is read back. */
 void exercise_dict(ctf_dict_t* dict, unsigned choices);

@@ -1,5 +1,6 @@
 fuzz_targets = static_library(
   'fuzz-targets',
+  'btf.c',
   'calls.c',
   'exercise.c',
   'queries.c',

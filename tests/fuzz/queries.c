@@ -123,6 +123,50 @@ static void query_enumerators(ctf_dict_t* dict, ctf_id_t type) {
   drop(&it);
   int count = 0;
   ctf_enum_iter(dict, type, on_enumerator, &count);
+
+  ctf_ext_enum_unsigned(dict, type);
+  int64_t whole = 0;
+  for (int i = 0; i < MAX_ITEMS && (name = ctf_ext_enum_next(dict, type, &it, &whole)) != NULL; i++)
+    ctf_ext_enum_value(dict, type, name, &whole);
+  drop(&it);
+}
+
+/* What can be asked of a type and of an annotation alike. */
+static void query_details(ctf_dict_t* dict, ctf_id_t id) {
+  const ctf_id_t file_id = ctf_ext_type_file_id(dict, id);
+  if (file_id != 0 && file_id != CTF_ERR)
+    ctf_ext_lookup_by_file_id(dict, file_id);
+  consume(ctf_ext_annotated_declaration(dict, id, id % 2 ? "x" : NULL));
+  const char* names[MAX_ARGS] = {NULL};
+  ctf_ext_func_arg_names(dict, id, MAX_ARGS, names);
+  for (int i = 0; i < MAX_ARGS; i++)
+    touch(names[i]);
+
+  ctf_next_t* it = NULL;
+  ctf_ext_tag_t tag;
+  const char* text = NULL;
+  for (int i = 0; i < MAX_ITEMS && (text = ctf_ext_tag_next(dict, id, &it, &tag)) != NULL; i++)
+    consume(ctf_ext_tag_attribute(dict, text, &tag));
+  drop(&it);
+}
+
+static void query_annotation(ctf_dict_t* dict, ctf_id_t id) {
+  ctf_ext_annotation_t info;
+  require(ctf_ext_annotation_info(dict, id, &info) == 0, "an annotation that is listed is there");
+  touch(info.name);
+  require(ctf_ext_lookup_by_kind(dict, info.kind, info.name) <= id,
+          "an annotation is found by its name, unless an earlier one is");
+  ctf_ext_type_linkage(dict, id);
+  ctf_type_size(dict, info.type);
+  ctf_lookup_by_name(dict, info.name);
+  ctf_next_t* it = NULL;
+  size_t size = 0;
+  size_t offset = 0;
+  for (int i = 0; i < MAX_ITEMS; i++)
+    if (ctf_ext_datasec_var_next(dict, id, &it, &size, &offset) == CTF_ERR)
+      break;
+  drop(&it);
+  query_type(dict, id);
 }
 
 void query_type(ctf_dict_t* dict, ctf_id_t type) {
@@ -140,6 +184,7 @@ void query_type(ctf_dict_t* dict, ctf_id_t type) {
   ctf_type_cmp(dict, type, dict, ctf_type_reference(dict, type));
   ctf_type_compat(dict, type, dict, type - 1);
   query_names(dict, type);
+  query_details(dict, type);
 
   ctf_encoding_t encoding;
   ctf_arinfo_t array;
@@ -202,6 +247,7 @@ static void query_header(ctf_dict_t* dict) {
           "a dict's format is of its dialect");
   ctf_ext_is_compressed(dict);
   ctf_ext_model_is_known(dict);
+  ctf_ext_parent_is_outline(dict);
 
   ctf_lblinfo_t label;
   const char* name = ctf_label_topmost(dict);
@@ -222,6 +268,9 @@ void query_dict(ctf_dict_t* dict) {
   ctf_id_t last = 0;
   for (int i = 0; i < MAX_TYPES && (type = ctf_type_next(dict, &it, NULL, 1)) != CTF_ERR; i++)
     query_type(dict, last = type);
+  drop(&it);
+  for (int i = 0; i < MAX_TYPES && (type = ctf_ext_type_kind_next(dict, &it, 0)) != CTF_ERR; i++)
+    query_annotation(dict, type);
   drop(&it);
   query_type(dict, 0);
   query_type(dict, last + 1);

@@ -14,6 +14,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 DATA = HERE.parent / "data"
+VARIANT, SECOND_VARIANT, FOR_KERNEL = 1 << 6, 1 << 7, 1 << 8
 NARROW_SYMBOLS, BIG_ENDIAN_SYMBOLS = 1 << 13, 1 << 14
 ARCHIVE_MAGIC = struct.pack("<Q", 0x8B47F2A4D7623EEB)
 # The seeds that are meant to lead nowhere.
@@ -33,25 +34,29 @@ def inflated(data):
     return data[:3] + bytes([data[3] & ~1]) + data[4:header] + zlib.decompress(data[header:])
 
 
+def sections_of(image):
+    """The contents of an ELF file's sections, by name."""
+    wide, order = image[4] == 2, "<>"[image[5] - 1]
+    table, count, names = struct.unpack_from(order + ("40xQ12xHH" if wide else "32xI12xHH"), image)
+    layout = struct.Struct(order + ("I20xQQ24x" if wide else "I12xII16x"))
+    headers = [layout.unpack_from(image, table + i * layout.size) for i in range(count)]
+    return {
+        image[headers[names][1] + name:].split(b"\0", 1)[0].decode(): image[at:at + size]
+        for name, at, size in headers
+    }
+
+
 class Elf:
     """The CTF of an ELF file, and the symbols that go with it."""
 
     def __init__(self, image):
-        wide, order = image[4] == 2, "<>"[image[5] - 1]
-        table, count, names = struct.unpack_from(
-            order + ("40xQ12xHH" if wide else "32xI12xHH"), image)
-        layout = struct.Struct(order + ("I20xQQ24x" if wide else "I12xII16x"))
-        headers = [layout.unpack_from(image, table + i * layout.size) for i in range(count)]
-        sections = {
-            image[headers[names][1] + name:].split(b"\0", 1)[0].decode(): image[at:at + size]
-            for name, at, size in headers
-        }
+        sections = sections_of(image)
         self.stored = sections.get(".ctf") or sections[".SUNW_ctf"]
         self.ctf = inflated(self.stored)
         dynamic = ".symtab" not in sections or (".ctf" in sections and ".dynsym" in sections)
         tables = (".dynsym", ".dynstr") if dynamic else (".symtab", ".strtab")
         self.symbols = [sections[name] for name in tables]
-        self.choices = (0 if wide else NARROW_SYMBOLS) | (order == ">") * BIG_ENDIAN_SYMBOLS
+        self.choices = (image[4] == 1) * NARROW_SYMBOLS | (image[5] == 2) * BIG_ENDIAN_SYMBOLS
 
 
 def archive_of(members):
@@ -83,6 +88,7 @@ def compiled_files():
         f"gcc {flags} -o one.o",
         f"gcc {flags} -DOTHER -o two.o",
         f"gcc {flags} -Dt={'t' * 2100} -o long-name.o",
+        f"gcc {flags.replace('-gctf', '-gbtf')} -o btf.o",
         f"{link} --ctf-variables one.o -o one.so",
         f"{link} one.o two.o -o both.so",
         "objcopy --only-keep-debug one.so other",
@@ -152,6 +158,29 @@ def container_seeds(files):
     yield "ar-thin-nested", [thin + ar_header("/0:8", len(first)), plain], 0
 
 
+def btf_seeds(files):
+    samples = {p.name: p.read_bytes() for p in (DATA / "btf").glob("*.*") if p.suffix != ".md"}
+    samples["unit.o"] = files.pop("btf.o")
+    base, split = samples["pahole131.btf"], samples["pahole131-split.btf"]
+    unit = sections_of(samples["unit.o"])[".BTF"]
+    module = sections_of(samples["pahole131-distilled.o"])
+    for name in ("unit.o", "gcc16-i386.o", "gcc16-joined.so", "pahole131-distilled.o"):
+        yield f"elf-btf-{name}", [samples[name]], 0
+    members = ar_member("a/", samples["unit.o"]) + ar_member("b/", samples["gcc16.o"])
+    yield "ar-btf", [b"!<arch>\n" + members], 0
+    yield "archive-btf-joined", [unit + b"\0" + unit], 0
+    yield "archive-btf-split", [archive_of({".ctf": base, "module": split})], 0
+
+    for name in ("unit.o", "gcc12.o", "clang23-bpfeb.o", "clang23-linked.o"):
+        yield f"btf-{name}", [sections_of(samples[name])[".BTF"]], FOR_KERNEL
+    yield "btf-layout", [samples["pahole131-layout.btf"], b"", b"", unit], SECOND_VARIANT
+    yield "btf-beyond", [base, samples["pahole124.btf"]], 0
+    yield "btf-from-ctf", [Elf(files["one.o"]).ctf, Elf(files["two.o"]).ctf], 0
+    yield "btf-split", [split, base, b"", unit], VARIANT | SECOND_VARIANT
+    yield "btf-outlined", [module[".BTF"], b"", module[".BTF.base"]], 0
+    yield "btf-rebased", [module[".BTF"], base, module[".BTF.base"]], FOR_KERNEL
+
+
 def call_seeds():
     """Six bytes a call: the function, a name, two types and two numbers."""
     for number in range(8):
@@ -165,7 +194,8 @@ def call_seeds():
 def write_seeds(directory):
     """Returns the paths, in a fixed order."""
     files = compiled_files()
-    seeds = [*container_seeds(files), *elf_seeds(files), *old_gnu_seeds(), *call_seeds()]
+    seeds = list(btf_seeds(files))
+    seeds += [*container_seeds(files), *elf_seeds(files), *old_gnu_seeds(), *call_seeds()]
     seeds += [(f"name-{number}", [name.encode()], 0) for number, name in enumerate(NAMES)]
     seeds.append(("name-unknown", [b"signed char _Complex short __int128 void (void)"], 0))
     directory.mkdir(parents=True, exist_ok=True)

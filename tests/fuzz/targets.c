@@ -62,7 +62,11 @@ static unsigned fuzz_archive(const fuzz_input* input) {
 
 static unsigned open_file(const fuzz_input* input) {
   int error = 0;
-  ctf_archive_t* archive = ctf_open(sandbox_write("input", input->parts[0]), NULL, &error);
+  const char* path = sandbox_write("input", input->parts[0]);
+  /* A file brings its own symbols, so that bit is free to choose between CTF and BTF. */
+  const int from = input->choices & VARIANT ? CTF_EXT_FROM_CTF : CTF_EXT_FROM_BTF;
+  ctf_archive_t* archive = input->choices & NARROW_SYMBOLS ? ctf_ext_open(path, from, &error)
+                                                           : ctf_open(path, NULL, &error);
   require(archive != NULL || (error != 0 && error != ECTF_INTERNAL), "a refusal has a reason");
   return exercise_archive(archive, input->choices);
 }
@@ -141,8 +145,8 @@ fuzz_target* target_for(const char* path) {
   static const struct {
     const char* name;
     fuzz_target* run;
-  } targets[] = {{"dict", fuzz_dict}, {"archive", fuzz_archive}, {"elf", fuzz_elf},
-                 {"ar", fuzz_ar},     {"name", fuzz_name},       {"calls", fuzz_calls}};
+  } targets[] = {{"dict", fuzz_dict}, {"archive", fuzz_archive}, {"elf", fuzz_elf}, {"ar", fuzz_ar},
+                 {"name", fuzz_name}, {"calls", fuzz_calls},     {"btf", fuzz_btf}};
   const char* name = basename(path);
   const size_t length = strcspn(name, "-");
   for (size_t i = 0; i < sizeof targets / sizeof *targets; i++)

@@ -32,5 +32,7 @@ span read_input(const char* path);
 
 /* Parts: the building calls. */
 fuzz_target fuzz_calls;
+/* Parts: BTF, a base for it, the distilled base that it was split against, BTF to merge with. */
+fuzz_target fuzz_btf;
 
 #endif
