@@ -41,15 +41,18 @@ void Bindings::match_symbols(Decoded& into) const {
   }
 }
 
+// Some producers call every function static, and a conversion may have had to guess, so a linkage
+// only says which entry of a name comes first.
 void Bindings::read_annotations(Decoded& into) const {
   const Role wanted = kind_ == BindingKind::function ? Role::function : Role::variable;
+  std::vector<Binding> others;
   for (const Detail& detail : dict_.types().facts().details().all())
     if (detail.role == wanted && detail.name && (detail.type || kind_ == BindingKind::variable))
-      // Some producers call every function static.
-      into.entries.push_back({dict_.strings()[detail.name], detail.type,
-                              detail.value == CTF_EXT_LINKAGE_GLOBAL   ? Linkage::strong
-                              : detail.value == CTF_EXT_LINKAGE_EXTERN ? Linkage::declared
-                                                                       : Linkage::unknown});
+      (detail.value == CTF_EXT_LINKAGE_GLOBAL ? into.entries : others)
+          .push_back(
+              {dict_.strings()[detail.name], detail.type,
+               detail.value == CTF_EXT_LINKAGE_EXTERN ? Linkage::declared : Linkage::unknown});
+  append_all(into.entries, std::move(others));
 }
 
 void Bindings::decode(Decoded& into) const {

@@ -106,8 +106,8 @@ uint32_t Lowering::put_declaration(const Declaration& declaration) {
   uint32_t cited = 0;
   if (is_function && function)
     cited = fits_kernel_ ? named_prototype(*function) : plan_[function->id()].id;
-  else
-    cited = annotation ? cite(*annotation, type) : plan_[type].id;
+  else if (!is_function)
+    cited = annotation ? cite(*annotation, type) : id_of_type(type);
   if (is_function && cited == 0) {
     losses_.note(Loss::unknown_types, name);
     return 0;
@@ -159,24 +159,28 @@ void Lowering::put_section(Type section) {
   const char* name = dict_.strings()[head.name];
   const DetailList all = section.details().about(Subject::entry);
   std::vector<Detail> entries(all.begin(), all.end());
+  std::erase_if(entries, [&](const Detail& entry) {
+    const Result<Type> listed = find_annotation(dict_, entry.type);
+    return !listed || !listed->annotation().declares() || id_of_annotation(entry.type) == 0;
+  });
   if (fits_kernel_) {
     std::ranges::stable_sort(entries, {}, &Detail::offset);
     uint64_t end = 0;
     std::erase_if(entries, [&](const Detail& entry) {
-      const Result<Type> variable = find_annotation(dict_, entry.type);
-      const bool is_taken = variable && variable->annotation().role == Role::variable &&
-                            id_of_annotation(entry.type) != 0 && entry.offset() >= end &&
-                            entry.size() >= plan_[variable->annotation().type].size.value_or(0) &&
-                            entry.size() != 0 &&
-                            uint64_t{entry.offset()} + entry.size() <= head.value;
+      const Result<Type> variable = dict_.find(entry.type);
+      const bool is_taken =
+          variable->annotation().role == Role::variable && entry.offset() >= end &&
+          entry.size() >= plan_[variable->annotation().type].size.value_or(0) &&
+          entry.size() != 0 && uint64_t{entry.offset()} + entry.size() <= head.value;
       end = is_taken ? uint64_t{entry.offset()} + entry.size() : end;
       return !is_taken;
     });
-    if (head.value == 0 || entries.size() < all.size())
-      losses_.note(Loss::sections, name);
-    if (head.value == 0)
-      return;
   }
+  const bool is_dropped = fits_kernel_ && head.value == 0;
+  if (is_dropped || entries.size() < all.size())
+    losses_.note(fits_kernel_ ? Loss::sections : Loss::unknown_types, name);
+  if (is_dropped)
+    return;
   Words entry = new_entry(out_.identifier(name, true), Code::section, head.value,
                           checked_count(section, entries.size()));
   for (const Detail& each : entries)

@@ -45,6 +45,8 @@ private:
   Words entry_of_bytes(Type type, uint64_t size);
   Words enum_entry(Type type);
   Words prototype_entry(Type type, bool needs_names);
+  /// 0 for an annotation.
+  uint32_t id_of_type(TypeId id) const;
   /// The ID for `id` where `citer` has it as that item, with the type tags that it has there.
   uint32_t cite(Type citer, TypeId id, uint32_t item = Detail::whole_type);
   /// `new_item(item)` gives the item's position in the entry, or nothing.

@@ -173,8 +173,13 @@ Words Lowering::prototype_entry(Type type, bool needs_names) {
   return entry;
 }
 
+uint32_t Lowering::id_of_type(TypeId id) const {
+  const Planned& planned = plan_[id];
+  return planned.fate == Fate::given && dict_.find(id)->is_annotation() ? 0 : planned.id;
+}
+
 uint32_t Lowering::cite(Type citer, TypeId id, uint32_t item) {
-  uint32_t cited = plan_[id].id;
+  uint32_t cited = id_of_type(id);
   if (!citer.owner->is_annotated())
     return cited;
   const DetailList tags = citer.details().about(Subject::type_tag, item);
