@@ -17,7 +17,7 @@ uint32_t linkage_for(Linkage linkage) {
 }
 
 /// The symbols and variables that may have no annotation.
-std::vector<Binding> loose_bindings(const Dict& dict) {
+std::vector<Binding> loose_bindings(const Dict& dict, Losses& losses) {
   std::vector<Binding> bindings;
   if (dict.traits().annotated == Annotated::all) {
     for (const BindingKind kind : binding_kinds)
@@ -25,8 +25,20 @@ std::vector<Binding> loose_bindings(const Dict& dict) {
         bindings.push_back(binding);
     return bindings;
   }
-  for (const Claim& claim : claims_of(std::array{&dict}, true))
-    bindings.push_back(claim);
+  // Readers take each for a symbol, so one that may be none must not stand beside one that is.
+  const std::vector<Claim> claims = claims_of(std::array{&dict}, true);
+  const auto is_symbol = [](const Claim& claim) {
+    return claim.address || (!claim.is_variable && claim.linkage != Linkage::absent);
+  };
+  NameMapTo<TypeId> symbols;
+  for (const Claim& claim : claims)
+    if (is_symbol(claim))
+      symbols[claim.name] = claim.type;
+  for (const Claim& claim : claims)
+    if (const TypeId rival = is_symbol(claim) ? TypeId() : symbols.find(claim.name); !rival)
+      bindings.push_back(claim);
+    else if (rival != claim.type)
+      losses.note(Loss::namesakes, claim.name);
   // Readers take the first of a name.
   std::ranges::stable_sort(bindings, {}, &Binding::linkage);
   return bindings;
@@ -58,7 +70,7 @@ void Lowering::add_bindings(std::vector<Declaration>& declarations) const {
   if (has_nameless_entries(dict_, dict_.objects()) ||
       has_nameless_entries(dict_, dict_.functions()))
     losses_.note(Loss::nameless_symbols);
-  const std::vector<Binding> bindings = loose_bindings(dict_);
+  const std::vector<Binding> bindings = loose_bindings(dict_, losses_);
   if (bindings.empty())
     return;
   std::set<std::pair<TypeId, std::string_view>> known;

@@ -13,6 +13,8 @@ const char* text_of(Loss loss) {
            "GCC before 14 made it";
   case Loss::nameless_symbols:
     return "the types of symbols are dropped: without their symbol table they have no names";
+  case Loss::namesakes:
+    return "variables that describe no symbol are dropped where a symbol has their name";
   case Loss::unknown_types:
     return "types that the input could not describe are dropped, and pointers to them point to "
            "void";

@@ -11,6 +11,7 @@ enum class Loss : uint8_t {
   root_flags,
   array_order,
   nameless_symbols,
+  namesakes,
   unknown_types,
   unknown_records,
   odd_numbers,
