@@ -1,20 +1,22 @@
-"""Measures this library against GNU libctf and prints the speed table.
+"""Measures this library against GNU libctf and, for BTF, libbpf, and prints the speed table.
 
 Times are compared with the fastest GNU library given, and memory with the first. The exit status
-is 1 if a workload fails or ours does different work from GNU's; a missed target is only reported.
+is 1 if a workload fails or ours does other work than its peer; a missed target is only reported.
 The environment, LIBCTF_THREADS and LIBCTF_COMPAT included, reaches the libraries unchanged.
 Worker commands are shown on standard error: add --repeat N to one to run it under a profiler.
 """
 
 import argparse
+import fnmatch
 import sys
 from pathlib import Path
 
 from bench_chart import as_chart
 from bench_corpus import Corpus
+from bench_kernel import RUNNING_KERNEL, Kernel
 from bench_measure import DEFAULT_RUNS, TIME_BUDGET, Bench
 from bench_process import BenchError, Library, progress, run
-from bench_report import OURS, ROWS, Row, as_json, as_table
+from bench_report import LIBBPF, OURS, ROWS, Row, as_json, as_table
 
 ROOT = Path(__file__).resolve().parents[2]
 WORKER = "tools/bench/bench-worker"
@@ -44,11 +46,15 @@ def existing_directory(text: str) -> Path:
     return Path(text).resolve()
 
 
+def existing_path(text: str) -> Path:
+    return existing_directory(text) if Path(text).is_dir() else existing_file(text)
+
+
 def row_list(text: str) -> list[Row]:
-    names = text.split(",")
-    if unknown := set(names) - {row.name for row in ROWS}:
-        raise argparse.ArgumentTypeError(f"no such row: {', '.join(sorted(unknown))}")
-    return [row for row in ROWS if row.name in names]
+    names, patterns = [row.name for row in ROWS], text.split(",")
+    if unknown := [pattern for pattern in patterns if not fnmatch.filter(names, pattern)]:
+        raise argparse.ArgumentTypeError(f"no such row: {', '.join(unknown)}")
+    return [row for row in ROWS if any(fnmatch.fnmatch(row.name, each) for each in patterns)]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -60,8 +66,16 @@ def parse_arguments() -> argparse.Namespace:
         help="a GNU libctf.so.0; may be repeated (default: the system's)")
     add("--library", type=existing_file, metavar="OURS",
         help="our libctf.so.0 (default: the build directory's)")
+    add("--libbpf", type=existing_file, metavar="LIB",
+        help="a libbpf.so.1 (default: the system's, if it has one)")
+    add("--btf", type=existing_file, metavar="FILE",
+        help=f"a kernel's raw BTF (default: {RUNNING_KERNEL}, with the modules beside it)")
+    add("--modules", type=existing_path, metavar="PATH",
+        help="its modules' raw BTF: a directory, a tarball or one file")
+    add("--btf-struct", default="task_struct", metavar="NAME",
+        help="the struct in the btf-open row (default: %(default)s)")
     add("--only", type=row_list, default=ROWS, metavar="ROW,...",
-        help="any of: " + ", ".join(row.name for row in ROWS))
+        help="patterns like 'btf-*', or any of: " + ", ".join(row.name for row in ROWS))
     add("--runs", type=positive, metavar="N",
         help=f"take the best of N (default: {DEFAULT_RUNS}, or as many as start "
              f"within {TIME_BUDGET:g} s)")
@@ -89,12 +103,24 @@ def build(directory: Path, targets: list[str]) -> None:
     run(["ninja", "-C", directory, *targets])
 
 
-def system_library() -> Path:
+def system_library(soname: str) -> Path | None:
     """The compiler's search ignores LD_LIBRARY_PATH, which may well point at ours."""
-    path = Path(run(["gcc", "-print-file-name=libctf.so.0"]).strip())
-    if not path.is_absolute():
-        raise BenchError("the system has no libctf.so.0: name a GNU library with --gnu")
-    return path.parent.resolve() / path.name
+    path = Path(run(["gcc", f"-print-file-name={soname}"]).strip())
+    return path.parent.resolve() / path.name if path.is_absolute() else None
+
+
+def gnu_libraries(paths: list[Path] | None) -> list[Library]:
+    if not paths:
+        if not (system := system_library("libctf.so.0")):
+            raise BenchError("the system has no libctf.so.0: name a GNU library with --gnu")
+        paths = [system]
+    return [Library("GNU" if len(paths) == 1 else f"GNU {number}", path)
+            for number, path in enumerate(paths, 1)]
+
+
+def find_libbpf(path: Path | None) -> Library | None:
+    path = path or system_library("libbpf.so.1")
+    return Library(LIBBPF, path) if path else None
 
 
 def main() -> int:
@@ -103,19 +129,20 @@ def main() -> int:
     if not arguments.no_build:
         build(build_dir, [WORKER] if arguments.library else [])
     worker = build_dir / WORKER
-    gnu = arguments.gnu or [system_library()]
-    libraries = [Library("GNU" if len(gnu) == 1 else f"GNU {number}", path)
-                 for number, path in enumerate(gnu, 1)]
-    libraries.append(Library(OURS, arguments.library or build_dir / "libctf/libctf.so.0"))
-    for path in worker, libraries[-1].path:
+    gnu = [] if all(row.is_btf for row in arguments.only) else gnu_libraries(arguments.gnu)
+    libbpf = find_libbpf(arguments.libbpf) if any(row.is_btf for row in arguments.only) else None
+    ours = Library(OURS, arguments.library or build_dir / "libctf/libctf.so.0")
+    for path in worker, ours.path:
         if not path.exists():
             raise BenchError(f"{path} has not been built")
     cache = (arguments.cache or build_dir / "bench-cache").resolve()
     cache.mkdir(parents=True, exist_ok=True)
 
-    corpus = Corpus(arguments.corpus, arguments.fraction, cache, worker, libraries)
-    bench = Bench(worker, libraries, corpus, arguments.runs, arguments.startup_runs,
-                  arguments.structs)
+    corpus = Corpus(arguments.corpus, arguments.fraction, cache, worker, [*gnu, ours])
+    kernel = Kernel(arguments.btf, arguments.modules, cache)
+    bench = Bench(worker, [*gnu, ours], libbpf, corpus, kernel, arguments.runs,
+                  arguments.startup_runs, arguments.structs, arguments.btf_struct)
+    libraries = [*gnu, *filter(None, [libbpf]), ours]
     outcomes = {row: bench.measure(row) for row in arguments.only}
     print((as_json if arguments.json else as_table)(outcomes, libraries))
     if arguments.chart:

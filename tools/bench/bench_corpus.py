@@ -23,6 +23,24 @@ def read_magic(path: Path) -> bytes:
         return file.read(len(ARCHIVE_MAGIC))
 
 
+def write_list(listing: Path, paths: Sequence[Path]) -> None:
+    for path in paths:
+        if "\n" in str(path):
+            raise BenchError(f"{str(path)!r} has a newline in it")
+    write_whole(listing, b"".join(os.fsencode(path) + b"\n" for path in paths))
+
+
+def cache_folder(cache: Path, sources: Sequence[Path]) -> Path:
+    """Where to keep what is made from those files, as they are now."""
+    digest = hashlib.sha256()
+    for path in sources:
+        status = path.stat()
+        digest.update(os.fsencode(f"{path}\0{status.st_size}\0{status.st_mtime_ns}\0"))
+    folder = cache / digest.hexdigest()[:12]
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
 class Corpus:
     """Prepares each input when a row first asks for it."""
 
@@ -48,13 +66,7 @@ class Corpus:
 
     @cached_property
     def folder(self) -> Path:
-        digest = hashlib.sha256()
-        for path in self.files:
-            status = path.stat()
-            digest.update(os.fsencode(f"{path}\0{status.st_size}\0{status.st_mtime_ns}\0"))
-        folder = self.cache / digest.hexdigest()[:12]
-        folder.mkdir(exist_ok=True)
-        return folder
+        return cache_folder(self.cache, self.files)
 
     def raw_dict(self, index: int, path: Path) -> Path | None:
         if is_ctf(read_magic(path)):
@@ -74,13 +86,11 @@ class Corpus:
     def link_list(self) -> Path:
         listing = self.folder / "inputs.list"
         if not listing.exists():
-            dicts = [os.fsencode(raw) for index, path in enumerate(self.files)
+            dicts = [raw for index, path in enumerate(self.files)
                      if (raw := self.raw_dict(index, path))]
             if not dicts:
                 raise BenchError(f"{self.directory} holds no objects with CTF and no dicts")
-            if any(b"\n" in path for path in dicts):
-                raise BenchError(f"a path under {self.directory} has a newline in it")
-            write_whole(listing, b"".join(path + b"\n" for path in dicts))
+            write_list(listing, dicts)
         return listing
 
     def link(self) -> bytes:

@@ -1,4 +1,4 @@
-"""Just enough ELF and CTF to prepare inputs without the library under test."""
+"""Just enough ELF, CTF and BTF to prepare inputs without the library under test."""
 
 import struct
 import zlib
@@ -9,6 +9,7 @@ ELF_MAGIC = b"\x7fELF"
 ELF_RELOCATABLE = 1
 ELF_EXTENDED_INDEX = 0xFFFF
 DICT_MAGICS = (b"\xf2\xdf", b"\xdf\xf2")
+BTF_MAGIC = struct.pack("=H", 0xEB9F)
 ARCHIVE_MAGIC = struct.pack("<Q", 0x8B47F2A4D7623EEB)
 ARCHIVE_HEADER = struct.Struct("<5Q")
 ARCHIVE_ENTRY = struct.Struct("<2Q")
@@ -20,6 +21,10 @@ FLAG_COMPRESSED = 1
 
 def is_ctf(data: bytes) -> bool:
     return data.startswith((*DICT_MAGICS, ARCHIVE_MAGIC))
+
+
+def is_btf(data: bytes) -> bool:
+    return data.startswith(BTF_MAGIC)
 
 
 def ctf_section(elf: bytes) -> bytes | None:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Callable, Sequence
 
 from bench_corpus import Corpus
-from bench_process import BenchError, Library, Sample, progress, run_worker
-from bench_report import OURS, Outcome, Row
+from bench_kernel import Kernel
+from bench_process import BenchError, Library, Sample, Unavailable, progress, run_worker
+from bench_report import LIBBPF, OURS, Outcome, Row
 from bench_startup import measure_startup
 
 DEFAULT_RUNS = 25
@@ -16,18 +17,28 @@ DEFAULT_RUNS = 25
 TIME_BUDGET = 4.0
 
 Contenders = dict[str, tuple[Library, list[str]]]
+Runs = tuple[Outcome, dict[str, list[Sample]]]
+
+
+def largest(runs: Runs, measure: Callable[[Sample], int]) -> Outcome:
+    timed, samples = runs
+    return replace(timed, values={label: max(map(measure, samples[label]))
+                                  for label in timed.values})
 
 
 @dataclass
 class Bench:
     worker: Path
     libraries: Sequence[Library]  # ours is last
+    libbpf: Library | None
     corpus: Corpus
+    kernel: Kernel
     runs: int | None
     startup_runs: int
     structs: int
+    struct_name: str
 
-    def interleave(self, contenders: Contenders) -> tuple[Outcome, dict[str, list[Sample]]]:
+    def interleave(self, contenders: Contenders) -> Runs:
         outcome = Outcome()
         samples: dict[str, list[Sample]] = {label: [] for label in contenders}
         for _ in range(self.runs or DEFAULT_RUNS):
@@ -46,18 +57,13 @@ class Bench:
                     outcome.values[label] = min(each.seconds for each in samples[label])
         return outcome, samples
 
-    def side_by_side(self, *arguments: str) -> tuple[Outcome, dict[str, list[Sample]]]:
+    def side_by_side(self, *arguments: str) -> Runs:
         progress(shlex.join([str(self.worker), str(self.libraries[-1].path), *arguments]))
         return self.interleave({each.label: (each, list(arguments)) for each in self.libraries})
 
     @cached_property
-    def link(self) -> tuple[Outcome, dict[str, list[Sample]]]:
+    def link(self) -> Runs:
         return self.side_by_side("link", str(self.corpus.link_list))
-
-    def of_link(self, measure: Callable[[Sample], int]) -> Outcome:
-        timed, samples = self.link
-        return replace(timed, values={label: max(map(measure, samples[label]))
-                                      for label in timed.values})
 
     def merge(self) -> Outcome:
         """GNU has no merge, so only ours runs."""
@@ -73,16 +79,47 @@ class Bench:
         outcome.one_thread = outcome.values.get(single)
         return outcome
 
+    def beside_libbpf(self, *arguments: str) -> Runs:
+        progress(shlex.join([str(self.worker), str(self.libraries[-1].path), *arguments]))
+        peer = {LIBBPF: (self.libbpf, [*arguments, "--libbpf"])} if self.libbpf else {}
+        outcome, samples = self.interleave({**peer, OURS: (self.libraries[-1], list(arguments))})
+        if not peer:
+            outcome.drop(LIBBPF, Unavailable("the system has none: name one with --libbpf"))
+        return outcome, samples
+
+    @cached_property
+    def btf_merge_files(self) -> Runs:
+        return self.beside_libbpf("btf-merge-files", str(self.kernel.merge_list))
+
+    def measure_btf(self, row: Row) -> Outcome:
+        match row.name:
+            case "btf-output":
+                return largest(self.btf_merge_files, lambda sample: sample.output_size)
+            case "btf-merge-files":
+                return self.btf_merge_files[0]
+            case "btf-merge":
+                return self.beside_libbpf(row.name, str(self.kernel.merge_list))[0]
+            case "btf-open":
+                return self.beside_libbpf(row.name, str(self.kernel.file),
+                                          "--struct", self.struct_name)[0]
+            case _:
+                return self.beside_libbpf(row.name, str(self.kernel.file))[0]
+
     def measure(self, row: Row) -> Outcome:
+        if row.is_btf:
+            try:
+                return self.measure_btf(row)
+            except Unavailable as missing_input:
+                return Outcome(unavailable={OURS: str(missing_input)})
         match row.name:
             case "ld" | "readelf":
                 return measure_startup(row.name, self.libraries, self.startup_runs)
             case "threads":
                 return self.threads()
             case "memory":
-                return self.of_link(lambda sample: 1024 * sample.peak_kib)
+                return largest(self.link, lambda sample: 1024 * sample.peak_kib)
             case "output":
-                return self.of_link(lambda sample: sample.output_size)
+                return largest(self.link, lambda sample: sample.output_size)
             case "merge":
                 return self.merge()
             case "link":

@@ -17,7 +17,7 @@ class BenchError(Exception):
 
 
 class Unavailable(BenchError):
-    """The library lacks a function that the workload needs."""
+    """A library, a function or an input that the workload needs is missing."""
 
 
 @dataclass(frozen=True)

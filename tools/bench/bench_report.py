@@ -8,12 +8,13 @@ from typing import Sequence
 from bench_process import BenchError, Library, Unavailable
 
 OURS = "ours"
+LIBBPF = "libbpf"
 
 
 class Measure(Enum):
-    SPEEDUP = "speedup"  # the fastest GNU library's time over ours
+    SPEEDUP = "speedup"  # the fastest peer's time over ours
     MEMORY = "memory"  # our peak over the first GNU library's
-    SIZE = "size"  # our bytes over the fewest of any GNU library
+    SIZE = "size"  # our bytes over the fewest of any peer
     DELAY = "delay"  # our time less the fastest GNU library's
     SCALING = "scaling"  # our time on one thread over that on two
 
@@ -27,6 +28,11 @@ class Row:
     title: str
     measure: Measure
     target: float | None
+
+    @property
+    def is_btf(self) -> bool:
+        """The peer of such a row is libbpf, and not GNU."""
+        return self.name.startswith("btf-")
 
 
 ROWS = (
@@ -44,6 +50,12 @@ ROWS = (
     Row("ld", "objects with no CTF", Measure.DELAY, 0.3e-3),
     Row("readelf", "--version", Measure.DELAY, 0.3e-3),
     Row("threads", "lookups, two against one", Measure.SCALING, None),
+    Row("btf-open", "open, find a struct, close", Measure.SPEEDUP, 1.5),
+    Row("btf-open-last", "the same, the last struct", Measure.SPEEDUP, None),
+    Row("btf-lookup", "every struct by name", Measure.SPEEDUP, 500),
+    Row("btf-merge", "a kernel with its modules", Measure.SPEEDUP, 2),
+    Row("btf-merge-files", "the same, from files to BTF", Measure.SPEEDUP, None),
+    Row("btf-output", "size of that merge", Measure.SIZE, None),
 )
 
 

@@ -10,7 +10,15 @@
 
 struct library lib;
 
-static void* find_function(void* handle, const char* name) {
+void* open_library(const char* path) {
+  void* handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  if (!handle) {
+    fail("cannot load the library", dlerror());
+  }
+  return handle;
+}
+
+void* find_function(void* handle, const char* name) {
   void* function = dlsym(handle, name);
   if (!function) {
     (void)fprintf(stderr, "the library lacks %s\n", name);
@@ -20,10 +28,7 @@ static void* find_function(void* handle, const char* name) {
 }
 
 void load_library(const char* path, enum ability needed) {
-  void* handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  if (!handle) {
-    fail("cannot load the library", dlerror());
-  }
+  void* handle = open_library(path);
 
 #define LOAD(name) *(void**)&lib.name = find_function(handle, #name);
   READING_FUNCTIONS(LOAD)
@@ -36,8 +41,11 @@ void load_library(const char* path, enum ability needed) {
   if (needed >= LINKING) {
     LINKING_FUNCTIONS(LOAD)
   }
-  if (needed == MERGING) {
+  if (needed >= MERGING) {
     MERGING_FUNCTIONS(LOAD)
+  }
+  if (needed == BTF) {
+    BTF_FUNCTIONS(LOAD)
   }
 #undef LOAD
 }

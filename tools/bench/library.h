@@ -21,6 +21,8 @@
   X(ctf_link_add_ctf) X(ctf_link) X(ctf_link_write) X(ctf_archive_next)
 
 #define MERGING_FUNCTIONS(X) X(ctf_ext_merge) X(ctf_ext_write)
+
+#define BTF_FUNCTIONS(X) X(ctf_ext_open) X(ctf_import)
 /* clang-format on */
 
 struct library {
@@ -29,16 +31,21 @@ struct library {
   BUILDING_FUNCTIONS(DECLARE)
   LINKING_FUNCTIONS(DECLARE)
   MERGING_FUNCTIONS(DECLARE)
+  BTF_FUNCTIONS(DECLARE)
   DECLARE(ctf_create)
 #undef DECLARE
 };
 
-enum ability { READING, BUILDING, LINKING, MERGING };
+enum ability { READING, BUILDING, LINKING, MERGING, BTF };
 
 /* The exit status that tells the driver that the library lacks a function. */
 enum { EXIT_UNAVAILABLE = 77 };
 
 extern struct library lib;
+
+/* These exit on failure. */
+void* open_library(const char* path);
+void* find_function(void* handle, const char* name);
 
 /* Fills `lib` with the reading functions and those that `needed` adds, or exits. */
 void load_library(const char* path, enum ability needed);

@@ -1,9 +1,6 @@
 /* The workloads that link a list of dicts into a compressed archive, and merge them into one. */
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "library.h"
 #include "support.h"
@@ -13,7 +10,7 @@
 enum { COMPRESSION_THRESHOLD = 4096 };
 
 struct input {
-  char* path;
+  const char* path;
   struct bytes file;
 };
 
@@ -21,29 +18,6 @@ struct inputs {
   struct input* items;
   size_t count;
 };
-
-static struct inputs read_list(const char* path) {
-  FILE* list = fopen(path, "re");
-  if (!list) {
-    fail(path, strerror(errno));
-  }
-  struct inputs inputs = {NULL, 0};
-  char* line = NULL;
-  size_t capacity = 0;
-  while (getline(&line, &capacity, list) > 0) {
-    line[strcspn(line, "\n")] = '\0';
-    inputs.items = resize_array(inputs.items, inputs.count + 1, sizeof *inputs.items);
-    inputs.items[inputs.count++] = (struct input){.path = format_text("%s", line)};
-  }
-  if (ferror(list) || fclose(list) != 0) {
-    fail(path, strerror(errno));
-  }
-  if (inputs.count == 0) {
-    fail(path, "lists no inputs");
-  }
-  free(line);
-  return inputs;
-}
 
 static struct bytes link_inputs(struct inputs inputs) {
   ctf_dict_t* dict = create_dict();
@@ -108,12 +82,6 @@ static struct bytes merge_inputs(struct inputs inputs) {
   return merged;
 }
 
-struct hashes {
-  uint64_t* items;
-  size_t count;
-  size_t capacity;
-};
-
 static void hash_tags(ctf_dict_t* dict, struct hashes* hashes) {
   ctf_next_t* next = NULL;
   ctf_id_t type = 0;
@@ -121,29 +89,16 @@ static void hash_tags(ctf_dict_t* dict, struct hashes* hashes) {
     if (!has_members(lib.ctf_type_kind(dict, type))) {
       continue;
     }
-    uint64_t hash = 0;
-    for (const char* tag = lib.ctf_type_name_raw(dict, type); tag && *tag; tag++) {
-      hash = mix(hash, (unsigned char)*tag);
-    }
-    if (hashes->count == hashes->capacity) {
-      hashes->capacity *= 2;
-      hashes->items = resize_array(hashes->items, hashes->capacity, sizeof *hashes->items);
-    }
-    hashes->items[hashes->count++] = hash;
+    const char* tag = lib.ctf_type_name_raw(dict, type);
+    add_hash(hashes, hash_text(tag ? tag : ""));
   }
   expect_end("ctf_type_next", dict);
-}
-
-static int compare_hashes(const void* left, const void* right) {
-  const uint64_t a = *(const uint64_t*)left;
-  const uint64_t b = *(const uint64_t*)right;
-  return (a > b) - (a < b);
 }
 
 /* Covers the set of struct and union tags: releases differ in which dict each one goes to. */
 static uint64_t checksum_tags(struct bytes linked) {
   ctf_archive_t* archive = open_archive(linked, "the linked archive");
-  struct hashes hashes = {resize_array(NULL, 1, sizeof *hashes.items), 0, 1};
+  struct hashes hashes = {0};
   ctf_next_t* next = NULL;
   ctf_dict_t* dict = NULL;
   int error = 0;
@@ -155,33 +110,16 @@ static uint64_t checksum_tags(struct bytes linked) {
     fail("ctf_archive_next", lib.ctf_errmsg(error));
   }
   lib.ctf_arc_close(archive);
-
-  qsort(hashes.items, hashes.count, sizeof *hashes.items, compare_hashes);
-  uint64_t checksum = 0;
-  for (size_t i = 0; i < hashes.count; i++) {
-    if (i == 0 || hashes.items[i] != hashes.items[i - 1]) {
-      checksum = mix(checksum, hashes.items[i]);
-    }
-  }
-  free(hashes.items);
-  return checksum;
-}
-
-static void save(struct bytes linked, const char* path) {
-  char* partial = format_text("%s.partial", path);
-  FILE* file = fopen(partial, "we");
-  if (!file || fwrite(linked.data, 1, linked.size, file) != linked.size || fclose(file) != 0 ||
-      rename(partial, path) != 0) {
-    const int error = errno;
-    (void)remove(partial);
-    fail(path, strerror(error));
-  }
-  free(partial);
+  return checksum_set(hashes);
 }
 
 static struct result time_inputs(const struct options* options,
                                  struct bytes combine(struct inputs)) {
-  const struct inputs inputs = read_list(options->input);
+  const struct paths paths = read_list(options->input);
+  const struct inputs inputs = {resize_array(NULL, paths.count, sizeof *inputs.items), paths.count};
+  for (size_t i = 0; i < paths.count; i++) {
+    inputs.items[i].path = paths.items[i];
+  }
   struct result best = {0};
   for (size_t i = 0; i < options->repeat; i++) {
     const double start = now();
@@ -193,10 +131,8 @@ static struct result time_inputs(const struct options* options,
     }
     free(linked.data);
   }
-  for (size_t i = 0; i < inputs.count; i++) {
-    free(inputs.items[i].path);
-  }
   free(inputs.items);
+  free_list(paths);
   return best;
 }
 

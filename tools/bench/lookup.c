@@ -67,18 +67,6 @@ static struct queries list_members(struct bytes file) {
   return queries;
 }
 
-/* A fixed generator gives every library the same order. */
-static void shuffle(struct queries queries) {
-  uint64_t state = 1;
-  for (size_t left = queries.count; left > 1; left--) {
-    state = (state * 6364136223846793005U) + 1;
-    const size_t chosen = (size_t)(state >> 33U) % left;
-    const struct query last = queries.items[left - 1];
-    queries.items[left - 1] = queries.items[chosen];
-    queries.items[chosen] = last;
-  }
-}
-
 /* Copies the names in query order, so that the caller's own cache misses are not measured. */
 static struct queries pack(struct queries queries) {
   size_t size = queries.count * sizeof *queries.items;
@@ -172,7 +160,7 @@ typedef struct result timer(const struct options*, struct bytes, struct queries)
 static struct result time_queries(const struct options* options, timer* time_once) {
   const struct bytes file = map_file(options->input);
   struct queries queries = list_members(file);
-  shuffle(queries);
+  shuffle(queries.items, queries.count, sizeof *queries.items);
   queries = pack(queries);
   /* Otherwise the first large allocation that is timed pays for merging what was just freed. */
   malloc_trim(0);

@@ -1,7 +1,19 @@
 # The worker loads the library under test by path, so it links against none.
 bench_worker = executable(
   'bench-worker',
-  files('build.c', 'library.c', 'link.c', 'lookup.c', 'scan.c', 'support.c', 'worker.c'),
+  files(
+    'btf.c',
+    'btf_libbpf.c',
+    'btf_libctf.c',
+    'btf_records.c',
+    'build.c',
+    'library.c',
+    'link.c',
+    'lookup.c',
+    'scan.c',
+    'support.c',
+    'worker.c',
+  ),
   c_args: ['-D_GNU_SOURCE'],
   include_directories: public_headers,
   dependencies: [
@@ -12,9 +24,27 @@ bench_worker = executable(
   install: false,
 )
 
+# The samples are little-endian, and the worker reads only its own byte order.
+if not meson.is_cross_build() and host_machine.endian() == 'little'
+  btf_samples = meson.project_source_root() / 'tests/data/btf'
+  test(
+    'BTF rows agree',
+    find_program('../../scripts/bench'),
+    args: [
+      ['--only', 'btf-*', '--runs', '1', '--btf-struct', 'node'],
+      ['--btf', btf_samples / 'pahole131.btf', '--modules', btf_samples / 'pahole131-split.btf'],
+      ['--no-build', '--build-dir', meson.project_build_root()],
+    ],
+    depends: [bench_worker, libctf_shared],
+    suite: 'bench',
+  )
+endif
+
 scaling_worker = executable(
   'scaling-worker',
   files(
+    'scaling/btf_rows.cc',
+    'scaling/btf_shapes.cc',
     'scaling/edit_rows.cc',
     'scaling/file_rows.cc',
     'scaling/files.cc',

@@ -1,4 +1,4 @@
-/* Failure, time, files and dict handles for the workloads. */
+/* Failure, time, files, checksums and dict handles for the workloads. */
 
 #include "support.h"
 
@@ -69,6 +69,109 @@ struct bytes map_file(const char* path) {
 }
 
 void unmap_file(struct bytes file) { munmap(file.data, file.size); }
+
+void save(struct bytes bytes, const char* path) {
+  char* partial = format_text("%s.partial", path);
+  FILE* file = fopen(partial, "we");
+  if (!file || fwrite(bytes.data, 1, bytes.size, file) != bytes.size || fclose(file) != 0 ||
+      rename(partial, path) != 0) {
+    const int error = errno;
+    (void)remove(partial);
+    fail(path, strerror(error));
+  }
+  free(partial);
+}
+
+struct paths read_list(const char* path) {
+  FILE* list = fopen(path, "re");
+  if (!list) {
+    fail(path, strerror(errno));
+  }
+  struct paths paths = {NULL, 0};
+  char* line = NULL;
+  size_t capacity = 0;
+  while (getline(&line, &capacity, list) > 0) {
+    line[strcspn(line, "\n")] = '\0';
+    paths.items = resize_array(paths.items, paths.count + 1, sizeof *paths.items);
+    paths.items[paths.count++] = format_text("%s", line);
+  }
+  if (ferror(list) || fclose(list) != 0) {
+    fail(path, strerror(errno));
+  }
+  if (paths.count == 0) {
+    fail(path, "lists no inputs");
+  }
+  free(line);
+  return paths;
+}
+
+void free_list(struct paths paths) {
+  for (size_t i = 0; i < paths.count; i++) {
+    free(paths.items[i]);
+  }
+  free(paths.items);
+}
+
+void shuffle(void* array, size_t count, size_t element_size) {
+  char* bytes = array;
+  uint64_t state = 1;
+  for (size_t left = count; left > 1; left--) {
+    state = (state * 6364136223846793005U) + 1;
+    char* chosen = bytes + ((size_t)(state >> 33U) % left * element_size);
+    char* last = bytes + ((left - 1) * element_size);
+    for (size_t i = 0; i < element_size; i++) {
+      const char byte = last[i];
+      last[i] = chosen[i];
+      chosen[i] = byte;
+    }
+  }
+}
+
+uint64_t hash_text(const char* text) {
+  uint64_t hash = 0;
+  for (; *text; text++) {
+    hash = mix(hash, (unsigned char)*text);
+  }
+  return hash;
+}
+
+void add_hash(struct hashes* hashes, uint64_t hash) {
+  if (hashes->count == hashes->capacity) {
+    hashes->capacity = (hashes->capacity * 2) + 1;
+    hashes->items = resize_array(hashes->items, hashes->capacity, sizeof *hashes->items);
+  }
+  hashes->items[hashes->count++] = hash;
+}
+
+static int compare_hashes(const void* left, const void* right) {
+  const uint64_t a = *(const uint64_t*)left;
+  const uint64_t b = *(const uint64_t*)right;
+  return (a > b) - (a < b);
+}
+
+void keep_distinct(struct hashes* hashes) {
+  if (hashes->count == 0) {
+    return;
+  }
+  qsort(hashes->items, hashes->count, sizeof *hashes->items, compare_hashes);
+  size_t kept = 1;
+  for (size_t i = 1; i < hashes->count; i++) {
+    if (hashes->items[i] != hashes->items[kept - 1]) {
+      hashes->items[kept++] = hashes->items[i];
+    }
+  }
+  hashes->count = kept;
+}
+
+uint64_t checksum_set(struct hashes hashes) {
+  keep_distinct(&hashes);
+  uint64_t checksum = 0;
+  for (size_t i = 0; i < hashes.count; i++) {
+    checksum = mix(checksum, hashes.items[i]);
+  }
+  free(hashes.items);
+  return checksum;
+}
 
 ctf_archive_t* open_archive(struct bytes bytes, const char* name) {
   const ctf_sect_t section = {".ctf", bytes.data, bytes.size, 1};

@@ -12,6 +12,17 @@ struct bytes {
   size_t size;
 };
 
+struct paths {
+  char** items;
+  size_t count;
+};
+
+struct hashes {
+  uint64_t* items;
+  size_t count;
+  size_t capacity;
+};
+
 /* A dict and the archive that it came from. */
 struct opened {
   ctf_archive_t* archive;
@@ -28,6 +39,20 @@ double now(void);
 
 struct bytes map_file(const char* path);
 void unmap_file(struct bytes file);
+void save(struct bytes bytes, const char* path);
+
+/* Reads a file with one path a line, and at least one. */
+struct paths read_list(const char* path);
+void free_list(struct paths paths);
+
+/* A fixed generator gives every library the same order. */
+void shuffle(void* array, size_t count, size_t element_size);
+
+uint64_t hash_text(const char* text);
+void add_hash(struct hashes* hashes, uint64_t hash);
+void keep_distinct(struct hashes* hashes);
+/* Depends on neither their order nor their repeats. Frees them. */
+uint64_t checksum_set(struct hashes hashes);
 
 ctf_archive_t* open_archive(struct bytes bytes, const char* name);
 struct opened open_dict(struct bytes bytes);

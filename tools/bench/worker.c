@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "btf_side.h"
 #include "library.h"
 #include "support.h"
 #include "workloads.h"
@@ -19,21 +20,35 @@ struct workload {
 };
 
 static const struct workload workloads[] = {
-    {"open", run_open, READING},     {"walk", run_walk, READING},
-    {"lookup", run_lookup, READING}, {"threads", run_threads, READING},
-    {"aname", run_aname, READING},   {"dump", run_dump, READING},
-    {"build", run_build, BUILDING},  {"link", run_link, LINKING},
+    {"open", run_open, READING},
+    {"walk", run_walk, READING},
+    {"lookup", run_lookup, READING},
+    {"threads", run_threads, READING},
+    {"aname", run_aname, READING},
+    {"dump", run_dump, READING},
+    {"build", run_build, BUILDING},
+    {"link", run_link, LINKING},
     {"merge", run_merge, MERGING},
+    {"btf-open", run_btf_open, BTF},
+    {"btf-open-last", run_btf_open_last, BTF},
+    {"btf-lookup", run_btf_lookup, BTF},
+    {"btf-merge", run_btf_merge, BTF},
+    {"btf-merge-files", run_btf_merge_files, BTF},
 };
 
 __attribute__((noreturn)) static void usage(void) {
-  (void)fputs("usage: bench-worker LIBRARY open|walk|lookup|aname|dump DICT\n"
-              "       bench-worker LIBRARY threads DICT [--threads N]\n"
-              "       bench-worker LIBRARY build [--structs N]\n"
-              "       bench-worker LIBRARY link|merge LIST [--output FILE]\n"
-              "DICT is a raw dict or an archive; LIST is a file with one such path a line.\n"
-              "--repeat N runs any workload N times and reports the best: use it to profile.\n",
-              stderr);
+  (void)fputs(
+      "usage: bench-worker LIBRARY open|walk|lookup|aname|dump DICT\n"
+      "       bench-worker LIBRARY threads DICT [--threads N]\n"
+      "       bench-worker LIBRARY build [--structs N]\n"
+      "       bench-worker LIBRARY link|merge LIST [--output FILE]\n"
+      "       bench-worker LIBRARY btf-open BTF [--struct NAME]\n"
+      "       bench-worker LIBRARY btf-open-last|btf-lookup BTF\n"
+      "       bench-worker LIBRARY btf-merge|btf-merge-files LIST [--output FILE]\n"
+      "DICT is a raw dict or an archive; LIST is a file with one such path a line.\n"
+      "For BTF, LIST has a kernel and its modules, and --libbpf says that LIBRARY is that.\n"
+      "--repeat N runs any workload N times and reports the best: use it to profile.\n",
+      stderr);
   exit(2);
 }
 
@@ -53,9 +68,12 @@ static struct options parse_options(int argc, char** argv) {
       {"structs", required_argument, NULL, 's'},
       {"threads", required_argument, NULL, 't'},
       {"output", required_argument, NULL, 'o'},
+      {"struct", required_argument, NULL, 'n'},
+      {"libbpf", no_argument, NULL, 'b'},
       {NULL, 0, NULL, 0},
   };
-  struct options options = {.repeat = 1, .structs = 50000, .threads = 2};
+  struct options options = {
+      .repeat = 1, .structs = 50000, .threads = 2, .struct_name = "task_struct"};
   int letter = 0;
   while ((letter = getopt_long(argc, argv, "", known, NULL)) != -1) {
     switch (letter) {
@@ -70,6 +88,12 @@ static struct options parse_options(int argc, char** argv) {
       break;
     case 'o':
       options.output = optarg;
+      break;
+    case 'n':
+      options.struct_name = optarg;
+      break;
+    case 'b':
+      options.is_libbpf = true;
       break;
     default:
       usage();
@@ -95,12 +119,18 @@ int main(int argc, char** argv) {
     usage();
   }
   const struct workload* workload = find_workload(operands[1]);
-  if (count != (workload->needs == BUILDING ? 2 : 3)) {
+  if (count != (workload->needs == BUILDING ? 2 : 3) ||
+      (options.is_libbpf && workload->needs != BTF)) {
     usage();
   }
   options.input = operands[2];
 
-  load_library(operands[0], workload->needs);
+  if (options.is_libbpf) {
+    options.side = load_libbpf(operands[0]);
+  } else {
+    load_library(operands[0], workload->needs);
+    options.side = &libctf_side;
+  }
   const struct result result = workload->run(&options);
   struct rusage resources;
   getrusage(RUSAGE_SELF, &resources);

@@ -4,14 +4,18 @@
 #define BENCH_WORKLOADS_H
 
 #include <ctf-api.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 struct options {
-  const char* input;  /* A dict or archive; for a link or merge, a list of them. */
+  const char* input;  /* A dict, an archive or BTF; for a link or merge, a list of them. */
   const char* output; /* Where a link or merge saves its result, or NULL. */
   size_t repeat;
   size_t structs;
   size_t threads;
+  const char* struct_name;
+  bool is_libbpf;
+  const struct btf_side* side; /* For the BTF workloads. */
 };
 
 /* A checksum covers only what every correct or GNU-compatible library agrees on. */
@@ -35,6 +39,11 @@ struct result run_dump(const struct options* options);
 struct result run_build(const struct options* options);
 struct result run_link(const struct options* options);
 struct result run_merge(const struct options* options);
+struct result run_btf_open(const struct options* options);
+struct result run_btf_open_last(const struct options* options);
+struct result run_btf_lookup(const struct options* options);
+struct result run_btf_merge(const struct options* options);
+struct result run_btf_merge_files(const struct options* options);
 
 /* Visits every type and member, and returns their checksum. */
 uint64_t walk_types(ctf_dict_t* dict);

@@ -24,8 +24,7 @@ Bytes object_of_sections(int n) { return elf_object(written(new_dict()), {}, n);
 template <int format> Bytes swapped_and_compressed(int n) {
   ctf_ext_write_options_t options{};
   options.format = format;
-  options.byte_order =
-      __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? CTF_EXT_ORDER_LITTLE : CTF_EXT_ORDER_BIG;
+  options.byte_order = other_byte_order;
   options.compress = 1;
   return written(program(n), options);
 }

@@ -127,7 +127,7 @@ Bytes archive_of(const std::vector<Dict>& dicts) {
   return file.contents();
 }
 
-Bytes elf_object(const Bytes& ctf, const Symbols& symbols, int more_sections) {
+Bytes elf_object_of(const Sections& contents, const Symbols& symbols) {
   Bytes file(sizeof(Elf64_Ehdr), '\0');
   Bytes names(1, '\0');
   std::vector<Elf64_Shdr> sections(1);
@@ -147,9 +147,8 @@ Bytes elf_object(const Bytes& ctf, const Symbols& symbols, int more_sections) {
   add(SHT_PROGBITS, section_of(".data", ""));
   add(SHT_STRTAB, symbols.strings());
   add(SHT_SYMTAB, symbols.table()).sh_link = 2;
-  for (int k = 0; k < more_sections; ++k)
-    add(SHT_PROGBITS, section_of(Name(".text.", k), ""));
-  add(SHT_PROGBITS, section_of(".ctf", ctf));
+  for (const auto& [name, bytes] : contents)
+    add(SHT_PROGBITS, section_of(name.c_str(), bytes));
   add(SHT_STRTAB, section_of(".shstrtab", names + ".shstrtab" + '\0'));
 
   Elf64_Ehdr header{};
@@ -168,6 +167,14 @@ Bytes elf_object(const Bytes& ctf, const Symbols& symbols, int more_sections) {
   for (const Elf64_Shdr& section : sections)
     append(file, section);
   return file;
+}
+
+Bytes elf_object(const Bytes& ctf, const Symbols& symbols, int more_sections) {
+  Sections contents;
+  for (int k = 0; k < more_sections; ++k)
+    contents.emplace_back(Name(".text.", k), "");
+  contents.emplace_back(".ctf", ctf);
+  return elf_object_of(contents, symbols);
 }
 
 Bytes static_library_of_units(int n) {

@@ -7,6 +7,9 @@ namespace scaling {
 
 using Bytes = std::string;
 
+inline constexpr int other_byte_order =
+    __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? CTF_EXT_ORDER_LITTLE : CTF_EXT_ORDER_BIG;
+
 /// An ELF symbol table of the 64-bit class, in the host's byte order.
 class Symbols {
 public:
@@ -35,6 +38,9 @@ Bytes written(ctf_dict_t* dict, int format, const Symbols& symbols);
 Bytes labelled(int n);
 /// The first dict is .ctf, and the others are member1 and so on.
 Bytes archive_of(const std::vector<Dict>& dicts);
+/// The names and contents of ELF sections.
+using Sections = std::vector<std::pair<std::string, Bytes>>;
+Bytes elf_object_of(const Sections& contents, const Symbols& symbols);
 /// With `more_sections` empty ones.
 Bytes elf_object(const Bytes& ctf, const Symbols& symbols, int more_sections = 0);
 Bytes static_library_of_units(int n);

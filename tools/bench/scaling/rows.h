@@ -28,6 +28,7 @@ Rows query_rows();
 Rows edit_rows();
 Rows file_rows();
 Rows link_rows();
+Rows btf_rows();
 
 [[noreturn]] void fail_at(const char* file, int line);
 

@@ -1,5 +1,5 @@
 // The files that ctftool's rows read. Each shape has one called `in`.
-#include "files.h"
+#include "btf_shapes.h"
 #include "shapes.h"
 
 #include <map>
@@ -38,6 +38,26 @@ Bytes child_files(int n) {
 
 Bytes sections(int n) { return elf_object(written(program(1)), symbols_of_program(1), n); }
 
+/// Also a base that has half of it.
+Bytes btf_program_object(int n) {
+  save("half", btf_program(n / 2));
+  return btf_object(n);
+}
+
+/// A module, which finds its base by name, and the same with a distilled base.
+Bytes kernel_files(int n) {
+  save("vmlinux", btf_program(n));
+  save("distilled", btf_distilled_module(n));
+  return btf_module(n);
+}
+
+/// Also n small modules.
+Bytes module_files(int n) {
+  for (int k = 0; const Bytes& module : btf_modules(n))
+    save(Name("module", k++), module);
+  return kernel_files(n);
+}
+
 } // namespace
 
 void write_inputs(const std::string& shape, int n) {
@@ -55,6 +75,16 @@ void write_inputs(const std::string& shape, int n) {
       {"children", child_files},
       {"library", static_library_of_units},
       {"sections", sections},
+      {"btf-program", btf_program_object},
+      {"btf-functions", btf_functions},
+      {"btf-namesakes", btf_namesakes},
+      {"btf-tags", btf_tags},
+      {"btf-section", btf_section},
+      {"btf-enum64", btf_enum64},
+      {"btf-typedefs", btf_typedefs},
+      {"btf-joined", btf_joined},
+      {"btf-kernel", kernel_files},
+      {"btf-modules", module_files},
   };
   must(shapes.contains(shape));
   save("in", shapes.at(shape)(n));
