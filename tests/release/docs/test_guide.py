@@ -34,7 +34,7 @@ def main(sanitize, root):
     if sanitize != "none":
         flags += f" -fsanitize={sanitize}"
     # The examples find the library by their run path, and ld keeps the system's.
-    environment = library.environment() | {"CTF": flags}
+    environment = library.environment() | {"CTF": flags, "SAMPLES": str(root / "tests/data/btf")}
     del environment["LD_LIBRARY_PATH"]
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(root / "examples", scratch, dirs_exist_ok=True)
