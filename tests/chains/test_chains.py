@@ -126,6 +126,10 @@ class Case:
         yield into("merge", *merge)
         yield into("sun", "convert", "--format", "sun", *inputs)
         yield into("freebsd", "convert", "--format", "freebsd", *inputs)
+        in_btf = into("btf", "convert", "--format", "btf", *inputs)
+        # A file that has both gives its CTF. objcopy may reorder the symbols.
+        gnu_tool("objcopy", "-R", ".ctf", in_btf.path)
+        yield in_btf._replace(linked=in_btf.path)
         for name, command in (("link", ["link", *inputs]), ("merge", merge)):
             raw = f"{stage.path}-{name}.raw"
             said = run(CTFTOOL, *command, "-o", raw).stderr

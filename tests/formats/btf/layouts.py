@@ -79,6 +79,8 @@ def _of_ctf(types, pointer_size):
         if kind == ARRAY:
             element = extent(record.items[0])
             return element and (0, element[1] * record.items[2])
+        if kind == INTEGER and record.name == "void":
+            return None
         if kind == INTEGER and "_BitInt(" in record.name:
             # gcc rounds the size up to a power of two, and x86-64 only to whole words.
             return 0, min(8 * record.size_or_type, -(-(record.items[0] & 0xFFFF) // 64) * 64)

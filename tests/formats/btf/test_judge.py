@@ -2,7 +2,7 @@
 
 Usage: test_judge.py TOOL FIRST_SEED SEEDS
 
-The kernel runs in qemu, once for all files.
+The kernel runs in qemu.
 """
 
 import re
@@ -21,6 +21,8 @@ import truths
 from btf_files import FOR_KERNEL, JOINED, LITTLE, SAMPLES, nothing_in
 
 SINGLE_DICTS = 6
+# The judge keeps a descriptor open for each file that it has loaded.
+FILES_PER_BOOT = 1000
 LONGEST_NAME = 512
 # All that a 64-bit kernel may say against a 32-bit program.
 POINTERS_TOO_LARGE = "Member exceeds struct_size"
@@ -69,11 +71,13 @@ class Docket:
                 self.checks.equal(f"{name}: {subject}", facts.get(subject), value)
 
     def judge(self, judge, kernel):
-        result = subprocess.run([judge, kernel, *self.acceptable, *self.narrow, *self.unacceptable],
-                                capture_output=True, text=True, errors="replace")
-        self.checks.expect("BTF end" in result.stdout, f"the judge failed: {result.stderr}")
-        verdicts = {name: reason or word for word, name, reason
-                    in re.findall(r"^BTF (ok|FAIL) +([^:\s]+)(.*)", result.stdout, re.M)}
+        paths, verdicts = self.acceptable + self.narrow + self.unacceptable, {}
+        for at in range(0, len(paths), FILES_PER_BOOT):
+            result = subprocess.run([judge, kernel, *paths[at:at + FILES_PER_BOOT]],
+                                    capture_output=True, text=True, errors="replace")
+            self.checks.expect("BTF end" in result.stdout, f"the judge failed: {result.stderr}")
+            verdicts |= {name: reason or word for word, name, reason
+                         in re.findall(r"^BTF (ok|FAIL) +([^:\s]+)(.*)", result.stdout, re.M)}
         for path in self.acceptable:
             self.checks.equal(f"the verdict on {path.name}", verdicts.get(path.name), "ok")
         for path in self.narrow:
