@@ -2,6 +2,7 @@
 #define PACKAGE "libctf" /* bfd.h refuses to compile without one. */
 #include <bfd.h>
 
+#include "btf_samples.h"
 #include "samples.h"
 
 static void close_bfd(void* object) { bfd_close(object); }
@@ -35,6 +36,20 @@ TEST(an_object_without_ctf_can_lend_its_symbols) {
   ctf_archive_t* archive = ctf_bfdopen_ctfsect(object, section, &error);
   assert_is_sample(archive);
   assert_id(ctf_lookup_by_symbol(open_member(archive, NULL), 1), SAMPLE_STRUCT);
+}
+
+/* Otherwise ld would link it. */
+TEST(btf_is_passed_over) {
+  bfd* object = open_object(scratch_file(btf_object(btf_kernel(), NULL)), NULL);
+  int error = 0;
+  ck_assert_ptr_null(ctf_bfdopen(object, &error));
+  assert_error(error, ECTF_NOCTFDATA);
+  const raw_symtab* table = sample_symbols();
+  const byte_span both = raw_elf((raw_elf_contents){.elf_class = table->elf_class,
+                                                    .ctf = raw_finish(sample_unit("a.c", 16)),
+                                                    .btf = btf_finish(btf_kernel()),
+                                                    .symtab = table});
+  assert_is_sample(ctf_bfdopen(open_object(scratch_file(both), NULL), NULL));
 }
 
 /* Every build of libbfd has the target "binary", whose one section is the whole file. */

@@ -117,7 +117,10 @@ byte_span raw_elf(raw_elf_contents contents) {
   /* One byte, which leaves .ctf at an odd offset as in real objects. */
   add_data(&elf, ".data", scratch_copy("", 1, 0));
   add_data(&elf, ".ctf", contents.ctf);
+  add_data(&elf, ".BTF", contents.btf);
+  add_data(&elf, ".BTF.base", contents.btf_base);
   add_data(&elf, ".comment", contents.comment);
+  add_data(&elf, ".gnu_debuglink", contents.debug_link);
   add_symbols(&elf, ".symtab", ".strtab", SHT_SYMTAB, contents.symtab);
   add_symbols(&elf, ".dynsym", ".dynstr", SHT_DYNSYM, contents.dynsym);
   uint32_t own_name = raw_put_string(&elf.names, ".shstrtab");

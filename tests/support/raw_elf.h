@@ -33,7 +33,10 @@ unsigned long raw_symbol_at(raw_symtab* table, const char* name, int type, unsig
 typedef struct {
   raw_elf_class elf_class;
   byte_span ctf;
+  byte_span btf;
+  byte_span btf_base;
   byte_span comment;
+  byte_span debug_link;
   const raw_symtab* symtab;
   const raw_symtab* dynsym;
 } raw_elf_contents;

@@ -1,10 +1,9 @@
 /* Many threads on one fresh handle, so that they race to build its lazy indexes.
    Workers count wrong answers, because assertions and scratch memory belong to the main thread. */
-#include <ctf-ext.h>
 #include <pthread.h>
 #include <stdio.h>
 
-#include "testing.h"
+#include "btf_calls.h"
 
 enum { THREADS = 8, GROUPS = 200, ROUNDS = 10, TYPES_PER_GROUP = 3 };
 
@@ -186,6 +185,94 @@ TEST(threads_query_children_of_one_parent) {
   raw_symtab* symtab = sample_symtab();
   for (int round = 0; round < ROUNDS; round++)
     run_workers(query_own_child, NULL, open_archive(bytes, symtab));
+}
+
+/* Each group has a tag, a pointer, a prototype, a function, a tag on that, and an enum. */
+enum { RECORDS_PER_GROUP = 6 };
+
+static raw_btf* add_btf_groups(raw_btf* btf) {
+  for (int i = 0; i < GROUPS; i++) {
+    const char* name = scratch_format("n%03d", i);
+    const uint32_t pointer = btf_pointer(btf, btf_type_tag(btf, name, K_USER_TAG));
+    const uint32_t prototype = btf_prototype(btf, 0, ITEMS({name, pointer, 0}));
+    btf_decl_tag(btf, name, btf_function(btf, name, prototype, BTF_GLOBAL), -1);
+    btf_enum64(btf, name, ITEMS({name, 0, (int64_t)(i + 1) << 32}));
+  }
+  return btf;
+}
+
+static bool is_wrong_text(const char* text, const char* expected) {
+  return text == NULL || strcmp(text, expected) != 0;
+}
+
+static bool is_wrong_detail(ctf_dict_t* dict, unsigned group, unsigned question) {
+  char name[16];
+  (void)snprintf(name, sizeof name, "n%03u", group);
+  const ctf_id_t tag =
+      ctf_ext_lookup_by_file_id(dict, KERNEL_RECORDS + 1 + ((ctf_id_t)group * RECORDS_PER_GROUP));
+  const char* text = NULL;
+  ctf_next_t* next = NULL;
+  int64_t value = 0;
+  switch (question) {
+  case 0:
+    return ctf_lookup_by_symbol_name(dict, name) != tag + 2;
+  case 1:
+    return ctf_ext_lookup_by_kind(dict, CTF_EXT_K_FUNC_LINKAGE, name) != tag + 3;
+  case 2:
+    return ctf_ext_func_arg_names(dict, tag + 3, 1, &text) != 0 || is_wrong_text(text, name);
+  case 3:
+    return ctf_ext_enum_value(dict, tag + 5, name, &value) != 0 || value >> 32 != group + 1;
+  case 4:
+    return ctf_lookup_by_name(dict, name) != tag + 2;
+  case 5:
+    return ctf_lookup_variable(dict, "head") != K_NODE_POINTER;
+  default:
+    text = ctf_ext_tag_next(dict, question == 6 ? tag + 1 : tag + 3, &next, NULL);
+    ctf_next_destroy(next);
+    return is_wrong_text(text, name);
+  }
+}
+
+/* Each thread starts with another question, any of which has the details decoded. */
+static void* query_details(void* argument) {
+  worker* self = argument;
+  pthread_barrier_wait(self->barrier);
+  for (unsigned i = 0; i < GROUPS; i++)
+    self->wrong += is_wrong_detail(self->dict, i, (i + self->number) % THREADS);
+  return NULL;
+}
+
+TEST_EACH(threads_race_to_decode_the_details_of_btf, 2) {
+  const raw_btf* kernel = row == 0 ? add_btf_groups(btf_kernel()) : btf_kernel();
+  const raw_btf* module = add_btf_groups(btf_new_split(kernel));
+  for (int round = 0; round < ROUNDS; round++) {
+    ctf_dict_t* base = open_btf(kernel);
+    run_workers(query_details, row == 0 ? base : open_split(module, base), NULL);
+  }
+}
+
+/* An import reads the base's type tags. */
+static void* import_shared_base(void* argument) {
+  worker* self = argument;
+  char name[16];
+  (void)snprintf(name, sizeof name, "module%u", self->number);
+  ctf_dict_t* module = ctf_dict_open(self->archive, name, NULL);
+  pthread_barrier_wait(self->barrier);
+  self->wrong += ctf_import(module, self->dict) != 0;
+  for (unsigned i = 0; i < THREADS; i++)
+    self->wrong += is_wrong_detail(module, i, i);
+  ctf_dict_close(module);
+  return NULL;
+}
+
+TEST(threads_give_their_modules_one_base) {
+  raw_archive_member members[THREADS];
+  const byte_span module = btf_finish(add_btf_groups(btf_new_split(btf_kernel())));
+  for (int i = 0; i < THREADS; i++)
+    members[i] = (raw_archive_member){scratch_format("module%d", i), module};
+  const byte_span bytes = raw_archive(CTF_MODEL_LP64, members, THREADS);
+  for (int round = 0; round < ROUNDS; round++)
+    run_workers(import_shared_base, open_btf(btf_kernel()), open_archive(bytes, NULL));
 }
 
 static void* fail_in_own_way(void* argument) {
