@@ -89,7 +89,7 @@ static void add_something(trial* t) {
 }
 
 /* A snapshot that lacked memory says so in ctf_errno. */
-TRIAL(rolling_back, EDITED) {
+TRIAL(rolling_back, EDITED | 1 << BTF_MODULE) {
   const ctf_snapshot_id_t mark =
       TRY_WITH(ctf_errno(t->dict) == ENOMEM ? ENOMEM : 0, ctf_snapshot, t->dict);
   add_something(t);
@@ -109,7 +109,7 @@ TRIAL(discarding_nothing, ONE_SCENE) { TRY(ctf_discard); }
 #define TRY_BYTES(function, ...)                                                                   \
   survey_bytes(t->notes, t->dict, TRY_POINTER(function, __VA_ARGS__), &size)
 
-TRIAL(writing_to_memory, EDITED | 1 << GNU_BY_POSITION) {
+TRIAL(writing_to_memory, EDITED | 1 << GNU_BY_POSITION | 1 << BTF_BASE) {
   size_t size = 0;
   add_something(t);
   TRY_BYTES(ctf_write_mem, &size, 0);
@@ -154,7 +154,7 @@ static void convert(trial* t, ctf_ext_write_options_t options) {
   TRY_BYTES(ctf_ext_write, &options, &size);
 }
 
-TRIAL(converting_to_gnu, 1 << SUN_CHILD | 1 << GNU_BY_POSITION) {
+TRIAL(converting_to_gnu, 1 << SUN_CHILD | 1 << GNU_BY_POSITION | 1 << BTF_MODULE) {
   convert(t, (ctf_ext_write_options_t){.byte_order = CTF_EXT_ORDER_BIG});
 }
 
@@ -174,7 +174,7 @@ TRIAL(uniquifying, 1 << SUN_PARENT) {
 
 /* ---- Merging ---- */
 
-TRIAL(merging, MAIN_SCENES) {
+TRIAL(merging, MAIN_SCENES | 1 << BTF_MODULE) {
   ctf_dict_t* source = t->dict;
   ctf_setmodel(t->scene.other, ctf_getmodel(source));
   t->output = TRY_OPEN(ctf_ext_merge, (ctf_dict_t*[]){source, t->scene.other}, 2);
@@ -216,7 +216,7 @@ TRIAL(mapping_inputs, ONE_SCENE) {
   TRY(ctf_link_add_cu_mapping, "absent", "a child that will have no types");
 }
 
-TRIAL(linking_inputs, 1 << ARCHIVE_CHILD | 1 << SUN_CHILD) {
+TRIAL(linking_inputs, 1 << ARCHIVE_CHILD | 1 << SUN_CHILD | 1 << BTF_BASE) {
   add_inputs(t);
   ctf_add_struct(t->output, ROOT, "added");
   TRY(ctf_link, t->scene.kind == SUN_CHILD ? CTF_LINK_SHARE_DUPLICATED : 0);

@@ -4,9 +4,22 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "raw_btf.h"
 #include "samples.h"
 
-enum { RAW, COMPRESSED, ARCHIVE, OBJECT, JOINED, LIBRARY, SUN, FREEBSD, MAPPED, FOREIGN };
+enum {
+  RAW,
+  COMPRESSED,
+  ARCHIVE,
+  OBJECT,
+  JOINED,
+  LIBRARY,
+  SUN,
+  FREEBSD,
+  MAPPED,
+  FOREIGN,
+  LARGE_BTF
+};
 static const char* paths[READ_JOB_COUNT];
 static const char* rival_path;
 static const char* output_path;
@@ -40,6 +53,14 @@ void prepare_jobs(void) {
   unit->format.compressed = false;
   raw_name(unit, scratch_format("%300000s", "large enough to be mapped"));
   paths[MAPPED] = scratch_file(raw_finish(unit));
+  /* A kernel may refuse to map its own. */
+  raw_btf* btf = btf_new();
+  btf_int(btf, "int", 4);
+  btf_typedef(btf, "table_t", btf_array(btf, btf_pointer(btf, btf_forward(btf, "s")), 3));
+  btf_enum(btf, "colour", 4, ITEMS({"RED", 0, 1}, {"GREEN", 0, 2}));
+  btf_function(btf, "function", btf_prototype(btf, INT, NO_ITEMS), BTF_GLOBAL);
+  btf_name(btf, scratch_format("%300000s", "large enough to be mapped"));
+  paths[LARGE_BTF] = scratch_file(btf_finish(btf));
   output_path = scratch_file(plain);
   output_fd = open(scratch_file(plain), O_RDWR);
   ck_assert_int_ge(output_fd, 0);

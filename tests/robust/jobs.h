@@ -4,7 +4,7 @@
 
 #include "faults.h"
 
-enum { READ_JOB_COUNT = 10, BUILD_JOB_COUNT = 3, LINK_JOB_COUNT = 4, WRITE_JOB_COUNT = 5 };
+enum { READ_JOB_COUNT = 11, BUILD_JOB_COUNT = 3, LINK_JOB_COUNT = 4, WRITE_JOB_COUNT = 5 };
 
 /* Call first, in each test. */
 void prepare_jobs(void);

@@ -18,6 +18,7 @@ robust_bfd = robust_cc.find_library('bfd', has_headers: 'ansidecl.h', required: 
 robust_topics = {
   'allocations': {
     'sources': [
+      'btf_trials.c',
       'changing_trials.c',
       'failing_malloc.c',
       'reading_trials.c',
@@ -28,6 +29,7 @@ robust_topics = {
     'skip': sanitized ? 'the sanitizer has its own malloc' : '',
   },
   'bombs': {},
+  'btf_bombs': {},
   'callbacks': {'sources': 'throwing.cc', 'args': '-fexceptions'},
   'chains': {'suite': 'large'},
   'misuse': {},

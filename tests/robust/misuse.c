@@ -1,6 +1,5 @@
 /* Careless callers. */
-#include <ctf-ext.h>
-
+#include "btf_calls.h"
 #include "samples.h"
 
 TEST(queries_take_null_out_parameters) {
@@ -39,6 +38,40 @@ TEST(openers_and_writers_take_null_out_parameters) {
   ck_assert_ptr_nonnull(scratch_defer(free, ctf_write_mem(dict, NULL, 0)));
   ck_assert_ptr_nonnull(scratch_defer(free, ctf_ext_write(dict, NULL, NULL)));
   ck_assert_ptr_nonnull(scratch_defer(free, ctf_link_write(new_dict(), NULL, 0)));
+}
+
+TEST(the_calls_for_btf_take_null_out_parameters) {
+  const char* path = scratch_file(btf_finish(btf_kernel()));
+  ctf_dict_t* dict = open_member(keep_archive(ctf_ext_open(path, CTF_EXT_FROM_BTF, NULL)), NULL);
+  assert_ok(dict, ctf_ext_annotation_info(dict, K_WALK, NULL));
+  assert_ok(dict, ctf_ext_func_arg_names(dict, K_WALK, 2, NULL));
+  assert_ok(dict, ctf_ext_enum_value(dict, K_WIDE, "HUGE", NULL));
+  ctf_next_t* its[3] = {NULL};
+  assert_text(ctf_ext_enum_next(dict, K_WIDE, &its[0], NULL), "SMALL");
+  assert_text(ctf_ext_tag_next(dict, K_WALK, &its[1], NULL), "kfunc");
+  assert_id(ctf_ext_datasec_var_next(dict, K_DATA, &its[2], NULL, NULL), K_HEAD);
+  for (size_t i = 0; i < COUNT_OF(its); i++)
+    ctf_next_destroy(its[i]);
+}
+
+TEST(the_calls_for_btf_refuse_other_null_arguments) {
+  ctf_dict_t* dict = open_btf(btf_kernel());
+  assert_fails(dict, ctf_ext_lookup_by_kind(dict, CTF_EXT_K_VAR, NULL), EINVAL);
+  assert_fails(dict, ctf_ext_enum_value(dict, K_WIDE, NULL, NULL), EINVAL);
+  assert_fails(dict, ctf_ext_type_kind_next(dict, NULL, 0), EINVAL);
+  assert_fails(dict, ctf_ext_datasec_var_next(dict, K_DATA, NULL, NULL, NULL), EINVAL);
+  assert_null(dict, ctf_ext_enum_next(dict, K_WIDE, NULL, NULL), EINVAL);
+  assert_null(dict, ctf_ext_tag_next(dict, K_WALK, NULL, NULL), EINVAL);
+  assert_null(dict, ctf_ext_tag_attribute(dict, NULL, &(ctf_ext_tag_t){0}), EINVAL);
+  assert_null(dict, ctf_ext_tag_attribute(dict, "text", NULL), EINVAL);
+  assert_id(ctf_ext_lookup_by_file_id(NULL, 1), CTF_ERR);
+  ck_assert_int_eq(ctf_ext_parent_is_outline(NULL), -1);
+  ck_assert_ptr_null(ctf_ext_annotated_declaration(NULL, 1, NULL));
+  int error = 0;
+  ck_assert_ptr_null(ctf_ext_open(NULL, CTF_EXT_FROM_BTF, &error));
+  assert_error(error, EINVAL);
+  ck_assert_ptr_null(ctf_ext_fdopen(-1, NULL, CTF_EXT_FROM_BTF, &error));
+  assert_error(error, EBADF);
 }
 
 enum { ITERATOR_COUNT = 10 };

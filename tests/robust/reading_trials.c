@@ -193,6 +193,7 @@ TRIAL(closing, ANY_SCENE) {
   TRY_SURE(ctf_close, second.archive);
   TRY_SURE(ctf_dict_close, second.dict);
   ctf_dict_close(second.other);
+  ctf_dict_close(second.base);
   ctf_archive_t* archive = ctf_open(t->scene.path, NULL, NULL);
   TRY_SURE(ctf_arc_close, archive);
 }
@@ -326,7 +327,7 @@ static int on_visit(const char* name, ctf_id_t type, unsigned long offset, int d
 typedef bool gathered[4096];
 
 QUERY_INTO(gathered, ctf_type_iter, MAIN_SCENES, on_type)
-QUERY_INTO(gathered, ctf_type_iter_all, MAIN_SCENES, on_any_type)
+QUERY_INTO(gathered, ctf_type_iter_all, MAIN_SCENES | 1 << BTF_BASE, on_any_type)
 QUERY_INTO(gathered, ctf_variable_iter, MAIN_SCENES, on_variable)
 QUERY_INTO(gathered, ctf_label_iter, MAIN_SCENES, on_label)
 QUERY_INTO(gathered, ctf_member_iter, TYPES_OF_SCENES, t->type, on_field)
@@ -340,7 +341,7 @@ QUERY_INTO(gathered, ctf_type_visit, TYPES_OF_SCENES, t->type, on_visit)
       noted_text(t, name);                                                                         \
   }
 
-STEPS(stepping_through_types, MAIN_SCENES, ctf_type_next, &t->next, NULL, 1)
+STEPS(stepping_through_types, MAIN_SCENES | 1 << BTF_BASE, ctf_type_next, &t->next, NULL, 1)
 STEPS(stepping_through_variables, MAIN_SCENES, ctf_variable_next, &t->next, &name)
 STEPS(stepping_through_objects, ANY_SCENE, ctf_symbol_next, &t->next, &name, 0)
 STEPS(stepping_through_functions, ANY_SCENE, ctf_symbol_next, &t->next, &name, 1)

@@ -30,6 +30,7 @@ static const char* const openings[][2] = {
     {"data/sun/freebsd3-core.so", "data/sun/freebsd3-plugin.so"},
     {"data/sun/freebsd3-core.so", new_dict_name},
     {"data/sun/openbsd-core.so"},
+    {"data/btf/pahole131.btf", "data/btf/pahole131-split.btf"},
 };
 
 /* Few, so that they clash. The files use the later ones. */
@@ -380,7 +381,8 @@ static void look(ctf_dict_t* dict, int owner) {
     LOG("  survey_type(dict %d, %#lx)\n", owner, type);
     survey_type(nowhere, dict, type);
   } else {
-    const ctf_ext_write_options_t options = {.size = sizeof options, .format = (int)below(3)};
+    const ctf_ext_write_options_t options = {.size = sizeof options,
+                                             .format = (int)below(CTF_EXT_FORMAT_BTF + 1)};
     LOG("  survey_answers and ctf_ext_write(dict %d, format %d)\n", owner, options.format);
     survey_answers(nowhere, dict, names);
     free(ctf_ext_write(dict, &options, NULL));

@@ -1,11 +1,16 @@
 #include "scenes.h"
 
+#include "btf_calls.h"
+
 enum { CHAIN = 40, ITEMS = 36, NESTING = 5, STARS = 18 };
 
-const char* const scene_titles[SCENE_COUNT] = {
-    "a GNU object",     "GNU symbols by position", "GNU version 1",  "an archive's child",
-    "joined sections",  "a static library",        "a Sun parent",   "a Sun child",
-    "a FreeBSD parent", "a created dict",          "a created child"};
+const char* const scene_titles[SCENE_COUNT] = {"a GNU object",     "GNU symbols by position",
+                                               "GNU version 1",    "an archive's child",
+                                               "joined sections",  "a static library",
+                                               "a Sun parent",     "a Sun child",
+                                               "a FreeBSD parent", "a BTF base",
+                                               "a BTF module",     "a distilled BTF module",
+                                               "a created dict",   "a created child"};
 
 const char* const scene_names[] = {"alias", "s", "RED", "object", "added", "head", NULL};
 
@@ -73,6 +78,14 @@ static byte_span in_dialect(int format, ctf_dict_t* parent) {
                                              .parent_name = parent != NULL ? ".ctf" : NULL});
 }
 
+/* It has the tags and annotations of the sample kernel too, unless those are left to `base`. */
+static byte_span in_btf(const raw_btf* base) {
+  ctf_dict_t* unit = open_bytes(source, NULL);
+  ctf_setmodel(unit, CTF_MODEL_LP64);
+  return as_btf(merged_from(DICTS(unit, open_btf(btf_kernel()))), CTF_EXT_KERNEL_IGNORE,
+                base != NULL ? open_btf(base) : NULL);
+}
+
 static byte_span with_child(byte_span parent, byte_span child) {
   model.member = "a.c";
   return raw_archive(CTF_MODEL_LP64, ARCHIVE_MEMBERS({".ctf", parent}, {"a.c", child}));
@@ -104,9 +117,27 @@ static byte_span contents(scene_kind kind, byte_span rival) {
     return with_child(parent, in_dialect(CTF_EXT_FORMAT_SUN_V2, open_bytes(parent, NULL)));
   case FREEBSD_PARENT:
     return in_dialect(CTF_EXT_FORMAT_FREEBSD_V3, NULL);
+  case BTF_BASE:
+    return in_btf(NULL);
+  case BTF_MODULE:
+    return in_btf(btf_kernel());
+  case BTF_DISTILLED:
+    return in_btf(btf_outline());
   default:
     return source;
   }
+}
+
+static byte_span file_of(byte_span bytes, byte_span rival) {
+  if (model.kind == STATIC_LIBRARY)
+    return sample_library(source, rival);
+  if (model.kind < BTF_BASE || model.kind > BTF_DISTILLED)
+    return model.symbols != NULL ? sample_object(bytes) : bytes;
+  const raw_symtab* table = sample_symbols();
+  raw_elf_contents object = {.elf_class = table->elf_class, .btf = bytes, .symtab = table};
+  if (model.kind == BTF_DISTILLED)
+    object.btf_base = btf_finish(btf_outline());
+  return raw_elf(object);
 }
 
 static void find_subjects(ctf_dict_t* dict, ctf_id_t* found) {
@@ -135,9 +166,8 @@ void prepare_scene(scene_kind kind) {
   model.inside_out = *ctf_section(raw_finish(arrays));
   const byte_span bytes = contents(kind, rival);
   model.data = *ctf_section(bytes);
-  model.path = scratch_file(kind == STATIC_LIBRARY  ? sample_library(source, rival)
-                            : model.symbols != NULL ? sample_object(bytes)
-                                                    : bytes);
+  model.path = scratch_file(file_of(bytes, rival));
+  model.base_data = *ctf_section(btf_finish(btf_kernel()));
   const scene first = open_scene();
   find_subjects(first.dict, ids);
   find_subjects(first.other, other_ids);
@@ -155,6 +185,10 @@ scene open_scene(void) {
   scene opened = model;
   opened.archive = made(ctf_open(model.path, NULL, NULL));
   opened.dict = made(ctf_dict_open(opened.archive, model.member, NULL));
+  if (model.kind == BTF_MODULE || model.kind == BTF_DISTILLED)
+    opened.base = made(ctf_bufopen(&model.base_data, NULL, NULL, NULL));
+  if (model.kind == BTF_MODULE)
+    made(ctf_import(opened.dict, opened.base) == 0 ? opened.base : NULL);
   ctf_archive_t* rival = made(ctf_open(model.other_path, NULL, NULL));
   opened.other = made(ctf_dict_open(rival, NULL, NULL));
   ctf_close(rival);
@@ -179,5 +213,6 @@ scene open_scene(void) {
 void close_scene(const scene* opened) {
   ctf_dict_close(opened->dict);
   ctf_dict_close(opened->other);
+  ctf_dict_close(opened->base);
   ctf_close(opened->archive);
 }

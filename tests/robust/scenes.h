@@ -15,6 +15,9 @@ typedef enum {
   SUN_PARENT,
   SUN_CHILD,
   FREEBSD_PARENT,
+  BTF_BASE,
+  BTF_MODULE,    /* It has imported the scene's base. */
+  BTF_DISTILLED, /* Its parent is the outline in its own file. */
   CREATED,
   CREATED_CHILD, /* Its parent is created too, and holds the types. */
   SCENE_COUNT
@@ -43,6 +46,9 @@ typedef struct {
   /* A dict with the same types, apart from the size of "struct s". */
   ctf_dict_t* other;
   const char* other_path;
+  /* In a scene of split BTF, a kernel that it fits. */
+  ctf_dict_t* base;
+  ctf_sect_t base_data;
   const ctf_id_t *ids, *other_ids; /* By subject. */
   ctf_id_t integer;
   /* A dict whose arrays nest inside out, and its array of three bounds. */

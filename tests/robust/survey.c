@@ -68,6 +68,19 @@ void survey_name(FILE* out, ctf_dict_t* dict, const char* name) {
   fprintf(out, " value %" PRId64 "\n", value);
 }
 
+static void survey_annotations(FILE* out, ctf_dict_t* dict) {
+  ctf_next_t* next = NULL;
+  for (ctf_id_t id; (id = ctf_ext_type_kind_next(dict, &next, 0)) != CTF_ERR;) {
+    ctf_ext_annotation_t info = {.name = ""};
+    PUT(ctf_ext_annotation_info, id, &info);
+    PUT(ctf_ext_lookup_by_kind, info.kind, info.name);
+    char* text = ctf_ext_annotated_declaration(dict, id, info.name);
+    fprintf(out, " annotation %lx of %lx: %s\n", id, info.type, text != NULL ? text : info.name);
+    free(text);
+  }
+  ctf_next_destroy(next);
+}
+
 static void survey_lists(FILE* out, ctf_dict_t* dict) {
   const char* name = NULL;
   for (int list = 0; list < 3; list++) {
@@ -99,6 +112,7 @@ void survey_answers(FILE* out, ctf_dict_t* dict, const char* const* names) {
     for (const char* const* name = names; *name != NULL; name++)
       survey_name(out, owner, *name);
     survey_lists(out, owner);
+    survey_annotations(out, owner);
   }
 }
 
