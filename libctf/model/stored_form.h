@@ -19,12 +19,15 @@ struct FileIds {
   uint32_t count = 0;
 };
 
-/// How an opened dict was stored. It describes the file, and its sizes scale the limits. No answer
-/// about a type depends on it.
-struct StoredForm {
+struct FormatStamp {
   /// The number by which the C interface knows the format, and the file's version of it.
   int format_number = 0;
   int version = 0;
+};
+
+/// How an opened dict was stored. It describes the file, and its sizes scale the limits. No answer
+/// about a type depends on it.
+struct StoredForm : FormatStamp {
   endian order = endian::native;
   bool is_compressed = false;
   /// How much of `data` the dict takes up, and its size without header or compression.
@@ -51,10 +54,7 @@ struct StoredForm {
   /// May be null.
   std::shared_ptr<Origin> origin;
 
-  void take_format_of(const StoredForm& other) {
-    format_number = other.format_number;
-    version = other.version;
-  }
+  void take_format_of(const FormatStamp& other) { FormatStamp::operator=(other); }
 };
 
 } // namespace ctf

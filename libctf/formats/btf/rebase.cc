@@ -45,16 +45,22 @@ Likeness likeness_of(Type type) {
 
 class Candidates {
 public:
-  explicit Candidates(const Dict& base) {
-    for (TypeIndex index; index.value < base.stored_form().ids.count; ++index.value)
-      if (const Type type = base.at(index);
-          (is_number(type.kind()) || type.record().name_space() < Namespace::ordinary) &&
-          type.record().name()) {
-        Likeness likeness = likeness_of(type);
-        all_.push_back({{type.name(), likeness}, type.id()});
+  /// The base's types that have the names of the outline's.
+  Candidates(const Dict& base, const Dict& outline) {
+    const Catalog& catalog = base.indexes().catalog();
+    NameMapTo<bool> is_listed;
+    for (const Type wanted : outline.own_types()) {
+      const HashedName name = wanted.name();
+      if (std::exchange(is_listed[name], true))
+        continue;
+      for (TypeId id = catalog.first_named(name); id && id.value <= base.stored_form().ids.count;
+           id = catalog.next_named(base.own(id).index)) {
+        Likeness likeness = likeness_of(base.own(id));
+        all_.push_back({{name.text, likeness}, id});
         if (std::exchange(likeness.size, std::nullopt))
-          all_.push_back({{type.name(), likeness}, type.id()});
+          all_.push_back({{name.text, likeness}, id});
       }
+    }
     std::ranges::sort(all_);
   }
 
@@ -97,7 +103,7 @@ TypeId match(Type type, bool is_embedded, const Candidates& candidates) {
 
 std::vector<TypeId> rebase(const DictParts& module, const Dict& outline, const Dict& base) {
   const std::vector<bool> is_embedded = find_embedded(module, outline.stored_form().ids.count);
-  const Candidates candidates(base);
+  const Candidates candidates(base, outline);
   std::vector<TypeId> ids{TypeId()};
   while (ids.size() <= outline.stored_form().ids.count) {
     const Type type = outline.at(TypeIndex(ids.size() - 1));

@@ -161,12 +161,12 @@ void walk_section(ctf_dict_t* dict, int n) {
 
 void read_enumerators(ctf_dict_t* dict, int n) {
   const ctf_id_t type = must(ctf_lookup_by_name(dict, "enum wide"));
+  must(ctf_ext_enum_unsigned(dict, type) == 1);
   must(count_steps([&](ctf_next_t** it) {
          int64_t value = 0;
          int64_t found = 0;
          const char* name = ctf_ext_enum_next(dict, type, it, &value);
-         return name && must(ctf_ext_enum_unsigned(dict, type) == 1 &&
-                             ctf_ext_enum_value(dict, type, name, &found) == 0 && found == value);
+         return name && must(ctf_ext_enum_value(dict, type, name, &found) == 0 && found == value);
        }) == n);
 }
 
