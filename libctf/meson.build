@@ -180,6 +180,7 @@ foreach name, sources : {'core': core_sources, 'files': file_sources, 'no-files'
     name,
     sources,
     cpp_args: compile_args,
+    cpp_pch: name == 'core' ? ['model/precompiled.h'] : [],
     dependencies: library_deps,
     gnu_symbol_visibility: 'inlineshidden',
     include_directories: public_headers,

@@ -144,6 +144,8 @@ CTF_API ctf_id_t ctf_add_enum_encoded(ctf_dict_t* handle, uint32_t flag, const c
 
 CTF_API ctf_id_t ctf_add_type(ctf_dict_t* handle, ctf_dict_t* source, ctf_id_t id) {
   return add(handle, [&](Dict& dict) {
+    if (source)
+      unwrap(source)->check_readable();
     return source ? copy_type(Editor::of(dict), *unwrap(source), id_from_caller(id))
                   : Error{EINVAL};
   });

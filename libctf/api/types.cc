@@ -194,14 +194,17 @@ CTF_API ctf_id_t ctf_type_next(ctf_dict_t* handle, ctf_next_t** iterator, int* i
     return iterate(iterator, Iteration::types, handle, [&](ctf_next& state) -> Result<ctf_id_t> {
       const std::span<const Record> records = dict.types().records();
       while (state.position < records.size()) {
-        const Type type = dict.at(TypeIndex(state.position++));
+        const Type type = dict.at(TypeIndex(state.position));
+        // This can fail for lack of memory, and the step is then repeated.
+        const bool is_root_type = type.is_root();
+        ++state.position;
         // A record is fetched well ahead, so that reading where its name lies does not wait.
         if (constexpr size_t near = 4, far = 16; state.position + far < records.size()) {
           __builtin_prefetch(records[state.position + far].data());
           dict.strings().prefetch(records[state.position + near].name());
         }
-        if (want_hidden ? type.is_listed() : type.is_root()) {
-          give(is_root, type.is_root());
+        if (want_hidden ? type.is_listed() : is_root_type) {
+          give(is_root, is_root_type);
           return ctf_id_t{type.id().value};
         }
       }

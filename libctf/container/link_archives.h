@@ -34,7 +34,8 @@ private:
 /// What ctf_link_write gives: a dict, or an archive if the link made children.
 Buffer write_link(Dict& output, size_t threshold);
 
-/// Links archives in memory, keeping all their variables and symbols.
+/// Links archives in memory, keeping all their variables and symbols. Where a link would drop the
+/// annotations that they all have, it merges them instead.
 class ArchiveLink {
 public:
   void add(const char* name, std::unique_ptr<Archive> archive);
@@ -45,10 +46,15 @@ public:
   /// That of the first input.
   int data_model() const { return output_->data_model(); }
   /// After finish: what all the inputs had in common.
-  const Provenance& provenance() const { return output_->provenance(); }
+  const Provenance& provenance() const { return (merged_ ? merged_ : output_)->provenance(); }
 
 private:
+  Buffer merge_annotated();
+
   DictRef output_ = DictRef::create();
+  std::vector<DictRef> annotated_;
+  bool are_all_annotated_ = true;
+  DictRef merged_;
   bool is_empty_ = true;
 };
 

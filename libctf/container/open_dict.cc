@@ -57,7 +57,7 @@ DictRef open_outline(const Format& format, const Dict& child) {
   if (!format.reader->recognises(origin->outline) || format.reader->names_parent(origin->outline))
     fail(ECTF_CORRUPT, "section %s holds no parent", format.info.outline_section);
   DictParts parts;
-  parts.is_outline = true;
+  parts.traits.is_outline = true;
   parts.provenance = child.provenance();
   parts.data_model = child.data_model();
   parts.form.knows_data_model = true;

@@ -4,6 +4,7 @@
 #include "dedup/array_order.h"
 #include "dedup/graph_output.h"
 #include "query/claims.h"
+#include "query/details.h"
 #include "query/labels.h"
 #include "support/parallel.h"
 
@@ -26,10 +27,17 @@ struct MergeNotes final : Attachment {
   Arena annotation_texts;
   /// How many bindings the merge itself made.
   ByBindingKind<size_t> binding_counts{};
+  bool has_callers_bindings = false;
 };
 
 const MergeNotes* notes_of(const Dict& dict) {
   return static_cast<const MergeNotes*>(dict.attached().merge_notes.get());
+}
+
+std::span<const Binding> bindings_added_by_caller(const Dict& dict, BindingKind kind) {
+  const std::span<const Binding> all = dict.bindings(kind).added();
+  return all.subspan(notes_of(dict) ? std::min(notes_of(dict)->binding_counts[kind], all.size())
+                                    : 0);
 }
 
 std::vector<SourceDict> as_sources(std::span<Dict* const> dicts, CommonArrayOrder& order) {
@@ -93,12 +101,13 @@ private:
     return bears_ordinary_name(type, graph_.inputs()) ? &name_holders_[type.key->name()] : nullptr;
   }
 
-  /// A forward has no users, so any definition beats it. A parent outweighs its own children.
+  /// A forward or an outline has no users, so any definition beats it. A parent outweighs its own
+  /// children.
   void count_users() {
     for (const Input& input : graph_.inputs())
       for (const Type type : input.dict->own_types())
         if (const NodeId id = graph_.node_at(input, type.index);
-            is_contested_[id] && has_claim(type)) {
+            is_contested_[id] && has_claim(type) && !input.dict->traits().is_outline) {
           Users& users = users_[id];
           users = {users.count + (users.last != &input ? 1 + input.children : 0), &input};
         }
@@ -170,6 +179,9 @@ bool has_nameless_symbols(const Input& input) {
 }
 
 void warn_of_losses(std::span<const Input> inputs, MessageQueue& messages) {
+  if (std::ranges::any_of(inputs,
+                          [](const Input& input) { return input.dict->traits().is_outline; }))
+    warn_of_outline(messages);
   if (std::ranges::any_of(inputs, [](const Input& input) { return label_count(*input.dict) > 0; }))
     messages.warn("the labels of the inputs are dropped: a merge gives their types other places");
   if (const size_t count = std::ranges::count_if(inputs, has_nameless_symbols))
@@ -199,6 +211,7 @@ void inherit_annotations(std::span<Dict* const> sources, DictParts& parts) {
   for (const Dict* source : sources)
     for (const Dict* dict = source; dict; dict = dict->parent()) {
       are_all &= dict->traits().annotated == Annotated::all;
+      parts.traits.has_guessed_signs |= dict->traits().has_guessed_signs;
       if (dict->is_annotated()) {
         parts.traits.annotated = Annotated::some;
         parts.form.take_format_of(dict->stored_form());
@@ -293,6 +306,8 @@ DictRef merge(std::span<Dict* const> sources) {
   put_bindings(bindings, id_of, extension);
   for (const BindingKind kind : binding_kinds)
     notes->binding_counts[kind] = bindings[kind].size();
+  for (const Input& input : graph.inputs())
+    notes->has_callers_bindings |= has_callers_bindings(order.source_of(*input.dict));
   merged->attached().merge_notes = std::move(notes);
   OutputFiller(graph.inputs(), graph.release_names())
       .fill(*merged, std::move(extension),
@@ -302,10 +317,11 @@ DictRef merge(std::span<Dict* const> sources) {
 
 bool is_merged(const Dict& dict) { return notes_of(dict) != nullptr; }
 
-std::span<const Binding> bindings_added_by_caller(const Dict& dict, BindingKind kind) {
-  const std::span<const Binding> all = dict.bindings(kind).added();
-  return all.subspan(is_merged(dict) ? std::min(notes_of(dict)->binding_counts[kind], all.size())
-                                     : 0);
+bool has_callers_bindings(const Dict& dict) {
+  return (is_merged(dict) && notes_of(dict)->has_callers_bindings) ||
+         std::ranges::any_of(binding_kinds, [&](BindingKind kind) {
+           return !bindings_added_by_caller(dict, kind).empty();
+         });
 }
 
 std::vector<Claim> claims_of_merged(const Dict& merged, bool takes_variables) {

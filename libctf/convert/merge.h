@@ -11,8 +11,8 @@ DictRef merge(std::span<Dict* const> sources);
 
 bool is_merged(const Dict& dict);
 
-/// The added ones, less those that a merge made.
-std::span<const Binding> bindings_added_by_caller(const Dict& dict, BindingKind kind);
+/// Whether a caller has added symbols or variables to the dict, or to a source of its merge.
+bool has_callers_bindings(const Dict& dict);
 
 /// The symbols of all its sources, each with its file, and those that have been added since.
 std::vector<Claim> claims_of_merged(const Dict& merged, bool takes_variables);

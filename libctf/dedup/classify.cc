@@ -432,21 +432,27 @@ private:
   }
 
   void read_bindings() {
+    constexpr size_t ahead = 16;
     for (const BindingKind kind : binding_kinds) {
       if (!(kind == BindingKind::variable ? rules_.reads_variables : rules_.reads_symbols))
         continue;
       const std::vector<Binding> all = entries_of(*input_, kind);
       names_.clear();
       for (const Binding& binding : all) {
-        all_.names.prefetch(names_.emplace_back(binding.name).hash);
+        names_.emplace_back(binding.name);
+        if (names_.size() <= ahead)
+          all_.names.prefetch(names_.back().hash);
         if (!name_budget_.spend(names_.back().bytes.size()))
           reject(ECTF_CORRUPT, "names add up to more than the limit at entry", names_.size());
       }
       std::vector<InputBinding>& into = input_->bindings[kind];
       into.reserve(all.size());
-      for (size_t at = 0; at < all.size(); ++at)
+      for (size_t at = 0; at < all.size(); ++at) {
+        if (at + ahead < all.size())
+          all_.names.prefetch(names_[at + ahead].hash);
         if (all[at].type)
           into.push_back(bind(names_[at], all[at].type, all[at].linkage));
+      }
     }
   }
 

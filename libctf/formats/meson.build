@@ -13,6 +13,7 @@ format_sources = files(
   'btf/read.cc',
   'btf/rebase.cc',
   'btf/records.cc',
+  'btf/remark.cc',
   'btf/split.cc',
   'btf/types.cc',
   'btf/write.cc',

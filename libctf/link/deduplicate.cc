@@ -88,6 +88,8 @@ void warn_of_losses(std::span<const LinkInput> inputs, MessageQueue& messages) {
       if (dict->is_annotated() && !std::exchange(is_listed[dict->identity()], true))
         annotated.push_back(dict);
   warn_of_dropped_details(annotated, messages);
+  if (std::ranges::any_of(annotated, [](const Dict* dict) { return dict->traits().is_outline; }))
+    warn_of_outline(messages);
 }
 
 } // namespace

@@ -88,6 +88,8 @@ void Dict::read_against(const Dict* parent) {
   traits_ = parts.traits;
   data_model_ = parts.data_model;
   form_.ids = parts.form.ids;
+  if (takes_parents_model())
+    form_.knows_data_model = parent && parent->form_.knows_data_model;
   for (Bindings& table : bindings_)
     table.forget_entries();
   identity_ = 0;
@@ -104,7 +106,7 @@ Status Dict::import(Dict* parent) {
       return Error{EINVAL};
   if (parent) {
     parent->check_readable();
-    if (parent->data_model_ != data_model_ && (!form_.read_against || form_.knows_data_model))
+    if (parent->data_model_ != data_model_ && !takes_parents_model())
       return Error{ECTF_DMODEL};
     if (traits_.needs_parent_of_same_width && !ids().has_width_of(parent->ids())) {
       messages_.error("the child and the parent have type IDs of different widths");

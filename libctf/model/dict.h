@@ -205,6 +205,9 @@ private:
 
   void invalidate_layouts() { ++layout_epoch_; }
   void read_against(const Dict* parent);
+  bool takes_parents_model() const {
+    return form_.read_against && provenance_.elf_model == 0 && !symbols_.exists();
+  }
 
   DictRef parent_;
   DictRef outline_;
@@ -241,7 +244,7 @@ inline bool Type::is_stored() const { return index.value < owner->types().stored
 inline bool Type::has(Flag flag) const { return owner->types().facts().has(index, flag); }
 inline DetailList Type::details() const { return owner->types().facts().details().of(index); }
 inline bool Type::is_root() const {
-  return owner->traits().first_is_root ? holds_repeated_name() : record().is_root();
+  return owner->traits().first_is_root && is_stored() ? holds_repeated_name() : record().is_root();
 }
 inline bool Type::acts_as_root() const {
   return owner->traits().has_namesakes() ? holds_repeated_name() : record().is_root();

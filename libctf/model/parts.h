@@ -30,8 +30,6 @@ struct DictParts {
   StoredForm form;
   /// For a child whose file has no string that names its parent.
   const char* parent_name = nullptr;
-  /// The dict is an outline, in which types lack their members and enumerators.
-  bool is_outline = false;
 
   /// Memory that the dict is to own.
   std::vector<Buffer> storage;

@@ -55,6 +55,10 @@ struct Traits {
   /// The file does not mark root types. Every named record is marked, and of those with one name
   /// the first definition counts as root.
   bool first_is_root = false;
+  /// Some enumerators are taken as negative, although the file may mean them to be unsigned.
+  bool has_guessed_signs = false;
+  /// It stands in for a parent, and its types lack their members and enumerators.
+  bool is_outline = false;
   /// A bit-field is a narrow integer under the name of its base type, and not a slice.
   bool has_integer_bit_fields = false;
   /// An enum that is only declared may be stored as one without enumerators.

@@ -126,4 +126,9 @@ void warn_of_dropped_details(std::span<const Dict* const> dicts, MessageQueue& m
                     *example ? "; the first is " : "", example);
 }
 
+void warn_of_outline(MessageQueue& messages) {
+  messages.warn("a module's distilled base, whose structs and enums are empty, is merged in: give "
+                "the module its real base to have them whole");
+}
+
 } // namespace ctf

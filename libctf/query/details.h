@@ -38,4 +38,7 @@ const char* parameter_name(Type function, uint32_t at);
 /// For an output that holds records and bindings alone: one warning for each subject that is lost.
 void warn_of_dropped_details(std::span<const Dict* const> dicts, MessageQueue& messages);
 
+/// For an output that has the types of an outline.
+void warn_of_outline(MessageQueue& messages);
+
 } // namespace ctf

@@ -207,7 +207,6 @@ void write_merged(const std::deque<Input>& inputs, const Options& options, Paren
     for (const InputDict& dict : input.dicts()) {
       if (ctf_ext_model_is_known(dict.get()))
         model.require(input.path(), ctf_getmodel(dict.get()));
-      warn_of_merged_outline(dict.get(), dict.place);
       const bool is_whole_file = !input.has_several_members();
       dicts.push_back(is_whole_file ? parents.shared_with_children(dict.get(), input.path())
                                     : dict.get());

@@ -25,12 +25,6 @@ void CommonModel::require(const char* path, int model) {
   model_ = model;
 }
 
-void warn_of_merged_outline(ctf_dict_t* dict, Place place) {
-  if (ctf_ext_parent_is_outline(dict) == 1)
-    report_warning(place, "its distilled base, whose structs and enums are empty, is merged in; "
-                          "name the real base with --parent");
-}
-
 bool warn_of_unknown_order(ctf_dict_t* dict, Place place) {
   if (ctf_ext_array_order(dict) != CTF_EXT_ARRAYS_UNKNOWN)
     return false;

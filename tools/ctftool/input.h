@@ -76,9 +76,6 @@ private:
   int model_ = 0;
 };
 
-/// For a dict that is about to be made one with its parent.
-void warn_of_merged_outline(ctf_dict_t* dict, Place place);
-
 /// Returns whether it has warned that the dict's array bounds may be reversed.
 bool warn_of_unknown_order(ctf_dict_t* dict, Place place);
 

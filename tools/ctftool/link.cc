@@ -116,7 +116,6 @@ private:
     model_ = model_.value_or(ctf_getmodel(dict.get()));
     if (!is_adopted)
       throw Reported();
-    warn_of_merged_outline(dict.get(), path);
   }
 
   void add_mapping(const std::string& mapping, const std::set<std::string_view>& paths) const {

@@ -124,6 +124,8 @@ const Parent& Parents::add(const char* path, Archive archive) {
     fail(path, "this is split BTF itself, so it cannot be a parent");
   if (const char* name = ctf_parent_name(dict.get()))
     fail(path, "this is a child of '%s', so it cannot be a parent", name);
+  if (is_btf(dict.get()) && ctf_archive_count(archive.get()) > 1)
+    report_warning(path, "only the first of its joined sections is the base; convert merges them");
   apply_model(dict.get(), options_);
   const int model = ctf_getmodel(dict.get());
   opened_.push_back({path, identity_of(path), std::move(archive), std::move(dict), model});

@@ -20,14 +20,21 @@ uint32_t linkage_for(Linkage linkage) {
 std::vector<Binding> loose_bindings(const Dict& dict, Losses& losses) {
   std::vector<Binding> bindings;
   if (dict.traits().annotated == Annotated::all) {
-    for (const BindingKind kind : binding_kinds)
-      for (const Binding& binding : bindings_added_by_caller(dict, kind))
-        bindings.push_back(binding);
+    if (has_callers_bindings(dict))
+      for (const BindingKind kind : binding_kinds)
+        append_all(bindings, dict.bindings(kind).added());
     return bindings;
   }
   // Readers take each for a symbol, so one that may be none must not stand beside one that is.
   const std::vector<Claim> claims = claims_of(std::array{&dict}, true);
-  const auto is_symbol = [](const Claim& claim) {
+  NameMapTo<bool> is_overridden;
+  for (const Claim& claim : claims)
+    if (claim.linkage == Linkage::strong)
+      is_overridden[claim.name] = true;
+  const auto is_symbol = [&](const Claim& claim) {
+    const bool gives_way = claim.linkage >= Linkage::weak && claim.linkage <= Linkage::superseded;
+    if (gives_way && is_overridden.find(claim.name))
+      return false;
     return claim.address || (!claim.is_variable && claim.linkage != Linkage::absent);
   };
   NameMapTo<TypeId> symbols;
@@ -74,8 +81,9 @@ void Lowering::add_bindings(std::vector<Declaration>& declarations) const {
   if (bindings.empty())
     return;
   std::set<std::pair<TypeId, std::string_view>> known;
-  for (const Declaration& each : declarations)
-    known.emplace(each.type, each.name);
+  for (const Detail& detail : dict_.types().facts().details().all())
+    if (detail.declares())
+      known.emplace(detail.type, dict_.strings()[detail.name]);
   for (const auto& [name, type, linkage] : bindings)
     if (*name && known.emplace(type, name).second)
       declarations.push_back({resolve_function(dict_, type) ? Role::function : Role::variable, name,

@@ -5,7 +5,6 @@
 #include "formats/btf/numbers.h"
 #include "formats/btf/records.h"
 #include "formats/btf/split.h"
-#include "formats/ctf/remark.h"
 
 namespace ctf::btf {
 namespace {
@@ -28,19 +27,26 @@ public:
              notes_.highest_name >= file_.strings.size())
       report_stray_reference();
 
+    check_tag_chains();
+
+    Habits habits{.has_type_tags = references_.own_type_tags.size() != 0};
+    settle_signs(habits);
     hold_through_aliases();
-    settle_empty_enums();
+    settle_empty_enums(habits);
     settle_references();
-    for (const TypeIndex index : notes_.numbers)
-      refine_number(writable(index), parts_);
+    refine_numbers(notes_.numbers, file_.remark, parts_, habits.remark);
     if (!references_.parent)
       add_void();
     add_slices();
     if (holds_void_)
       settle_held_void();
 
-    const Habits habits{knows_signs(), references_.own_type_tags.size() != 0};
-    parts_.traits = {.first_is_root = true, .arrays = array_traits(), .annotated = Annotated::all};
+    habits.remark.arrays = doubtful_array_order();
+    parts_.traits = {.first_is_root = true,
+                     .has_guessed_signs = !habits.gives_signs && notes_.unflagged_bits > INT32_MAX,
+                     .is_outline = parts_.traits.is_outline,
+                     .arrays = {habits.remark.arrays.value_or(ArrayOrder::outermost_first)},
+                     .annotated = Annotated::all};
     parts_.facts.defer(
         deferred_details(file_, extents_, std::move(references_), habits.gives_signs));
     return habits;
@@ -49,6 +55,12 @@ public:
 private:
   std::byte* writable(TypeIndex index) const {
     return const_cast<std::byte*>(parts_.records[index.value].data());
+  }
+
+  /// So that decoding the details cannot fail.
+  void check_tag_chains() const {
+    for (size_t at = 0; at < notes_.aliases.size() && references_.own_type_tags.size() != 0; ++at)
+      references_.past_tags(references_.base_types + notes_.aliases[at].value + 1);
   }
 
   /// Each type that a held alias leads to is held too.
@@ -72,12 +84,16 @@ private:
   }
 
   /// An enum without enumerators is a forward of size 0 or 4, unless something has it by value.
-  void settle_empty_enums() {
-    if (parts_.is_outline)
+  /// GCC 12 has no such forwards.
+  void settle_empty_enums(const Habits& habits) {
+    const bool may_be_gcc_12 =
+        !habits.gives_signs && parts_.provenance.compilers == Compilers::inverting;
+    if (parts_.traits.is_outline)
       return;
     for (const TypeIndex index : notes_.empty_enums)
       if (const Record record = parts_.records[index.value];
-          record.size() == 0 || (record.size() == 4 && !notes_.is_held[index.value]))
+          record.size() == 0 ||
+          (record.size() == 4 && !may_be_gcc_12 && !notes_.is_held[index.value]))
         RecordHead{record.name(), Kind::forward, true, 0, CTF_K_ENUM}.write(writable(index));
   }
 
@@ -160,20 +176,24 @@ private:
     append_all(parts_.storage, notes_.apart.release());
   }
 
-  /// Producers gained signs and 64-bit enums together, and before either of the longer header.
-  bool knows_signs() const {
-    return notes_.has_signs || file_.header_length >= long_header ||
-           parts_.provenance.compilers == Compilers::proper ||
-           file_.remark() == outermost_first_remark ||
-           (references_.parent && file_of(*references_.parent)->habits.gives_signs);
+  /// Producers gained signs and 64-bit enums together, and before the longer header.
+  void settle_signs(Habits& habits) const {
+    const bool is_evident =
+        notes_.has_signs || file_.header_length >= long_header ||
+        (references_.parent && file_of(*references_.parent)->habits.gives_signs);
+    const Compilers compilers = parts_.provenance.compilers;
+    habits.gives_signs =
+        file_.remark.gives_signs.value_or(is_evident || compilers == Compilers::proper);
+    if (notes_.unflagged_bits > INT32_MAX &&
+        (file_.remark.gives_signs || (!is_evident && compilers != Compilers::unknown)))
+      habits.remark.gives_signs = habits.gives_signs;
   }
 
-  ArrayTraits array_traits() const {
+  /// Nothing where the records leave no doubt that arrays nest outermost first.
+  std::optional<ArrayOrder> doubtful_array_order() const {
     using enum ArrayOrder;
-    if (const std::string_view remark = file_.remark();
-        remark == outermost_first_remark || remark == inside_out_remark)
-      return {.order = remark == inside_out_remark ? inside_out : outermost_first,
-              .is_noted = true};
+    if (file_.remark.arrays)
+      return file_.remark.arrays;
     // Only compilers nest arrays, and none splits BTF. Clang has an index type of its own.
     const auto record_of = [&](TypeId id) {
       return id ? parts_.records[id.value - 1] : annotation_record();
@@ -183,11 +203,12 @@ private:
       return record_of(array.element).kind() == Kind::array &&
              std::strcmp(parts_.strings[record_of(array.index).name()], array_index_name) != 0;
     };
+    if (references_.parent || std::ranges::none_of(notes_.arrays, may_be_from_gcc))
+      return std::nullopt;
     const Compilers compilers = parts_.provenance.compilers;
-    if (references_.parent || compilers == Compilers::proper ||
-        std::ranges::none_of(notes_.arrays, may_be_from_gcc))
-      return {};
-    return {compilers == Compilers::inverting ? inside_out : unknown};
+    return compilers == Compilers::proper      ? outermost_first
+           : compilers == Compilers::inverting ? inside_out
+                                               : unknown;
   }
 
   [[gnu::cold]] void report_stray_reference() const {

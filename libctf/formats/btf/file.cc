@@ -1,7 +1,6 @@
 #include "formats/btf/file.h"
 
 #include "formats/ctf/decode.h"
-#include "formats/ctf/remark.h"
 #include "support/reader.h"
 
 namespace ctf::btf {
@@ -72,13 +71,6 @@ void File::teach(Extents& extents) const {
   }
 }
 
-std::string_view File::remark() const {
-  std::string_view all(reinterpret_cast<const char*>(strings.data()), strings.size());
-  all.remove_suffix(!all.empty());
-  const std::string_view last = all.substr(all.rfind('\0') + 1);
-  return last.starts_with(remark_mark) ? last : "";
-}
-
 std::optional<endian> order_of(Bytes start) {
   for (const endian order : {endian::native, foreign_endian})
     if (start.size() >= sizeof magic && in_order(load<uint16_t>(start.data()), order) == magic)
@@ -113,6 +105,7 @@ File read_file(Bytes bytes, DictParts& parts) {
   if (!file.strings.empty() && file.strings.back() != std::byte{})
     fail(ECTF_CORRUPT, "the last BTF string has no end");
 
+  file.remark = Remark::in(file.strings);
   if (file.order != endian::native)
     file.types = parts.hold(decode_words(file.types, file.order));
   if (file.is_split()) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/btf/entry.h"
+#include "formats/btf/remark.h"
 #include "model/dict.h"
 
 namespace ctf::btf {
@@ -20,6 +21,8 @@ struct Habits {
   /// It sets the flag of signed enums.
   bool gives_signs = false;
   bool has_type_tags = false;
+  /// What a copy of the file has to say, to be read in the same way.
+  Remark remark{};
 };
 
 struct File final : Attachment {
@@ -33,14 +36,13 @@ struct File final : Attachment {
   Bytes strings;
   /// In split BTF, a copy of the strings after a NUL, since the model's offset 0 is the empty name.
   Bytes shifted_strings;
-  /// A base's, for its children.
+  Remark remark;
+  /// A base's, for its children and its copies.
   Habits habits;
 
   bool is_split() const { return strings.empty() || strings[0] != std::byte{}; }
   /// Enters what the layout section says of kinds that are unknown or stepped over.
   void teach(Extents& extents) const;
-  /// See formats/ctf/remark.h. Here it is the last string, since adding it must move no other.
-  std::string_view remark() const;
 };
 
 std::optional<endian> order_of(Bytes start);

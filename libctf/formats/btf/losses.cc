@@ -11,6 +11,9 @@ const char* text_of(Loss loss) {
     return "array bounds are written as stored, and may be reversed: the input does not say "
            "whether "
            "GCC before 14 made it";
+  case Loss::guessed_signs:
+    return "enumerators with the top bit set are written as negative: the input may be from a "
+           "producer that calls every enum unsigned";
   case Loss::nameless_symbols:
     return "the types of symbols are dropped: without their symbol table they have no names";
   case Loss::namesakes:

@@ -10,6 +10,7 @@ namespace ctf::btf {
 enum class Loss : uint8_t {
   root_flags,
   array_order,
+  guessed_signs,
   nameless_symbols,
   namesakes,
   unknown_types,

@@ -5,7 +5,6 @@
 #include "edit/renest.h"
 #include "formats/btf/btf.h"
 #include "formats/btf/kernel.h"
-#include "formats/ctf/remark.h"
 #include "query/arrays.h"
 
 #include <numeric>
@@ -124,6 +123,7 @@ std::unique_ptr<Part> Part::beyond(const Dict& base, const Dict& dict,
   part->base_ = as_base(base, fits_kernel);
   part->dict_ = renested(*part->source_->reopened());
   part->lower(ids_in_base(*part->dict_, *part->base_->reopened()), false);
+  part->add_remark();
   return part;
 }
 
@@ -153,21 +153,25 @@ void Part::lower(std::span<const uint32_t> given, bool fits_kernel) {
 }
 
 void Part::add_remark() {
-  if (dict_->is_child())
-    return;
-  const ArrayOrder order = dict_->traits().arrays.order;
-  // A file that is written back lacks only what its ELF file has told.
-  if (kept_ && strings_.size() == 0 &&
-      (!kept_->remark().empty() || dict_->provenance().compilers == Compilers::unknown))
-    return;
-  const bool is_uneven = has_uneven_arrays(*dict_);
-  if (order == ArrayOrder::unknown && is_uneven) {
-    losses_.note(Loss::array_order);
-  } else if (is_uneven || (lowering_ && has_high_enumerator(*dict_))) {
-    const std::string_view remark =
-        order == ArrayOrder::inside_out ? inside_out_remark : outermost_first_remark;
-    strings_.append(std::as_bytes(std::span(remark)));
-    strings_.put('\0');
+  Remark remark;
+  if (kept_)
+    remark = kept_->is_split() ? kept_->remark : kept_->habits.remark;
+  if (lowering_ && has_uneven_arrays(*dict_)) {
+    remark.arrays = dict_->traits().arrays.order;
+    if (remark.arrays == ArrayOrder::unknown)
+      losses_.note(Loss::array_order);
+  }
+  if (lowering_ && !remark.gives_signs && has_high_enumerator(*dict_))
+    remark.gives_signs = true;
+  // An added enum with a sign must not change what the others mean.
+  if (kept_ && lowering_ && dict_->traits().has_guessed_signs)
+    remark.gives_signs = false;
+  else if (lowering_ && dict_->traits().has_guessed_signs)
+    losses_.note(Loss::guessed_signs);
+
+  if (remark != Remark() && !(kept_ && strings_.size() == 0 && remark == kept_->remark)) {
+    const std::string text = remark.text();
+    strings_.append(bytes_at(text.c_str(), text.size() + 1));
   }
 }
 

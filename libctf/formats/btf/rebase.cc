@@ -3,7 +3,7 @@
 namespace ctf::btf {
 namespace {
 
-/// By ID: whether a member of the module's has the outline's type by value.
+/// By ID: whether a member or variable of the module's has the outline's type by value.
 std::vector<bool> find_embedded(const DictParts& parts, uint32_t count) {
   std::vector<bool> is_embedded(count + 1);
   std::vector<bool> is_passed(parts.records.size());
@@ -22,6 +22,9 @@ std::vector<bool> find_embedded(const DictParts& parts, uint32_t count) {
   for (const Record record : parts.records)
     for (uint32_t at = 0; has_members(record.kind()) && at < record.vlen(); ++at)
       embed(record.member(at).type);
+  for (const Detail& detail : parts.facts.details().all())
+    if (detail.role == Role::variable && detail.value != CTF_EXT_LINKAGE_EXTERN)
+      embed(detail.type);
   return is_embedded;
 }
 

@@ -299,6 +299,7 @@ private:
     constexpr size_t step = 2 + is_wide;
     const uint32_t size = checked_size(entry, index);
     std::byte* const start = std::exchange(out.to, out.to + Record::short_head);
+    uint32_t bits = 0;
     for (size_t word = 0, words = step * entry.count(); word < words; word += step) {
       const uint32_t name = entry.data(word);
       const uint32_t low = entry.data(word + 1);
@@ -307,7 +308,9 @@ private:
         continue;
       out.put(name);
       out.put(low);
+      bits |= low;
     }
+    notes_.unflagged_bits |= is_wide || entry.flag() ? 0 : bits;
     const uint32_t count = (out.to - start - Record::short_head) / sizeof(Enumerator);
     RecordHead{StringRef(entry.name()), Kind::enumeration, true, count, size}.write(start);
     notes_.has_signs |= is_wide | entry.flag();

@@ -18,6 +18,8 @@ struct PassNotes {
   uint32_t highest_id = 0;
   /// Some enum has its flag, or 64 bits.
   bool has_signs = false;
+  /// The values of the 32-bit enums without the flag, or-ed together.
+  uint32_t unflagged_bits = 0;
   /// By index: whether a member, an element or a variable has the type. The last is for any other.
   std::vector<uint8_t> is_held;
   /// Where the heads of records have ID 0, as offsets in their bytes.

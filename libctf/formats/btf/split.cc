@@ -2,6 +2,7 @@
 
 #include "formats/btf/decode.h"
 #include "formats/btf/rebase.h"
+#include "query/types.h"
 #include "support/name_budget.h"
 
 namespace ctf::btf {
@@ -32,6 +33,21 @@ bool can_cite(Code code, Target target) {
   if (code == Code::section)
     return target == Target::declaration;
   return target <= (code == Code::declaration_tag ? Target::declaration : Target::prototype);
+}
+
+/// A base that differs only in the size of a struct has the same strings and IDs.
+bool members_fit(Entry container, const References& references) {
+  bool fit = true;
+  for_each_id(container, [&](uint32_t id, uint32_t item) {
+    if (id == 0 || id > references.base_types)
+      return;
+    const uint32_t place = container.data(size_t{3} * item + 2);
+    const uint64_t offset = (container.flag() ? place & offset_mask : place) / 8;
+    const Result<Type> type = resolve(*references.parent, references.id_of(id));
+    fit &= !type || !ctf::has_members(type->kind()) ||
+           (offset <= container.third() && type->record().size() <= container.third() - offset);
+  });
+  return fit || container.third() == UINT32_MAX;
 }
 
 [[noreturn]] void refuse_base(uint32_t id, const char* problem) {
@@ -65,6 +81,11 @@ void check_against_base(const File& file, const Extents& extents, const Referenc
                  [&](Entry entry, TypeIndex) { own.push_back(target_of(entry.code())); });
 
   NameBudget budget(file.length + references.base_strings);
+  const auto spend = [&](const char* name, TypeIndex index) {
+    if (!budget.spend(std::strlen(name)))
+      fail(ECTF_CORRUPT, "names add up to more than the limit at BTF type %u",
+           references.base_types + index.value + 1);
+  };
   for_each_entry(file.types, extents, [&](Entry entry, TypeIndex index) {
     const uint32_t own_id = references.base_types + index.value + 1;
     for_each_name(entry, [&](uint32_t offset) {
@@ -75,8 +96,7 @@ void check_against_base(const File& file, const Extents& extents, const Referenc
       const char* name = strings[references.name_of(offset)];
       if (name[-1] != '\0')
         refuse_base(own_id, "has a name that starts in the middle of a string");
-      if (!budget.spend(std::strlen(name)))
-        fail(ECTF_CORRUPT, "names add up to more than the limit at BTF type %u", own_id);
+      spend(name, index);
     });
     for_each_id(entry, [&](uint32_t id, uint32_t) {
       if (id == 0)
@@ -88,7 +108,17 @@ void check_against_base(const File& file, const Extents& extents, const Referenc
                                       : target_of(references.parent->own(references.id_of(id)))))
         refuse_base(own_id, "refers to a record of the wrong kind");
     });
+    if (has_members(entry.code()) && !members_fit(entry, references))
+      refuse_base(own_id, "has no room for a member");
   });
+
+  // Each type that cites a tag gets a copy of it.
+  if (references.may_meet_type_tags())
+    for_each_entry(file.types, extents, [&](Entry entry, TypeIndex index) {
+      for_each_id(entry, [&](uint32_t id, uint32_t) {
+        references.past_tags(id, [&](StringRef name, bool) { spend(strings[name], index); });
+      });
+    });
 }
 
 void read_against(const Dict& child, const Dict* parent, DictParts& parts) {

@@ -7,9 +7,6 @@
 namespace ctf {
 
 inline constexpr std::string_view remark_mark = "libctf: ";
-/// GNU has a flag for the first, but its release 2.40 refuses a dict that has it.
-inline constexpr std::string_view outermost_first_remark = "libctf: arrays nest outermost first";
-inline constexpr std::string_view inside_out_remark = "libctf: arrays nest innermost first";
 
 /// The whole string, or "" if the table has no remark.
 inline std::string_view remark_in(const StringSection& strings) {

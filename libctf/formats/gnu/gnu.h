@@ -11,6 +11,10 @@ extern const FormatReader reader;
 /// Of version 3.
 extern const FormatWriter writer;
 
+/// See remark.h. GNU 2.40 refuses a dict that has CTF_F_ARRNELEMS.
+inline constexpr std::string_view outermost_first_remark = "libctf: arrays nest outermost first";
+inline constexpr std::string_view inside_out_remark = "libctf: arrays nest innermost first";
+
 inline constexpr HeaderFormat short_header{
     .has_cu_name = false, .has_indexes = false, .has_variables = true, .symbol_offset_mask = 2};
 inline constexpr HeaderFormat long_header{

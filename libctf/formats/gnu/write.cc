@@ -2,7 +2,6 @@
 #include "convert/bindings.h"
 #include "convert/fitted_types.h"
 #include "formats/ctf/encode.h"
-#include "formats/ctf/remark.h"
 #include "formats/gnu/gnu.h"
 #include "query/arrays.h"
 
