@@ -4,15 +4,7 @@ namespace ctf {
 
 MergedAnnotations::MergedAnnotations(const TypeGraph& graph, Arena& texts)
     : graph_(graph), texts_(texts), targets_(graph.inputs().size()) {
-  size_t expected = 0;
-  for (const Input& input : graph.inputs())
-    if (input.dict->is_annotated())
-      for (const std::vector<InputBinding>& bindings : input.bindings)
-        expected += bindings.size();
-  table_.reserve(expected);
-  facts_.reserve(expected);
-  starts_.reserve(expected + 1);
-
+  Table<std::pair<uint32_t, Type>> declarations;
   // These cite the declarations, so they come last.
   std::vector<std::pair<uint32_t, Type>> others;
   for (uint32_t input = 0; input < targets_.size(); ++input) {
@@ -25,15 +17,30 @@ MergedAnnotations::MergedAnnotations(const TypeGraph& graph, Arena& texts)
         continue;
       const Detail& head = type.annotation();
       if (head.declares())
-        add(input, type);
+        declarations.emplace_back(input, type);
       else if (head.role == Role::section || (head.role == Role::declaration_tag && head.value))
         others.emplace_back(input, type);
       else
         drops_unknown_ |= head.role != Role::declaration_tag && head.role != Role::type_tag;
     }
   }
+
+  const size_t count = declarations.size() + others.size();
+  table_.reserve(count);
+  facts_.reserve(count);
+  starts_.reserve(count + 1);
+  // The table's slots are fetched while the next few hashes are worked out.
+  constexpr size_t ahead = 8;
+  std::array<uint32_t, ahead> hashes{};
+  for (size_t at = 0; at < declarations.size() + ahead; ++at) {
+    if (at >= ahead)
+      add(declarations[at - ahead].first, declarations[at - ahead].second, hashes[at % ahead]);
+    if (at < declarations.size())
+      table_.prefetch(hashes[at % ahead] =
+                          hash_of(declarations[at].first, declarations[at].second));
+  }
   for (const auto& [input, type] : others)
-    add(input, type);
+    add(input, type, hash_of(input, type));
 }
 
 std::span<const MergedAnnotations::Fact> MergedAnnotations::facts_of(Target target) const {
@@ -41,21 +48,30 @@ std::span<const MergedAnnotations::Fact> MergedAnnotations::facts_of(Target targ
   return {facts_.data() + starts_[number], facts_.data() + starts_[number + 1]};
 }
 
-void MergedAnnotations::add(uint32_t input, Type annotation) {
-  const Dict& dict = *annotation.owner;
+MergedAnnotations::Fact MergedAnnotations::fact_of(uint32_t input, const Detail& detail) const {
+  const Dict& dict = *graph_.inputs()[input].dict;
+  Target target = 0;
+  if (detail.type)
+    // A declaration of a declaration is damage, and must not depend on which came first.
+    if (const Type cited = or_fail(dict.find(detail.type)); !detail.declares() || cited.is_listed())
+      target = target_at(graph_.classification().owner_of(input, cited), cited.index);
+  return {detail, target, dict.strings()[detail.name]};
+}
+
+uint32_t MergedAnnotations::hash_of(uint32_t input, Type annotation) const {
   uint64_t hash = 0;
   for (const Detail& detail : annotation.details()) {
-    Target target = 0;
-    if (detail.type) {
-      const Type cited = or_fail(dict.find(detail.type));
-      target = target_at(graph_.classification().owner_of(input, cited), cited.index);
-    }
-    const std::string_view name = dict.strings()[detail.name];
-    facts_.push_back({detail, target, name});
-    hash = hash_bytes(name.data(), name.size(),
-                      hash_integer(hash + detail.value) + (uint64_t{target} << 32 | detail.item));
+    const Fact fact = fact_of(input, detail);
+    hash =
+        hash_bytes(fact.name.data(), fact.name.size(),
+                   hash_integer(hash + detail.value) + (uint64_t{fact.target} << 32 | detail.item));
   }
+  return hash;
+}
 
+void MergedAnnotations::add(uint32_t input, Type annotation, uint32_t hash) {
+  for (const Detail& detail : annotation.details())
+    facts_.push_back(fact_of(input, detail));
   const std::span<Fact> facts = std::span(facts_).subspan(starts_.back());
   const auto meaning = [](const Fact& fact) {
     const Detail& detail = fact.detail;
@@ -76,6 +92,20 @@ void MergedAnnotations::add(uint32_t input, Type annotation) {
       fact.name = {texts_.keep(fact.name), fact.name.size()};
   }
   targets_[input][annotation.index] = slot.target;
+}
+
+Extension MergedAnnotations::room() const {
+  size_t details = 0;
+  for (const Input& input : graph_.inputs())
+    details += input.dict->is_annotated() ? input.dict->types().facts().details().all().size() : 0;
+  Extension extension;
+  if (details != 0) {
+    extension.facts.reserve_details(graph_.size() + starts_.size(), details);
+    extension.records.reserve(graph_.size() + starts_.size());
+    // There are about as many names of members as details.
+    extension.names.reserve(2 * details + graph_.size());
+  }
+  return extension;
 }
 
 void MergedAnnotations::append_to(Extension& out, std::span<const TypeId> ids) const {

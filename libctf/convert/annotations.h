@@ -16,6 +16,8 @@ public:
   TypeId id_of(uint32_t input, TypeIndex index, std::span<const TypeId> ids, size_t types) const {
     return id_for(target_at(input, index), ids, types);
   }
+  /// An empty extension with room for all the details that the merge can have.
+  Extension room() const;
   /// The extension has all the types.
   void append_to(Extension& out, std::span<const TypeId> ids) const;
   void warn_of_losses(MessageQueue& messages) const;
@@ -43,7 +45,9 @@ private:
                                   : wide_ids.id_at(TypeIndex(types + target - graph_.size()));
   }
   std::span<const Fact> facts_of(Target target) const;
-  void add(uint32_t input, Type annotation);
+  Fact fact_of(uint32_t input, const Detail& detail) const;
+  uint32_t hash_of(uint32_t input, Type annotation) const;
+  void add(uint32_t input, Type annotation, uint32_t hash);
 
   const TypeGraph& graph_;
   Arena& texts_;

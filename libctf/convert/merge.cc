@@ -70,13 +70,15 @@ public:
       : graph_(graph), tag_holders_(graph.size()), is_contested_(graph.size()) {}
 
   void choose(std::span<PlacedType> types) {
-    for (const auto [id, is_root] : types)
+    for (size_t next = 0; const auto [id, is_root] : types) {
+      graph_.fetch_ahead(types.subspan(next++), &PlacedType::id);
       if (NodeId* holder = is_root ? holder_of_name(id) : nullptr) {
         if (*holder != 0)
           is_contested_[*holder] = is_contested_[id] = true;
         else
           *holder = id;
       }
+    }
     count_users();
     for (const PlacedType& type : types)
       if (is_contested_[type.id])
@@ -205,6 +207,16 @@ void map_inputs(const TypeGraph& graph, std::span<const TypeId> ids, const Commo
   }
 }
 
+/// Whether anything is known of the sources' symbols and variables that annotations do not say.
+bool has_more_than_annotations(std::span<Dict* const> sources) {
+  for (const Dict* source : sources)
+    for (const Dict* dict = source; dict; dict = dict->parent())
+      if (!dict->objects().stored().are_annotations || dict->symbols().exists() ||
+          has_callers_bindings(*dict))
+        return true;
+  return false;
+}
+
 /// With annotations, the result is taken for a dict of the format that has them.
 void inherit_annotations(std::span<Dict* const> sources, DictParts& parts) {
   bool are_all = true;
@@ -266,10 +278,16 @@ DictRef merge(std::span<Dict* const> sources) {
   parts.data_model = witness.data_model();
   parts.form.knows_data_model = witness.stored_form().knows_data_model;
   inherit_annotations(sources, parts);
+  const bool merges_bindings = has_more_than_annotations(sources);
+  for (StoredBindings& table : parts.bindings)
+    table.are_annotations = !merges_bindings;
   DictRef merged = DictRef::create(std::move(parts));
 
   CommonArrayOrder order(sources, false, merged->messages());
-  TypeGraph graph(as_sources(sources, order), {.compares_details = true, .claims_variables = true});
+  TypeGraph graph(as_sources(sources, order), {.reads_variables = merges_bindings,
+                                               .reads_symbols = merges_bindings,
+                                               .compares_details = true,
+                                               .claims_variables = true});
   Table<PlacedType> types;
   Table<TypeId> ids(graph.size());
   PlannedBindings bindings;
@@ -296,12 +314,13 @@ DictRef merge(std::span<Dict* const> sources) {
   side_by_side(
       graph.workers(),
       [&] {
-        extension = make_extension(graph, types, 0, id_of);
+        extension = make_extension(graph, types, 0, id_of, annotations->room());
         annotations->append_to(extension, ids);
       },
       [&] {
         map_inputs(graph, ids, order, *annotations, types.size(), *notes);
-        keep_claims(graph, ids, *merged, *notes);
+        if (merges_bindings)
+          keep_claims(graph, ids, *merged, *notes);
       });
   put_bindings(bindings, id_of, extension);
   for (const BindingKind kind : binding_kinds)
@@ -325,6 +344,8 @@ bool has_callers_bindings(const Dict& dict) {
 }
 
 std::vector<Claim> claims_of_merged(const Dict& merged, bool takes_variables) {
+  if (merged.objects().stored().are_annotations)
+    return claims_of(std::array{&merged}, takes_variables);
   std::vector<Claim> claims(notes_of(merged)->claims.begin(), notes_of(merged)->claims.end());
   for (const BindingKind kind : binding_kinds) {
     const bool is_variable = kind == BindingKind::variable;

@@ -4,21 +4,6 @@
 
 namespace ctf {
 
-namespace {
-
-/// Where most types are new, threads meet here all the time, and for much less than a sleep costs.
-std::unique_lock<std::mutex> lock_soon(std::mutex& mutex) {
-  constexpr unsigned most_tries = 200;
-  std::unique_lock lock(mutex, std::defer_lock);
-  for (unsigned tries = 0; tries < most_tries; ++tries)
-    if (lock.try_lock())
-      return lock;
-  lock.lock();
-  return lock;
-}
-
-} // namespace
-
 void ClassTable::make_room(size_t count) {
   constexpr size_t least = 128;
   keys_.reserve(count);
@@ -45,7 +30,13 @@ void ClassTable::grow(size_t capacity) {
 }
 
 const ClassKey* ClassTable::insert(Bytes key, uint32_t hash, ClassId tag) {
-  const auto lock = lock_soon(inserting_);
+  // Where most types are new, threads meet here all the time, and for less than a sleep costs.
+  std::unique_lock lock(inserting_, std::defer_lock);
+  for (unsigned tries_left = 200; !lock.try_lock(); --tries_left)
+    if (tries_left == 0) {
+      lock.lock();
+      break;
+    }
   if (const ClassKey* held = find(key, hash))
     return held;
   if (keys_.size() >= CTF_MAX_PTYPE || key.size() > UINT32_MAX)

@@ -549,8 +549,9 @@ Classification::Classification(std::vector<SourceDict> sources, const ClassRules
     most_types = std::max(most_types, input.dict->types().size());
   }
   // One large input is seldom repeated by the others.
-  table.make_room(std::min(types, 2 * most_types));
-  names.make_room(most_types);
+  const size_t expected_classes = std::min(types, 2 * most_types);
+  table.make_room(expected_classes);
+  names.make_room(rules.reads_symbols ? most_types : 0);
   constexpr size_t types_worth_a_thread = 20000;
   workers = workers_for(types, types_worth_a_thread);
   class_storage = Buffer(types * sizeof(ClassId));
@@ -565,7 +566,7 @@ Classification::Classification(std::vector<SourceDict> sources, const ClassRules
   std::vector<Classifier> classifiers;
   classifiers.reserve(workers);
   while (classifiers.size() < workers)
-    classifiers.emplace_back(*this, rules);
+    classifiers.emplace_back(*this, rules).known.reserve(std::bit_ceil(expected_classes));
   parallel_for(inputs.size(), workers,
                [&](unsigned worker, size_t number) { classifiers[worker].classify_input(number); });
 

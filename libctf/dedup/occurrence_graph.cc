@@ -37,6 +37,11 @@ void OccurrenceGraph::find_originals() {
     std::vector<uint32_t>& targets = targets_by_input_[number];
     size_t original = starts[number];
     subsets[number].for_each([&](uint32_t index) {
+      // A class and its key lie far from those before them.
+      if (constexpr size_t step = 8; index + 2 * step < input.classes.size()) {
+        __builtin_prefetch(&all_.classes[input.classes[TypeIndex(index + 2 * step)]].key);
+        __builtin_prefetch(all_.classes[input.classes[TypeIndex(index + step)]].key);
+      }
       const Type citer = input.dict->at(TypeIndex(index));
       const ClassId id = input.classes[citer.index];
       const size_t first = targets.size();

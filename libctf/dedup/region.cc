@@ -24,7 +24,8 @@ void Region::grow(std::span<const ClassId> classes) {
     const ClassId tag = all_.classes[id].key->tag;
     extents_[tag != 0 ? tag : id] = end_of_way;
   }
-  const bool opens_all = spent_ > all_occurrences_;
+  // The next step would cost at least a pass over the classes.
+  const bool opens_all = spent_ + extents_.size() > all_occurrences_;
   if (opens_all)
     for (const TypeClass& type : std::span(all_.classes).subspan(1))
       if (type.key->tag != 0)

@@ -83,7 +83,9 @@ void TypeGraph::take_variants(const Variants& variants, const Region& region,
       workers(),
       [&] {
         std::vector<NodeId> targets;
-        for (const uint32_t node : first_nodes) {
+        for (std::span rest = first_nodes; !rest.empty(); rest = rest.subspan(1)) {
+          fetch_ahead(rest, [&](uint32_t each) { return ids[each]; });
+          const uint32_t node = rest[0];
           targets.clear();
           for (const uint32_t target : graph.targets_of(node))
             targets.push_back(ids[target]);
@@ -210,8 +212,9 @@ Table<NodeId> TypeGraph::in_order() const {
   order.reserve(size());
   for (uint32_t list = 0; list < 2 * count; ++list) {
     std::ranges::sort(turns[list]);
-    for (const auto& turn : turns[list])
-      for (start(turn.second); !levels.empty();) {
+    for (auto rest = turns[list]; !rest.empty(); rest = rest.subspan(1)) {
+      fetch_ahead(rest, &std::pair<TypeId, NodeId>::second);
+      for (start(rest[0].second); !levels.empty();) {
         const NodeId id = levels.back().id;
         const Record record = (*this)[id].record();
         const uint32_t at = levels.back().next_field++;
@@ -223,6 +226,7 @@ Table<NodeId> TypeGraph::in_order() const {
           levels.pop_back();
         }
       }
+    }
   }
   return order;
 }

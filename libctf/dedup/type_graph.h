@@ -41,6 +41,16 @@ public:
   /// Its weight is 0 if it was made up, and is no input's type.
   const TypeClass& operator[](NodeId id) const { return all_.classes[id]; }
 
+  /// For a loop that is about to go through `rest`. A class and its key lie far apart, and far from
+  /// those before them, so each is fetched some steps before it is needed.
+  template <class Items, class IdOf> void fetch_ahead(Items rest, IdOf id_of) const {
+    constexpr size_t step = 6;
+    if (rest.size() > 2 * step) {
+      __builtin_prefetch(&all_.classes[std::invoke(id_of, rest[2 * step])].key);
+      __builtin_prefetch(all_.classes[std::invoke(id_of, rest[step])].key);
+    }
+  }
+
   NodeId node_at(const Input& input, TypeIndex index) const {
     return same_as_[input.classes[index]];
   }

@@ -40,6 +40,7 @@ public:
 
   /// A dict's details are either all added or all deferred.
   void add(TypeIndex type, const Detail& detail) { details_.add(type, detail); }
+  void reserve_details(size_t types, size_t details) { details_.reserve(types, details); }
   void defer(std::shared_ptr<const DeferredDetails> details) { deferred_ = std::move(details); }
   /// Gives `type` all the facts of another dict's type. The two dicts must share their strings.
   void copy(TypeIndex type, const Facts& source, TypeIndex source_type);

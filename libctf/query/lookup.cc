@@ -47,7 +47,8 @@ TypeId type_of_annotated_function(const Dict& dict, const HashedName& name) {
   for (const Dict* scope : {&dict, dict.parent()})
     if (const TypeId type =
             scope && scope->is_annotated() ? scope->functions().find(name) : TypeId())
-      return type;
+      if (scope->indexes().details().find_annotation(Role::function, name))
+        return type;
   return {};
 }
 

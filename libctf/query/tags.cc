@@ -1,5 +1,7 @@
 #include "query/tags.h"
 
+#include <array>
+
 namespace ctf {
 namespace {
 
@@ -25,7 +27,10 @@ bool is_one_attribute(std::string_view text) {
 void append_string_literal(std::string_view text, Text& out) {
   out << '"';
   for (const char letter : text)
-    if (is_printable(letter) && letter != '"' && letter != '\\') {
+    // The pairs would start a trigraph, or start or end a comment that the caller puts this in.
+    if (const std::array pair{out.view().back(), letter};
+        is_printable(letter) && letter != '"' && letter != '\\' && pair != std::array{'?', '?'} &&
+        pair != std::array{'*', '/'} && pair != std::array{'/', '*'}) {
       out << letter;
     } else {
       out << '\\';

@@ -41,7 +41,7 @@ for added, complaint in [
     (record("DECL_TAG", "t", FUNC, 1), "it is on item 1 of 0x3, which has 1"),
     (record("DECL_TAG", "t", VAR, 0), "it is on item 0 of 0x4, which has 0"),
     (record("TYPE_TAG", "t", VAR), "(type_tag t): it is on 0x4, which is no type"),
-    (record("TYPE_TAG", "t", ADDED), "(type_tag t): its definition loops"),
+    (record("TYPE_TAG", "t", ADDED), "type tags loop"),
     (record("PTR", "", FUNC), "(pointer): its target is 0x3, which is no type"),
     (record("ARRAY", "", 0, VAR, 1, 2), "its element type is 0x4, which is no type"),
     (record("FUNC_PROTO", "", 1, "", VAR, count=1), "argument 1 has type 0x4, which is no type"),

@@ -94,23 +94,14 @@ private:
   }
 
   void check_type_tag() {
-    std::optional<Annotation> next = annotation_at(dict_, subject_.type);
+    const std::optional<Annotation> next = annotation_at(dict_, subject_.type);
     if (next && next->kind != CTF_EXT_K_TYPE_TAG)
       complain("it is on 0x%lx, which is no type", subject_.type);
-    for (next = subject_; next && next->kind == CTF_EXT_K_TYPE_TAG;
-         next = annotation_at(dict_, next->type))
-      if (const auto [known, is_new] = first_to_reach_.emplace(next->id, subject_.id); !is_new) {
-        if (known->second == subject_.id)
-          complain("its definition loops");
-        break;
-      }
   }
 
   const InputDict& input_;
   ctf_dict_t* dict_;
   Annotation subject_{};
-  /// For each type tag, the one from which a walk came to it first.
-  std::unordered_map<ctf_id_t, ctf_id_t> first_to_reach_;
   bool ok_ = true;
 };
 

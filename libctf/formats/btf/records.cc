@@ -11,22 +11,26 @@ constexpr char type_section[] = "BTF type section";
 constexpr size_t parameters_at_once = 4;
 using Lanes [[gnu::vector_size(16)]] = uint32_t;
 
+constexpr KindSet named_kinds =
+    KindSet::where([](Kind kind) { return row_of(kind).layout.has_own_name; });
+
 /// Kept apart from the pass's other state, so that it can stay in registers.
 struct Cursor {
   std::byte* to;
-  uint32_t highest_name = 0;
-  uint32_t highest_id = 0;
+  /// As 32 bits each, gcc would keep these two in one register, and make each wait for the other.
+  size_t highest_name = 0;
+  size_t highest_id = 0;
 
   void put(uint32_t word) { store(std::exchange(to, to + 4), word); }
-  void see_name(uint32_t offset) { highest_name = std::max(highest_name, offset); }
-  void see_id(uint32_t id) { highest_id = std::max(highest_id, id); }
+  void see_name(size_t offset) { highest_name = std::max(highest_name, offset); }
+  void see_id(size_t id) { highest_id = std::max(highest_id, id); }
   void put_id(uint32_t id) {
     see_id(id);
     put(id);
   }
   /// Up to the third word.
   void put_head(Entry entry, Kind kind, uint32_t count = 0) {
-    put(row_of(kind).layout.has_own_name ? entry.name() : 0);
+    put(named_kinds.has(kind) ? entry.name() : 0);
     put(RecordHead{{}, kind, true, count, 0}.info_word());
   }
 };
@@ -65,8 +69,8 @@ public:
     for (const std::byte* at = types_.data(); at != end();)
       at = put_batch(at, out);
 
-    notes_.highest_name = std::max(out.highest_name, parameter_names_.get());
-    notes_.highest_id = std::max(out.highest_id, parameter_ids_.get());
+    notes_.highest_name = std::max<uint32_t>(out.highest_name, parameter_names_.get());
+    notes_.highest_id = std::max<uint32_t>(out.highest_id, parameter_ids_.get());
     references_.own_types = records_.size();
     // A link holds thousands of small dicts at once.
     if (constexpr size_t small_dict = 8192; records_.size() < small_dict)
@@ -102,7 +106,7 @@ private:
       if (room < Entry::head_bytes) [[unlikely]]
         fail_overrun(at);
       out.see_name(entry.name());
-      // These three are four fifths of a kernel's entries.
+      // These kinds are nine tenths of a kernel's entries.
       if (const Code code = entry.code(); code == Code::function) {
         out.see_id(entry.third());
         flags[count] = Facts::bit_of(Flag::unlisted);
@@ -122,6 +126,13 @@ private:
         out.put_head(entry, Kind::pointer);
         put_id_or_void(entry.third());
         at += Entry::head_bytes;
+      } else if (const size_t length = Entry::head_bytes + size_t{12} * entry.count();
+                 has_members(code) && entry.third() < CTF_LSTRUCT_THRESH && length <= room) {
+        records[count] = Record(out.to);
+        out.put_head(entry, container_kind(entry), entry.count());
+        out.put(entry.third());
+        put_members<false>(entry, out);
+        at += length;
       } else {
         at += checked_length(at, room);
         records[count] = put_other(entry, TypeIndex(records_.size() + count), out, put_id_or_void);
@@ -197,12 +208,7 @@ private:
       return put_alias(Kind::restrict_);
     case Code::structure:
     case Code::union_:
-      if (entry.third() >= CTF_LSTRUCT_THRESH) [[unlikely]]
-        return make_large_container(entry, out);
-      out.put_head(entry, container_kind(entry), entry.count());
-      out.put(entry.third());
-      put_members<false>(entry, out);
-      return record;
+      return make_large_container(entry, out);
     case Code::array:
       out.put_head(entry, Kind::array);
       out.put(0);

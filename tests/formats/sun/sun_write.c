@@ -27,7 +27,7 @@ TEST(bad_options_are_refused) {
   add_pointer(dict, INT);
   const ctf_ext_label_t descending[] = {{"b", 2}, {"a", 1}}, beyond[] = {{"a", 3}};
   assert_unwritable(dict, &(ctf_ext_write_options_t){0}, EINVAL);
-  assert_unwritable(dict, OPTIONS(.format = FORMAT_COUNT), EINVAL);
+  assert_unwritable(dict, OPTIONS(.format = CTF_EXT_FORMAT_BTF + 1), EINVAL);
   assert_unwritable(dict, OPTIONS(.byte_order = 3), EINVAL);
   assert_unwritable(dict, OPTIONS(.symbols = &raw_symtab_new()->symbols), EINVAL);
   assert_unwritable(dict, OPTIONS(.labels = descending, .label_count = 2), EINVAL);
