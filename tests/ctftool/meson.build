@@ -17,6 +17,7 @@ if has_ctftool
     'btf_check': [[]],
     'btf_split': [[]],
     'btf_convert': [[]],
+    'btf_guesses': [[]],
     'btf_kernel': [['running'], ['shared']],
     'groups': [['bfd'], ['gold'], ['lld'], ['mold']],
     'relink': [['bfd'], ['gold'], ['lld'], ['mold']],

@@ -145,7 +145,7 @@ static const struct {
     {"a)) b((", true, "btf_decl_tag(\"a)) b((\")"},
     {"a(", true, "btf_decl_tag(\"a(\")"},
     {"a;", true, "btf_decl_tag(\"a;\")"},
-    {"a/*", true, "btf_decl_tag(\"a/*\")"},
+    {"a/*", true, "btf_decl_tag(\"a/\\052\")"},
     {"a(\")", true, "btf_decl_tag(\"a(\\042)\")"},
     {"a\n", true, "btf_decl_tag(\"a\\012\")"},
 };

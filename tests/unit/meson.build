@@ -14,6 +14,7 @@ unit_topics = [
   'btf_enums',
   'btf_files',
   'btf_for_kernel',
+  'btf_guesses',
   'btf_merge',
   'btf_reading',
   'btf_split',
