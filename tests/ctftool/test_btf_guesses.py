@@ -1,4 +1,4 @@
-"""What only an ELF file tells of its BTF survives a move to a raw file, or to another compiler's."""
+"""What only an ELF file tells of its BTF survives a move to any other file."""
 
 from pathlib import Path
 
