@@ -26,6 +26,9 @@ def main(build: str, *reasons: str) -> int:
         if not line.startswith("#")
     }
     log = Path(build, "meson-logs", "testlog.json").read_text()
+    if "sanitized" in reasons:  # That run leaves out the exhaustive suite.
+        run = {short_name(json.loads(line)["name"]) for line in log.splitlines()}
+        expected = {name: reason for name, reason in expected.items() if name in run}
     skipped = {
         short_name(test["name"]): test["stdout"].strip().rpartition("\n")[2]
         for test in map(json.loads, log.splitlines())

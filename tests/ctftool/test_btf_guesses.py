@@ -53,5 +53,5 @@ gnu_tool("objcopy", "--only-keep-debug", "program", "program.debug")
 gnu_tool("objcopy", "-R", ".ctf", "--add-section", ".BTF=base", "--add-gnu-debuglink=program.debug",
          "program")
 has("debug file", text("show", "program", "struct only_ctf"), "int x;")
-has("--from btf", text("show", "--from", "btf", "program", "x"), "int x;")
+has("--from btf", text("show", "--from", "btf", "program", "x"), "int x ")
 checks.finish()

@@ -101,7 +101,7 @@ foreach topic : unit_topics
       program,
       env: {'LIBCTF_COMPAT': mode},
       depends: unit_inputs,
-      suite: 'unit',
+      suite: topic in ['forks', 'link_threads'] ? ['unit', 'large'] : 'unit',
       timeout: 300,
     )
   endforeach

@@ -9,7 +9,6 @@ constexpr char type_section[] = "BTF type section";
 
 /// A loop over a prototype's few parameters would end unpredictably, so this many are always taken.
 constexpr size_t parameters_at_once = 4;
-using Lanes [[gnu::vector_size(16)]] = uint32_t;
 
 constexpr KindSet named_kinds =
     KindSet::where([](Kind kind) { return row_of(kind).layout.has_own_name; });
@@ -35,23 +34,6 @@ struct Cursor {
   }
 };
 
-/// The highest of the words that it is shown, lane by lane. Their top bits are turned over, because
-/// every processor can compare signed lanes.
-class HighestLanes {
-public:
-  void see(Lanes words) {
-    const auto turned = reinterpret_cast<Signed>(words ^ 0x80000000);
-    highest_ = turned > highest_ ? turned : highest_;
-  }
-  uint32_t get() const {
-    return std::max({highest_[0], highest_[1], highest_[2], highest_[3]}) ^ 0x80000000;
-  }
-
-private:
-  using Signed [[gnu::vector_size(16)]] = int32_t;
-  Signed highest_{INT32_MIN, INT32_MIN, INT32_MIN, INT32_MIN};
-};
-
 class Pass {
 public:
   Pass(Bytes types, const Extents& extents, References& references, DictParts& parts)
@@ -69,8 +51,8 @@ public:
     for (const std::byte* at = types_.data(); at != end();)
       at = put_batch(at, out);
 
-    notes_.highest_name = std::max<uint32_t>(out.highest_name, parameter_names_.get());
-    notes_.highest_id = std::max<uint32_t>(out.highest_id, parameter_ids_.get());
+    notes_.highest_name = out.highest_name;
+    notes_.highest_id = out.highest_id;
     references_.own_types = records_.size();
     // A link holds thousands of small dicts at once.
     if (constexpr size_t small_dict = 8192; records_.size() < small_dict)
@@ -119,7 +101,7 @@ private:
         records[count] = Record(out.to);
         out.put_head(entry, Kind::function, entry.count());
         put_id_or_void(entry.third());
-        put_parameters(entry, at + Entry::head_bytes, room - length, out);
+        put_parameters(entry, room - length, out);
         at += length;
       } else if (code == Code::pointer) {
         records[count] = Record(out.to);
@@ -145,34 +127,27 @@ private:
   }
 
   /// `spare` bytes follow the entry, so at least as many follow its record.
-  [[gnu::always_inline]] void put_parameters(Entry entry, const std::byte* from, size_t spare,
-                                             Cursor& out) {
-    const uint32_t count = entry.count();
+  [[gnu::always_inline]] static void put_parameters(Entry entry, size_t spare, Cursor& out) {
+    const size_t count = entry.count();
     std::byte* const past = out.to + 4 * round_up(count, 2);
-    uint32_t item = 0;
+    size_t item = 0;
     if (spare >= 8 * parameters_at_once) [[likely]] {
-      const auto first = load<Lanes>(from);
-      const auto second = load<Lanes>(from + sizeof first);
-      using Signed [[gnu::vector_size(16)]] = int32_t;
-      const auto is_there =
-          reinterpret_cast<Lanes>(Signed{0, 1, 2, 3} < static_cast<int32_t>(count));
-      const Lanes ids = __builtin_shufflevector(first, second, 1, 3, 5, 7) & is_there;
-      parameter_names_.see(__builtin_shufflevector(first, second, 0, 2, 4, 6) & is_there);
-      parameter_ids_.see(ids);
-      store(out.to, ids);
-      if (count <= parameters_at_once) [[likely]] {
-        out.to = past;
-        return;
+#pragma GCC unroll 4
+      for (; item < parameters_at_once; ++item) {
+        const uint32_t is_there = -uint32_t{item < count};
+        out.see_name(entry.data(2 * item) & is_there);
+        out.put_id(entry.data(2 * item + 1) & is_there);
       }
-      item = parameters_at_once;
-      out.to += sizeof ids;
     }
-    for (; item < count; ++item) {
-      out.see_name(entry.data(size_t{2} * item));
-      out.put_id(entry.data(size_t{2} * item + 1));
+    if (item < count) [[unlikely]] {
+      for (; item < count; ++item) {
+        out.see_name(entry.data(2 * item));
+        out.put_id(entry.data(2 * item + 1));
+      }
+      if (out.to != past)
+        out.put(0);
     }
-    if (out.to != past)
-      out.put(0);
+    out.to = past;
   }
 
   size_t checked_length(const std::byte* at, size_t room) const {
@@ -354,8 +329,6 @@ private:
   uint32_t most_entries_;
   std::byte* first_ = nullptr;
   Table<Record> records_;
-  HighestLanes parameter_names_;
-  HighestLanes parameter_ids_;
   PassNotes notes_;
 };
 
