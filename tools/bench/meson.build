@@ -15,6 +15,8 @@ bench_worker = executable(
     'worker.c',
   ),
   c_args: ['-D_GNU_SOURCE'],
+  # The two libraries' sides of a workload have functions of the same names.
+  override_options: ['unity=off'],
   include_directories: public_headers,
   dependencies: [
     dependency('dl'),
@@ -40,11 +42,17 @@ if not meson.is_cross_build() and host_machine.endian() == 'little'
   )
 endif
 
+# Apart, since in one unit their names would clash with those of the other rows.
+btf_scaling = static_library(
+  'btf-scaling',
+  files('scaling/btf_rows.cc', 'scaling/btf_shapes.cc'),
+  dependencies: libctf_dep,
+)
+
 scaling_worker = executable(
   'scaling-worker',
-  files(
-    'scaling/btf_rows.cc',
-    'scaling/btf_shapes.cc',
+  link_whole: btf_scaling,
+  sources: files(
     'scaling/edit_rows.cc',
     'scaling/file_rows.cc',
     'scaling/files.cc',
