@@ -95,6 +95,10 @@ foreach topic : unit_topics
     build_by_default: false,
   )
   modes = topic in unit_topics_in_gnu_mode ? ['', 'gnu'] : ['']
+  # A child can inherit the lock of ASan's own malloc held, and then waits for ever.
+  if topic == 'forks' and get_option('b_sanitize').contains('address')
+    modes = []
+  endif
   foreach mode : modes
     test(
       mode == '' ? topic : topic + '-' + mode,
