@@ -76,3 +76,13 @@ TEST(a_guessed_sign_is_written_with_a_warning) {
   as_btf(merged, CTF_EXT_KERNEL_DEFAULT, NULL);
   assert_contains(list_diagnostics(merged), "written as negative");
 }
+
+TEST(a_module_fits_a_copy_of_its_base_that_has_gained_a_remark) {
+  raw_btf* base = btf_with_int();
+  btf_array(base, btf_array(base, INT, 2), 3);
+  raw_btf* module = btf_new_split(base);
+  btf_typedef(module, "own", INT);
+  const byte_span copy = as_btf(open_btf(base), CTF_EXT_KERNEL_DEFAULT, NULL);
+  ck_assert_uint_gt(copy.size, btf_finish(base).size);
+  assert_found(open_split(module, open_contents(copy)), "own", CHILD_ID(1));
+}

@@ -2,6 +2,7 @@
 
 #include "formats/btf/decode.h"
 #include "formats/btf/rebase.h"
+#include "formats/ctf/remark.h"
 #include "query/types.h"
 #include "support/name_budget.h"
 
@@ -57,18 +58,33 @@ bool members_fit(Entry container, const References& references) {
 
 /// `base` is what the file was split against.
 void decode_split(const File& file, const Dict& base, const Dict& parent,
-                  std::vector<TypeId> rebased, DictParts& parts) {
+                  const std::vector<TypeId>& rebased, DictParts& parts) {
   const StringSection& base_strings = base.strings().stored();
-  parts.ids = wide_ids.as_child();
-  parts.strings = Strings(StringSection(file.shifted_strings), base_strings);
-  parts.form.knows_data_model = true;
-  decode(file,
-         {.parent = &parent,
-          .base_types = base.stored_form().ids.count,
-          .base_strings = static_cast<uint32_t>(base_strings.size()),
-          .parent_has_type_tags = file_of(base)->habits.has_type_tags,
-          .rebased = std::move(rebased)},
-         parts);
+  const auto decode_after = [&](size_t base_length) {
+    DictParts made;
+    made.ids = wide_ids.as_child();
+    made.provenance = parts.provenance;
+    made.data_model = parts.data_model;
+    made.strings = Strings(StringSection(file.shifted_strings), base_strings);
+    made.form.knows_data_model = true;
+    decode(file,
+           {.parent = &parent,
+            .base_types = base.stored_form().ids.count,
+            .base_strings = static_cast<uint32_t>(base_length),
+            .parent_has_type_tags = file_of(base)->habits.has_type_tags,
+            .rebased = rebased},
+           made);
+    parts = std::move(made);
+  };
+  try {
+    decode_after(base_strings.size());
+  } catch (const Failure& failure) {
+    // The base may be a copy, which has gained its remark since the file was split.
+    const std::string_view all = base_strings.view();
+    if (failure.code != EINVAL || file_of(base)->remark == Remark())
+      throw;
+    decode_after(all.rfind('\0', all.size() - 2) + 1);
+  }
 }
 
 } // namespace
@@ -96,6 +112,10 @@ void check_against_base(const File& file, const Extents& extents, const Referenc
       const char* name = strings[references.name_of(offset)];
       if (name[-1] != '\0')
         refuse_base(own_id, "has a name that starts in the middle of a string");
+      if (offset < references.base_strings &&
+          std::strncmp(name, remark_mark.data(), remark_mark.size()) == 0 &&
+          offset + std::strlen(name) + 1 == references.base_strings)
+        refuse_base(own_id, "has the base's remark for a name");
       spend(name, index);
     });
     for_each_id(entry, [&](uint32_t id, uint32_t) {
@@ -138,7 +158,7 @@ void read_against(const Dict& child, const Dict* parent, DictParts& parts) {
     decode_split(file, base, base, {}, outlined);
     rebased = rebase(outlined, base, *parent);
   }
-  decode_split(file, base, *parent, std::move(rebased), parts);
+  decode_split(file, base, *parent, rebased, parts);
   parts.form.ids.first = parent->stored_form().ids.count + 1;
 }
 
