@@ -88,6 +88,8 @@ std::unique_ptr<Part> Part::of(const Dict& dict, std::optional<bool> fits_kernel
   part->add_remark();
   if (is_fitted)
     part->check_kernel_limits();
+  if (part->base_)
+    part->check_against_base();
   return part;
 }
 
@@ -106,11 +108,25 @@ std::unique_ptr<Part> Part::as_base(const Dict& base, std::optional<bool> fits_k
 DictRef Part::reopened() const {
   if (kept_ && types_.size() == 0)
     return dict_;
+  return opened_in(endian::native);
+}
+
+DictRef Part::opened_in(endian order) const {
   DictParts parts;
   parts.data_model = dict_->data_model();
   parts.form.knows_data_model = true;
-  reader.read(parts.hold(encode(endian::native)), parts);
+  reader.read(parts.hold(encode(order)), parts);
   return DictRef::create(std::move(parts));
+}
+
+/// A damaged dict can give split BTF that readers would take to have the wrong base.
+void Part::check_against_base() const {
+  const DictRef base = base_->reopened();
+  try {
+    or_fail(opened_in(file_of(*base)->order)->import(base.get()));
+  } catch (const Failure& failure) {
+    fail(ECTF_CORRUPT, "the result would be refused: %s", failure.message.c_str());
+  }
 }
 
 std::unique_ptr<Part> Part::beyond(const Dict& base, const Dict& dict,
@@ -124,6 +140,7 @@ std::unique_ptr<Part> Part::beyond(const Dict& base, const Dict& dict,
   part->dict_ = renested(*part->source_->reopened());
   part->lower(ids_in_base(*part->dict_, *part->base_->reopened()), false);
   part->add_remark();
+  part->check_against_base();
   return part;
 }
 

@@ -20,11 +20,13 @@ public:
 private:
   static std::unique_ptr<Part> as_base(const Dict& base, std::optional<bool> fits_kernel);
   DictRef reopened() const;
+  DictRef opened_in(endian order) const;
 
   void keep_file();
   void lower(std::span<const uint32_t> given, bool fits_kernel);
   void add_remark();
   void check_kernel_limits() const;
+  void check_against_base() const;
   Earlier with_base() const;
 
   /// What the entries are made from, in which arrays nest as they are written.
