@@ -170,6 +170,9 @@ void Part::lower(std::span<const uint32_t> given, bool fits_kernel) {
 }
 
 void Part::add_remark() {
+  // A raw file's remark has said all that is known.
+  if (kept_ && !lowering_ && kept_->remark != Remark() && dict_->provenance().elf_model == 0)
+    return;
   Remark remark;
   if (kept_)
     remark = kept_->is_split() ? kept_->remark : kept_->habits.remark;
@@ -177,6 +180,9 @@ void Part::add_remark() {
     remark.arrays = dict_->traits().arrays.order;
     if (remark.arrays == ArrayOrder::unknown)
       losses_.note(Loss::array_order);
+  } else if (lowering_ && !base_ && file_of(*opened_in(endian::native))->habits.remark.arrays) {
+    // Only even arrays nest, or those that stand for numbers.
+    remark.arrays = remark.arrays.value_or(ArrayOrder::outermost_first);
   }
   if (lowering_ && !remark.gives_signs && has_high_enumerator(*dict_))
     remark.gives_signs = true;
