@@ -231,6 +231,110 @@ ctf_dict_t* ctf_ext_merge(ctf_dict_t* const* dicts, size_t count, int* errp);
  */
 ctf_id_t ctf_ext_merged_type(ctf_dict_t* merged, ctf_dict_t* source, ctf_id_t type);
 
+/** @family combine: Dicts from another source of types
+ *
+ * A converter, such as libctf-dwarf, meets the same types in every unit of a program. It can write
+ * each unit's as plain records, on any thread, and leave the rest to these functions.
+ */
+
+/* The subjects of details. Each comment names the fields that count. */
+#define CTF_EXT_DETAIL_ENUMERATOR 1 /* item, name and value. An enum has all of its, or none. */
+#define CTF_EXT_DETAIL_SIGN 2       /* value is 1 for a signed enum, and 0 for an unsigned one. */
+#define CTF_EXT_DETAIL_PARAMETER 3  /* item and name. */
+#define CTF_EXT_DETAIL_TYPE_TAG 4   /* item and name, outermost first. */
+#define CTF_EXT_DETAIL_DECL_TAG 5   /* item and name. */
+
+/* The item of a detail that is about a whole type. */
+#define CTF_EXT_NO_ITEM 0xffffffffU
+
+/* What BTF can say of a type, and a record has no room for. */
+typedef struct ctf_ext_detail {
+  uint32_t type;
+  uint32_t subject; /* CTF_EXT_DETAIL_*. */
+  uint32_t item;    /* The position of a member, enumerator or parameter. */
+  uint32_t name;    /* As in a record. */
+  uint64_t value;
+} ctf_ext_detail_t;
+
+typedef struct ctf_ext_unit {
+  const char* name; /* That of its source file, or NULL. */
+  /* The records of <ctf.h> in the host's byte order. IDs start at 1, and arrays nest outermost
+     first. */
+  const void* types;
+  size_t types_size;
+  /* A name is 0, or an offset in strings, or with its top bit set one in more_strings. Units may
+     share either. */
+  const char* strings;
+  size_t strings_size;
+  const char* more_strings;
+  size_t more_strings_size;
+  /* By ascending type, subject and item. */
+  const ctf_ext_detail_t* details;
+  size_t detail_count;
+} ctf_ext_unit_t;
+
+typedef struct ctf_ext_data_section {
+  const char* name;
+  uint64_t size;
+} ctf_ext_data_section_t;
+
+/* A function if its type is one, and otherwise a variable. */
+typedef struct ctf_ext_declaration {
+  const char* name;     /* That of its symbol. */
+  const char* variable; /* The name by which ctf_lookup_variable finds it, or NULL. */
+  uint32_t unit;        /* The position of the unit that has its type. */
+  uint32_t type;
+  uint32_t linkage; /* CTF_EXT_LINKAGE_*. */
+  uint32_t symbol;  /* Its index in the symbol table, or 0. */
+  /* Its declaration tags, by ascending item, with names in the strings of that unit. */
+  const ctf_ext_detail_t* tags;
+  uint32_t tag_count;
+  /* One more than the position of its data section, or 0, and the bytes that it takes up there. */
+  uint32_t section;
+  uint32_t offset;
+  uint32_t size;
+} ctf_ext_declaration_t;
+
+/* One dict with details, annotations and data sections; one without; or a parent and children. */
+#define CTF_EXT_COMBINE_ANNOTATED 0
+#define CTF_EXT_COMBINE_MERGED 1
+#define CTF_EXT_COMBINE_LINKED 2
+
+/* Set size to sizeof(ctf_ext_program_t). */
+typedef struct ctf_ext_program {
+  size_t size;
+  int form;       /* CTF_EXT_COMBINE_*. */
+  int model;      /* CTF_MODEL_ILP32 or CTF_MODEL_LP64. */
+  int machine;    /* ELF's EM_* value, which decides alignments. */
+  int byte_order; /* Of the machine and the symbol table: CTF_EXT_ORDER_*. */
+  const ctf_ext_unit_t* units;
+  size_t unit_count;
+  const ctf_ext_declaration_t* declarations;
+  size_t declaration_count;
+  const ctf_ext_data_section_t* sections;
+  size_t section_count;
+  /* An ELF symbol table and its strings, or NULL. */
+  const ctf_sect_t* symbols;
+  const ctf_sect_t* strings;
+} ctf_ext_program_t;
+
+/** Returns an archive of the program's types, merged as by ctf_ext_merge or linked as by ctf_link.
+ * The caller closes it with ctf_close. It has its own copy of all that it needs.
+ *
+ * A merged dict gives each symbol exactly the type of its declaration, and leaves out the function
+ * types that nothing has. A linked one has symbols by name, as ld's has. Only
+ * CTF_EXT_COMBINE_ANNOTATED uses details, tags and sections.
+ *
+ * Errors: EINVAL if there is no unit, or a field is out of range or order; ECTF_CORRUPT or
+ * ECTF_BADID for damaged records. Messages go to the queue of the openers.
+ */
+ctf_archive_t* ctf_ext_arc_combine(const ctf_ext_program_t* program, int* errp);
+
+/** Adds a copy of text to the messages that ctf_errwarning_next gives for dict or, if that is NULL,
+ * to those of the openers. A message that finds no memory is dropped.
+ */
+void ctf_ext_queue_message(ctf_dict_t* dict, int is_warning, const char* text);
+
 /** @family symtab: The symbol table of a link's output
  *
  * A linker reports only the names of its symbols. Whoever has the finished file can tell more.
