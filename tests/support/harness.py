@@ -51,9 +51,10 @@ def plain_environment():
 
 
 def _loaded_libctf(program, environment):
-    """The paths that the dynamic loader picks for a program's libctf libraries."""
+    """The paths that the dynamic loader picks for a program's libctf and libctf-nobfd."""
     listing = run([program], env=environment | {"LD_TRACE_LOADED_OBJECTS": "1"})
-    return [Path(path) for path in re.findall(r"libctf\S*\.so\.0 => (/.*) \(0x", listing)]
+    paths = re.findall(r"libctf(?:-nobfd)?\.so\.0 => (/.*) \(0x", listing)
+    return [Path(path) for path in paths]
 
 
 @dataclasses.dataclass(frozen=True)
