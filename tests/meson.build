@@ -14,6 +14,9 @@ subdir('toolchain')
 subdir('formats/sun')
 subdir('chains')
 subdir('formats/btf')
+if has_dwarf
+  subdir('dwarf')
+endif
 subdir('fuzz')
 subdir('robust')
 subdir('release/abi')

@@ -109,8 +109,11 @@ def _of_ctf(types, pointer_size):
             for record in types.values() if record.kind in (STRUCT, UNION)}
 
 
-def of_gnu(path, pointer_size=8):
-    return _of_ctf(dict(enumerate(gnu_decoder.decode(path), 1)), pointer_size)
+def of_gnu(path, pointer_size=8, parent=None):
+    types = dict(enumerate(gnu_decoder.decode(path), FIRST_CHILD_ID[3] if parent else 1))
+    if parent:
+        types |= dict(enumerate(gnu_decoder.decode(parent), 1))
+    return _of_ctf(types, pointer_size)
 
 
 def of_sun(path, parent=None, pointer_size=8):
