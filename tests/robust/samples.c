@@ -39,15 +39,7 @@ byte_span sample_object(byte_span ctf) {
 }
 
 byte_span sample_library(byte_span one, byte_span other) {
-  raw_buffer file = {0};
-  raw_put_bytes(&file, "!<arch>\n", 8);
-  for (int i = 0; i < 2; i++) {
-    const byte_span object = sample_object(i == 0 ? one : other);
-    raw_put_bytes(&file, scratch_format("%d.o/%-44s%-10zu`\n", i, "", object.size), 60);
-    raw_put_bytes(&file, object.data, object.size);
-    raw_pad(&file, 2);
-  }
-  return (byte_span){file.data, file.size};
+  return raw_static_library(sample_object(one), sample_object(other));
 }
 
 byte_span converted(ctf_dict_t* dict, ctf_ext_write_options_t options) {

@@ -24,3 +24,15 @@ byte_span raw_archive(int model, const raw_archive_member* members, size_t count
   raw_put_bytes(&file, names.data, names.size);
   return scratch_copy(file.data, file.size, 0);
 }
+
+byte_span raw_static_library(byte_span one, byte_span other) {
+  raw_buffer file = {0};
+  raw_put_bytes(&file, "!<arch>\n", 8);
+  for (int i = 0; i < 2; i++) {
+    const byte_span object = i == 0 ? one : other;
+    raw_put_bytes(&file, scratch_format("%d.o/%-44s%-10zu`\n", i, "", object.size), 60);
+    raw_put_bytes(&file, object.data, object.size);
+    raw_pad(&file, 2);
+  }
+  return raw_span(&file);
+}

@@ -1,4 +1,4 @@
-/* Assembles CTF archives without the library. */
+/* Assembles CTF archives and static libraries without the library. */
 #ifndef TESTS_RAW_ARCHIVE_H
 #define TESTS_RAW_ARCHIVE_H
 
@@ -15,5 +15,8 @@ enum { RAW_ARCHIVE_HEADER_SIZE = 40, RAW_ARCHIVE_ENTRY_SIZE = 16 };
 
 /* Members keep the order given; readers expect strcmp order. */
 byte_span raw_archive(int model, const raw_archive_member* members, size_t count);
+
+/* Its members are 0.o and 1.o. */
+byte_span raw_static_library(byte_span one, byte_span other);
 
 #endif

@@ -37,3 +37,5 @@ void raw_pad(raw_buffer* buffer, size_t alignment) {
   while (buffer->size % alignment != 0)
     raw_put(buffer, 1, 0);
 }
+
+byte_span raw_span(const raw_buffer* buffer) { return (byte_span){buffer->data, buffer->size}; }

@@ -25,6 +25,8 @@ void raw_put_bytes(raw_buffer* buffer, const void* data, size_t size);
 /* Appends the string and its NUL; returns its offset. */
 uint32_t raw_put_string(raw_buffer* buffer, const char* string);
 void raw_pad(raw_buffer* buffer, size_t alignment);
+/* Valid until the buffer grows. */
+byte_span raw_span(const raw_buffer* buffer);
 
 void raw_store(unsigned char* at, size_t width, uint64_t value, bool big_endian);
 

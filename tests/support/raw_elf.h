@@ -29,6 +29,23 @@ unsigned long raw_symbol(raw_symtab* table, const char* name, int type);
 unsigned long raw_symbol_at(raw_symtab* table, const char* name, int type, unsigned section,
                             uint32_t value);
 
+/* A symbol table has an entry size, and is linked to the section just before it. */
+typedef struct {
+  const char* name;
+  uint32_t type;
+  byte_span bytes; /* Only the size counts for SHT_NOBITS. */
+  uint64_t flags;
+  size_t entry_size;
+  bool overlaps; /* Its header leads to the bytes of the section before it. */
+} raw_elf_section;
+
+/* The sections are numbered from 1, and all have the address 0. */
+byte_span raw_elf_of(raw_elf_class elf_class, uint16_t type, uint16_t machine,
+                     const raw_elf_section* sections, size_t count);
+
+/* The contents of a section with SHF_COMPRESSED, whose header claims that size. */
+byte_span raw_elf_compressed(raw_elf_class elf_class, byte_span bytes, uint64_t claimed_size);
+
 /* Sections that are left unset are left out. */
 typedef struct {
   raw_elf_class elf_class;
