@@ -23,6 +23,16 @@ if has_ctftool
     'relink': [['bfd'], ['gold'], ['lld'], ['mold']],
     'foreign': [['i686'], ['powerpc64'], ['powerpc']],
   }
+  if has_dwarf
+    ctftool_cases += {
+      'dwarf_reading': [['gcc'], ['clang']],
+      'dwarf_libc': [[]],
+      'dwarf_convert': [['gcc'], ['clang']],
+      'dwarf_foreign': [['i686'], ['powerpc64']],
+      'dwarf_parents': [[]],
+      'dwarf_progress': [[]],
+    }
+  endif
   foreach name, cases : ctftool_cases
     foreach arguments : cases
       test(
@@ -31,9 +41,24 @@ if has_ctftool
         args: [files('test_@0@.py'.format(name)), ctftool, arguments, build_kind],
         env: harness_env,
         depends: harness_depends,
-        suite: 'ctftool',
+        suite: ['ctftool'] + (name == 'chains' ? ['exhaustive'] : []),
         timeout: 120,
       )
     endforeach
   endforeach
+
+  ctftool_without_dwarf = executable(
+    'ctftool-without-dwarf',
+    ctftool_no_dwarf,
+    dependencies: ctftool_deps,
+    kwargs: ctftool_common,
+  )
+  test(
+    'ctftool without_dwarf',
+    python,
+    args: [files('test_without_dwarf.py'), ctftool_without_dwarf],
+    env: harness_env,
+    depends: harness_depends,
+    suite: 'ctftool',
+  )
 endif

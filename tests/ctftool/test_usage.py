@@ -28,7 +28,7 @@ for line, complaint in {
     "link a": "needs -o",
     "link -o x --share some a": "unconflicted, duplicated",
     "convert -o x --format stabs a": "gnu, sun, freebsd, btf",
-    "dump --from dwarf a": "ctf, btf",
+    "dump --from stabs a": "ctf, btf, dwarf",
     "link -o x --for-kernel a": "link does not take --for-kernel",
     "convert -o x --label l --no-labels a": "contradict",
     "convert -o x --uniquify p --parent p a": "only one",

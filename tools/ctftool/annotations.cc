@@ -41,11 +41,6 @@ const char* linkage_name(ctf_dict_t* dict, ctf_id_t id) {
   }
 }
 
-ctf_id_t file_id_of(ctf_dict_t* dict, ctf_id_t id) {
-  const ctf_id_t file_id = is_btf(dict) ? ctf_ext_type_file_id(dict, id) : 0;
-  return file_id != CTF_ERR ? file_id : 0;
-}
-
 Annotations::Annotations(ctf_dict_t* dict) {
   auto annotations = annotations_of(dict);
   for (const Annotation& annotation : annotations) {

@@ -25,9 +25,6 @@ const char* annotation_kind_name(int kind);
 /// A word for the linkage of a function or variable, or null if the file has an unknown one.
 const char* linkage_name(ctf_dict_t* dict, ctf_id_t id);
 
-/// 0 for CTF, and for a type that the file only implies.
-ctf_id_t file_id_of(ctf_dict_t* dict, ctf_id_t id);
-
 inline auto annotations_of(ctf_dict_t* dict) {
   return walk_dict<Annotation>(dict, [=](ctf_next_t** it, Annotation& annotation) {
     annotation.id = ctf_ext_type_kind_next(dict, it, 0);

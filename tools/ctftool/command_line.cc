@@ -1,6 +1,7 @@
 #include "command_line.h"
 
 #include "formats.h"
+#include "from_dwarf.h"
 #include "help.h"
 #include "report.h"
 
@@ -29,7 +30,8 @@ struct Choice {
   int value;
 };
 
-constexpr Choice sources[] = {{"ctf", CTF_EXT_FROM_CTF}, {"btf", CTF_EXT_FROM_BTF}};
+constexpr Choice sources[] = {
+    {"ctf", CTF_EXT_FROM_CTF}, {"btf", CTF_EXT_FROM_BTF}, {"dwarf", from_dwarf}};
 constexpr Choice pointer_sizes[] = {{"4", CTF_MODEL_ILP32}, {"8", CTF_MODEL_LP64}};
 constexpr Choice sharing_modes[] = {{"unconflicted", CTF_LINK_SHARE_UNCONFLICTED},
                                     {"duplicated", CTF_LINK_SHARE_DUPLICATED}};
@@ -175,6 +177,8 @@ void check_usage(const Command& command, const Options& options, GivenOptions gi
     fail(nowhere, "--label and --no-labels contradict each other");
   if (options.uniquify && options.parent)
     fail(nowhere, "--uniquify makes a child and --parent reads one; give only one of them");
+  if (options.from == from_dwarf && dwarf_obstacle)
+    fail(nowhere, "%s", dwarf_obstacle);
   if (options.format)
     require_options_suit(*ctf_ext_format_info(*options.format), options);
 }

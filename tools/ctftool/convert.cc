@@ -103,7 +103,8 @@ private:
     const char* output = options_.output;
     if (path && std::string_view(output) != "-" && is_same_file(path, output))
       fail(output, "the result would replace the base that it needs");
-    if (!is_btf(new_format()) || !is_btf(base) || writing_.byte_order != ctf_ext_byte_order(base)) {
+    if (!is_btf(new_format()) || !is_btf(base) || is_parent_from_dwarf_ ||
+        writing_.byte_order != ctf_ext_byte_order(base)) {
       report_warning(output,
                      "its parent is not %s as it is, but what convert makes of that with "
                      "the same format and byte order",
@@ -173,7 +174,9 @@ private:
     writing_.parent_name = options_.parent_name;
     writing_.parent_label = options_.parent_label;
     if (options_.uniquify) {
-      writing_.parent = parents_.to_uniquify_against(new_format().from).dict.get();
+      const Parent& parent = parents_.to_uniquify_against(writing_.format);
+      writing_.parent = parent.dict.get();
+      is_parent_from_dwarf_ = parent.is_from_dwarf();
       if (is_btf(new_format()) && ctf_ext_model_is_known(dict_) &&
           ctf_ext_model_is_known(writing_.parent) &&
           ctf_getmodel(dict_) != ctf_getmodel(writing_.parent))
@@ -193,6 +196,7 @@ private:
   std::optional<ElfFile> target_;
   SymbolTable table_{};
   Elf_Scn* linked_section_ = nullptr;
+  bool is_parent_from_dwarf_ = false;
   /// It borrows the input's bytes and the target's table, so it comes after the target.
   Dict paired_;
   std::vector<GivenLabel> given_labels_;
@@ -233,10 +237,17 @@ bool needs_merge(const Input& input, const Options& options, Parents& parents) {
   return first.outline() && !Conversion(first, first.get(), options, parents).changes_nothing();
 }
 
+/// Without --format the first input that has types decides, and DWARF there means GNU's format.
+DwarfForm dwarf_form_after(const Input* first, const Options& options) {
+  const int usual = first ? ctf_ext_format(first->dicts().front().get()) : CTF_EXT_FORMAT_GNU_V3;
+  return dwarf_form_for(*ctf_ext_format_info(options.format.value_or(usual)));
+}
+
 bool convert_one(const char* path, const Options& options) {
   Parents parents(options);
   std::deque<Input> inputs;
-  const Input& input = inputs.emplace_back(path, options, parents);
+  const Input& input = inputs.emplace_back(path, options, parents, Input::Role::alone,
+                                           dwarf_form_after(nullptr, options));
   if (!input.is_complete())
     return false;
   for (const InputDict& dict : input.dicts())
@@ -257,9 +268,17 @@ bool convert_several(std::span<const std::string> paths, const Options& options)
   parents.given(); // One that does not open is then reported once.
   std::deque<Input> inputs;
   bool ok = true;
-  for (const std::string& path : paths)
-    ok &=
-        inputs.emplace_back(path.c_str(), options, parents, Input::Role::one_of_many).is_complete();
+  const Input* first = nullptr;
+  LateProgress progress;
+  for (const std::string& path : paths) {
+    progress.show("reading inputs", inputs.size(), paths.size());
+    const Input& input = inputs.emplace_back(
+        path.c_str(), options, parents, Input::Role::one_of_many, dwarf_form_after(first, options));
+    ok &= input.is_complete();
+    if (!first && !input.dicts().empty())
+      first = &input;
+  }
+  progress.erase();
   if (ok)
     write_merged(inputs, options, parents);
   return ok;

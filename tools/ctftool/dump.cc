@@ -17,8 +17,11 @@ void print_property(const char* title, const char* value) {
 bool print_header(const InputDict& input) {
   ctf_dict_t* dict = input.get();
   print_property("Dict", input.name);
-  print_line("Format: %s, version byte %d, %s-endian, %d-byte pointers",
-             format_of(dict).dialect_title, ctf_ext_version(dict), byte_order_name(dict),
+  const std::string format =
+      input.is_from_dwarf
+          ? "DWARF"
+          : formatted("%s, version byte %d", format_of(dict).dialect_title, ctf_ext_version(dict));
+  print_line("Format: %s, %s-endian, %d-byte pointers", format.c_str(), byte_order_name(dict),
              pointer_size(dict));
   print_property("Compilation unit", ctf_cuname(dict));
   print_property("Parent", ctf_parent_name(dict));
@@ -31,7 +34,7 @@ bool print_header(const InputDict& input) {
 
 void print_id(const InputDict& dict, ctf_id_t id, bool is_hidden = false) {
   print("/* 0x%lx", id);
-  if (const ctf_id_t file_id = file_id_of(dict.get(), id))
+  if (const ctf_id_t file_id = dict.file_id_of(id))
     print(", file ID %lu", file_id);
   print("%s */ ", is_hidden ? ", hidden" : "");
 }

@@ -19,8 +19,13 @@ public:
 
   bool put_dict(JsonObject& out) {
     out.text("name", input_.name);
-    out.text("dialect", format_of(dict_).dialect_name);
-    out.number("version", ctf_ext_version(dict_));
+    if (input_.is_from_dwarf) {
+      out.text("dialect", "dwarf");
+      out.text("version", nullptr);
+    } else {
+      out.text("dialect", format_of(dict_).dialect_name);
+      out.number("version", ctf_ext_version(dict_));
+    }
     out.text("byte_order", byte_order_name(dict_));
     out.number("pointer_size", pointer_size(dict_));
     out.text("cu_name", ctf_cuname(dict_));
@@ -126,13 +131,13 @@ private:
     put_record_in_file(out, annotation.id);
   }
 
-  /// What only BTF has. It comes from the file's own dict, and not from a renested copy.
+  /// What CTF lacks. It comes from the file's own dict, and not from a renested copy.
   void put_record_in_file(JsonObject& out, ctf_id_t id) {
     ctf_dict_t* stored = input_.get();
-    const ctf_id_t file_id = file_id_of(stored, id);
-    if (file_id == 0)
+    if (const ctf_id_t file_id = input_.file_id_of(id))
+      out.number("file_id", file_id);
+    else if (!input_.is_from_dwarf)
       return;
-    out.number("file_id", file_id);
     if (ctf_arinfo_t array; stored != dict_ && ctf_array_info(stored, id, &array) == 0) {
       out.number("stored_type", array.ctr_contents);
       out.number("stored_length", array.ctr_nelems);

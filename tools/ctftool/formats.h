@@ -23,8 +23,13 @@ inline const Format& format_of(ctf_dict_t* dict) {
 inline bool is_btf(const Format& format) { return format.dialect == CTF_EXT_DIALECT_BTF; }
 inline bool is_btf(ctf_dict_t* dict) { return ctf_ext_dialect(dict) == CTF_EXT_DIALECT_BTF; }
 
-/// What a CTF_EXT_FROM_ value chooses, as in a sentence.
+/// The choice of --from that is no CTF_EXT_FROM_ value.
+inline constexpr int from_dwarf = -1;
+
+/// What a value of --from chooses, as in a sentence.
 inline const char* title_of_from(int from) {
+  if (from == from_dwarf)
+    return "usable DWARF";
   return from == CTF_EXT_FROM_CTF ? "CTF" : from == CTF_EXT_FROM_BTF ? "BTF" : "CTF or BTF";
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr const char* help_for_options = R"(
 Reading (a file may be a pipe, - for standard input, or gzip, xz or zstd data):
-      --from ctf|btf       read only that; a file with both gives CTF otherwise
+      --from ctf|btf|dwarf read only that; otherwise the first that the file has
   -p, --parent FILE        the parent of a child dict, or the base of split BTF,
                            which is otherwise the file vmlinux beside it
   -m, --member NAME        only this member of an archive (not for link)
@@ -23,7 +23,8 @@ link:
       --map INPUT=CHILD    put INPUT's unshared types in CHILD; or --map @LIST
       --no-variables       leave variables out, as ld does
 convert:
-      --format FORMAT      gnu, sun (version 2), freebsd (version 3) or btf
+      --format FORMAT      gnu, sun (version 2), freebsd (version 3) or btf;
+                           the default is the input's, and gnu for DWARF
       --byte-order ORDER   little, big or host
       --for-kernel, --no-for-kernel
                            fit BTF to what Linux loads; default unless from BTF
@@ -39,6 +40,7 @@ convert:
 Exit status: 0 for success, 1 for failure, 2 for a wrong command line.
 To see a kernel's type: ctftool show /sys/kernel/btf/vmlinux 'struct file'
 To shrink a program's CTF: ctftool link --into prog -o prog.new prog
+To turn DWARF into CTF: ctftool convert --from dwarf --into prog -o prog prog
 )";
 
 } // namespace

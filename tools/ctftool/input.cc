@@ -1,8 +1,5 @@
 #include "input.h"
 
-#include "formats.h"
-#include "open.h"
-
 #include <utility>
 
 namespace ctftool {
@@ -47,6 +44,11 @@ void Input::warn_of_unknown_compiler() const {
       return;
 }
 
+ctf_id_t InputDict::file_id_of(ctf_id_t id) const {
+  const ctf_id_t file_id = is_btf(get()) && !is_from_dwarf ? ctf_ext_type_file_id(get(), id) : 0;
+  return file_id != CTF_ERR ? file_id : 0;
+}
+
 std::optional<InputDict> InputDict::outline() const {
   if (ctf_ext_parent_is_outline(get()) != 1)
     return std::nullopt;
@@ -61,10 +63,11 @@ bool InputDict::reached_end(const Labels& labels) const {
   return !labels.error();
 }
 
-Input::Input(const char* path, const Options& options, Parents& parents, Role role) : path_(path) {
-  const auto open = role == Role::alone ? open_archive : open_unless_empty;
-  is_complete_ = succeeds([&] { archive_ = open(path, options.from); }) &&
-                 (!archive_ || open_dicts(options, parents));
+Input::Input(const char* path, const Options& options, Parents& parents, Role role, DwarfForm form)
+    : path_(path) {
+  const auto open = role == Role::alone ? &TypeFile::open : &TypeFile::open_unless_empty;
+  is_complete_ = succeeds([&] { types_ = (TypeFile(path).*open)(options.from, form); }) &&
+                 (!types_ || open_dicts(options, parents));
   // A --parent that no dict needs must still be readable, and has names to show.
   if (is_complete_ && !parent_ && !succeeds([&] { note_parent(parents.given()); })) {
     is_complete_ = false;
@@ -103,7 +106,7 @@ bool Input::open_dicts(const Options& options, Parents& parents) {
     }
     apply_model(dict.get(), options);
     if (succeeds([&] { note_parent(parents.adopt(dict.get(), path_, place)); }))
-      dicts_.push_back({std::move(dict), name, std::move(place)});
+      dicts_.push_back({std::move(dict), name, std::move(place), types_.is_from_dwarf});
   }
   if (options.member && selected == 0) {
     report_queued(path_, nullptr);

@@ -1,4 +1,4 @@
-// A file of CTF or BTF with its dicts open and their parents imported.
+// A file of types with its dicts open and their parents imported.
 #pragma once
 
 #include "parents.h"
@@ -12,8 +12,13 @@ struct InputDict {
   const char* name = nullptr;
   /// For messages: the file, and the member if there are several.
   std::string place;
+  /// Then its format is only what holds the types, and it has no version and no file IDs.
+  bool is_from_dwarf = false;
 
   ctf_dict_t* get() const { return handle.get(); }
+
+  /// 0 unless the file is BTF, and for a type that it only implies.
+  ctf_id_t file_id_of(ctf_id_t id) const;
 
   /// The distilled base that this dict's own file carries, while that is its parent.
   std::optional<InputDict> outline() const;
@@ -33,7 +38,8 @@ public:
   enum class Role : bool { alone, one_of_many };
 
   /// Reports every failure, and keeps the dicts that did open.
-  Input(const char* path, const Options& options, Parents& parents, Role role = Role::alone);
+  Input(const char* path, const Options& options, Parents& parents, Role role = Role::alone,
+        DwarfForm form = DwarfForm::annotated);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   /// Reports the messages that are still queued.
@@ -41,7 +47,7 @@ public:
 
   bool is_complete() const { return is_complete_; }
   const char* path() const { return path_; }
-  ctf_archive_t* archive() const { return archive_.get(); }
+  ctf_archive_t* archive() const { return types_.archive.get(); }
   bool has_several_members() const { return ctf_archive_count(archive()) > 1; }
   /// Those that --member selects, or all.
   const std::vector<InputDict>& dicts() const { return dicts_; }
@@ -58,7 +64,7 @@ private:
   void note_parent(const Parent* parent);
 
   const char* path_;
-  Archive archive_;
+  FileTypes types_;
   const Parent* parent_ = nullptr;
   InputDict parent_dict_;
   std::vector<InputDict> dicts_;

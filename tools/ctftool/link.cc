@@ -90,7 +90,7 @@ private:
   }
 
   void add_input(const char* path) {
-    Archive archive = open_unless_empty(path, options_.from);
+    Archive archive = TypeFile(path).open_unless_empty(options_.from, DwarfForm::linked).archive;
     if (!archive)
       return;
     if (const int model = ctf_ext_arc_file_model(archive.get()))

@@ -1,4 +1,4 @@
-// ctftool: inspects, checks, links and converts CTF and BTF through the library's public interface.
+// ctftool: inspects, checks, links and converts types through the libraries' public interfaces.
 #include "command_line.h"
 #include "report.h"
 

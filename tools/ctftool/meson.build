@@ -14,8 +14,9 @@ if has_ctftool
     check: true,
   ).stdout().strip()
 
-  ctftool = executable(
-    'ctftool',
+  ctftool_deps = [libctf_dep, libelf_dep, libarchive_dep, zlib_dep, zstd_dep]
+  ctftool_commands = static_library(
+    'commands',
     files(
       'annotations.cc',
       'check.cc',
@@ -46,8 +47,14 @@ if has_ctftool
       'word_list.cc',
     ),
     cpp_args: ['-DCTFTOOL_VERSION="@0@"'.format(meson.project_version())],
-    dependencies: [libctf_dep, libelf_dep, libarchive_dep, zlib_dep, zstd_dep],
-    link_args: [
+    dependencies: ctftool_deps,
+  )
+
+  # The tests also make the tool as it is without libctf-dwarf.
+  ctftool_no_dwarf = files('no_dwarf.cc')
+  ctftool_common = {
+    'objects': ctftool_commands.extract_all_objects(recursive: false),
+    'link_args': [
       # LD_LIBRARY_PATH overrides a RUNPATH but not an RPATH.
       '-Wl,--enable-new-dtags',
       # Builds run the tool once for each object, and a shared libstdc++ adds 1 ms to every start.
@@ -56,8 +63,14 @@ if has_ctftool
       # The library reads zstd sections if the program has libzstd loaded.
       '-Wl,--no-as-needed',
     ],
+  }
+  ctftool = executable(
+    'ctftool',
+    has_dwarf ? files('from_dwarf.cc') : ctftool_no_dwarf,
+    dependencies: ctftool_deps + (has_dwarf ? [libctf_dwarf_dep] : []),
     install: true,
     install_rpath: get_option('rpath') ? '$ORIGIN' / bindir_to_libdir : '',
+    kwargs: ctftool_common,
   )
   install_man('ctftool.1')
 endif

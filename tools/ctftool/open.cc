@@ -1,34 +1,54 @@
 #include "open.h"
 
-#include "formats.h"
-#include "input_file.h"
-#include "report.h"
-
 namespace ctftool {
 
-Archive open_if_present(const char* path, int from) {
+Archive TypeFile::stored(int from) const {
   int code = 0;
-  Archive archive(ctf_ext_fdopen(InputFile(path).contents(), path, from, &code));
+  Archive archive(ctf_ext_fdopen(file_.contents(), path_, from, &code));
   if (!archive && code != ECTF_NOCTFDATA)
-    fail_in_library(path, nullptr, code);
-  report_queued(path, nullptr);
+    fail_in_library(path_, nullptr, code);
+  report_queued(path_, nullptr);
   return archive;
 }
 
-Archive open_archive(const char* path, int from) {
-  Archive archive = open_if_present(path, from);
-  if (!archive && from == CTF_EXT_FROM_ANY)
-    fail(path, "File does not contain CTF data, nor BTF.");
-  if (!archive)
-    fail(path, "File does not contain %s data.", title_of_from(from));
+Archive TypeFile::converted(DwarfForm form) {
+  int code = 0;
+  Archive archive = convert_dwarf(file_.contents(), path_, form, progress_, code);
+  progress_.erase();
+  const std::string reason = archive ? "" : take_queued_error(path_);
+  report_queued(path_, nullptr);
+  // The texts of the codes speak of CTF, so they serve only where there is no other.
+  if (!archive && code != ECTF_NOCTFDATA)
+    fail(path_, "%s", reason.empty() ? ctf_errmsg(code) : reason.c_str());
+  why_no_dwarf_ = dwarf_obstacle ? dwarf_obstacle : reason;
   return archive;
 }
 
-Archive open_unless_empty(const char* path, int from) {
-  Archive archive = open_if_present(path, from);
-  if (!archive)
-    report_warning(path, "skipped, since it has no %s", title_of_from(from));
-  return archive;
+FileTypes TypeFile::open_if_present(int from, DwarfForm form) {
+  if (from != from_dwarf)
+    if (Archive archive = stored(from); archive || from != CTF_EXT_FROM_ANY)
+      return {std::move(archive), false};
+  return {converted(form), true};
+}
+
+FileTypes TypeFile::open(int from, DwarfForm form) {
+  if (FileTypes types = open_if_present(from, form))
+    return types;
+  if (from == CTF_EXT_FROM_ANY)
+    report_error(path_, "File does not contain CTF data, nor BTF.");
+  if (!why_no_dwarf_.empty())
+    fail(path_, "%s", why_no_dwarf_.c_str());
+  if (from == CTF_EXT_FROM_ANY)
+    throw Reported();
+  fail(path_, "File does not contain %s data.", title_of_from(from));
+}
+
+FileTypes TypeFile::open_unless_empty(int from, DwarfForm form) {
+  FileTypes types = open_if_present(from, form);
+  if (!types)
+    report_warning(path_, "skipped, since it has no %s%s%s", title_of_from(from),
+                   why_no_dwarf_.empty() ? "" : "; ", why_no_dwarf_.c_str());
+  return types;
 }
 
 } // namespace ctftool

@@ -10,7 +10,7 @@ namespace ctftool {
 
 struct Options {
   std::vector<std::string> operands;
-  int from = CTF_EXT_FROM_ANY;
+  int from = CTF_EXT_FROM_ANY; // CTF_EXT_FROM_*, or from_dwarf.
   const char* parent = nullptr;
   const char* member = nullptr;
   std::optional<int> model; // CTF_MODEL_*.

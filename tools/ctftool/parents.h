@@ -1,7 +1,7 @@
 // The files that children refer to: --parent, --uniquify, and the base beside split BTF.
 #pragma once
 
-#include "input_file.h"
+#include "open.h"
 #include "options.h"
 #include "report.h"
 
@@ -9,13 +9,23 @@
 
 namespace ctftool {
 
+/// The bytes that convert would make of a file's DWARF, and the types that they came from.
+struct ConvertedDwarf {
+  Archive source;
+  Malloced<unsigned char> bytes;
+};
+
 struct Parent {
   std::string path;
   FileIdentity file;
+  /// Empty unless the parent comes from DWARF. The archive then points into it.
+  ConvertedDwarf converted;
   Archive archive;
   Dict dict;
   /// As it was opened. A child may give it another.
   int model;
+
+  bool is_from_dwarf() const { return converted.source != nullptr; }
 };
 
 /// Opens each parent once, however many children it has.
@@ -29,11 +39,12 @@ public:
 
   /// The --parent, or null. Of a file with CTF and BTF, --from chooses.
   const Parent* given();
-  /// The --uniquify file: what `from` names if it has that, and otherwise what it has.
-  const Parent& to_uniquify_against(int from);
+  /// The --uniquify file, for a child in that CTF_EXT_FORMAT_: the child's kind of types if it has
+  /// that, or else its DWARF if --from asks for that, or else what it has.
+  const Parent& to_uniquify_against(int format);
 
   /// Gives a dict of the file at path the parent that it needs, and returns that, or else null. A
-  /// child takes CTF or BTF as it is itself, whatever --from says.
+  /// child takes CTF or BTF as it is itself, whatever --from says, or DWARF if there is neither.
   const Parent* adopt(ctf_dict_t* dict, const char* path, Place place);
 
   /// For a BTF input that is also a base, the dict that its children have. Otherwise dict.
@@ -43,9 +54,10 @@ public:
   void restore_models() const;
 
 private:
-  const Parent* find(FileIdentity file, int from) const;
-  const Parent& add(const char* path, Archive archive);
-  const Parent& open_for_child(const char* path, int from, Place child);
+  const Parent* find(FileIdentity file, int format) const;
+  /// DWARF is converted to that format.
+  const Parent& add(const char* path, FileTypes types, int format);
+  const Parent& open_for_child(const char* path, int format, Place child);
 
   const Options& options_;
   std::deque<Parent> opened_;

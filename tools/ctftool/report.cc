@@ -11,6 +11,9 @@ namespace {
 
 enum class Severity { error, warning };
 
+constexpr std::chrono::milliseconds progress_delay{300};
+constexpr std::chrono::milliseconds progress_interval{100};
+
 bool is_showing_progress = false;
 
 void clear_progress() {
@@ -58,6 +61,19 @@ void report_queued(Place place, ctf_dict_t* dict) noexcept {
     put_message(place, is_warning ? Severity::warning : Severity::error, text.get());
 }
 
+std::string take_queued_error(Place place) {
+  std::string last;
+  Cursor cursor;
+  int is_warning = 0;
+  int code = 0;
+  while (const Malloced<char> text{ctf_errwarning_next(nullptr, cursor.get(), &is_warning, &code)})
+    if (is_warning)
+      put_message(place, Severity::warning, text.get());
+    else if (const std::string earlier = std::exchange(last, text.get()); !earlier.empty())
+      put_message(place, Severity::error, earlier);
+  return last;
+}
+
 void discard_queued(ctf_dict_t* dict) {
   Cursor cursor;
   int code = 0;
@@ -98,6 +114,19 @@ void Progress::show(const char* format, ...) const {
   va_start(arguments, format);
   put_escaped(stderr, formatted_list(format, arguments));
   va_end(arguments);
+}
+
+LateProgress::LateProgress() : due_(std::chrono::steady_clock::now() + progress_delay) {}
+
+void LateProgress::show(const char* activity, uint64_t done, uint64_t total) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < due_)
+    return;
+  due_ = now + progress_interval;
+  if (!line_)
+    line_.emplace(isatty(STDERR_FILENO));
+  const double share = total ? static_cast<double>(done) / static_cast<double>(total) : 1;
+  line_->show("%s: %d%%", activity, static_cast<int>(100 * share));
 }
 
 } // namespace ctftool

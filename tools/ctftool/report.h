@@ -6,6 +6,7 @@
 
 #include "print.h"
 
+#include <chrono>
 #include <ctf-api.h>
 #include <optional>
 #include <string_view>
@@ -22,6 +23,9 @@ void report_out_of_memory() noexcept;
 
 /// Passes on the messages queued on dict, or those of failed opens if it is null.
 void report_queued(Place place, ctf_dict_t* dict) noexcept;
+
+/// As report_queued for a failed open, but returns the last error and does not report that.
+std::string take_queued_error(Place place);
 
 void discard_queued(ctf_dict_t* dict);
 
@@ -55,6 +59,22 @@ public:
 
 private:
   bool is_wanted_;
+};
+
+/// Progress for work of unknown length. It appears only on a terminal, and after a short wait.
+class LateProgress {
+public:
+  LateProgress();
+  LateProgress(const LateProgress&) = delete;
+  LateProgress& operator=(const LateProgress&) = delete;
+  ~LateProgress() { erase(); }
+
+  void show(const char* activity, uint64_t done, uint64_t total);
+  void erase() { line_.reset(); }
+
+private:
+  std::chrono::steady_clock::time_point due_;
+  std::optional<Progress> line_;
 };
 
 } // namespace ctftool
