@@ -17,6 +17,7 @@ from pathlib import Path
 
 # What an 80-column terminal leaves for the body of a section.
 WIDTH = 71
+DWARF_HEADER = "ctf-dwarf.h"
 PROTOTYPE = re.compile(r"^(?!typedef)\w[\w *]*?\b(ctf_\w+)\(([^;]*)\);", re.M)
 COMMENT = re.compile(r"/\*.*?\*/", re.S)
 ERROR_CODE = re.compile(r'_CTF_(?:FIRST|ITEM)\((ECTF_\w+), "(.*)"\)')
@@ -48,6 +49,10 @@ class Family:
     paragraphs: list[str]
     declarations: list[str] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
+
+    @property
+    def library(self) -> str:
+        return "libctf-dwarf" if self.header == DWARF_HEADER else "libctf"
 
 
 def paragraphs_of(comment: str) -> list[str]:
@@ -147,21 +152,28 @@ def filled(text: str) -> list[str]:
 
 
 class Manual:
-    def __init__(self, include: Path, exports: Path, template: Path, version: str) -> None:
+    def __init__(self, include: Path, scripts: list[Path], template: Path, version: str) -> None:
         api = include / "ctf-api.h"
         self.introduction, self.common, self.families = read_header(api)
         self.extensions, _, extra = read_header(include / "ctf-ext.h")
         self.families += extra
+        if any(script.stem == "libctf-dwarf" for script in scripts):
+            self.families += read_header(include / DWARF_HEADER)[2]
         self.error_codes: list[tuple[str, str]] = ERROR_CODE.findall(api.read_text("utf-8"))
         self.format = (include / "ctf.h").read_text("utf-8")
         self.template = template.read_text("utf-8").replace("@version@", version)
         self.page_of = {f.name: family.page for family in self.families for f in family.functions}
-        self.exports = dict(re.findall(r"^ +(ctf_\w+);(.*)", exports.read_text("utf-8"), re.M))
+        self.exports: dict[str, str] = {}
+        for script in scripts:
+            listed = dict(re.findall(r"^ +(ctf_\w+);(.*)", script.read_text("utf-8"), re.M))
+            families = [family for family in self.families if family.library == script.stem]
+            described = {function.name for family in families for function in family.functions}
+            if missing := sorted(listed.keys() - described):
+                raise ManualError(f"{script}: no header describes {', '.join(missing)}")
+            if missing := sorted(described - listed.keys()):
+                raise ManualError(f"{script}: does not export {', '.join(missing)}")
+            self.exports |= listed
 
-        if missing := sorted(self.exports.keys() - self.page_of.keys()):
-            raise ManualError(f"{exports}: no header describes {', '.join(missing)}")
-        if missing := sorted(self.page_of.keys() - self.exports.keys()):
-            raise ManualError(f"{exports}: does not export {', '.join(missing)}")
         for family in self.families:
             if [other.page for other in self.families].count(family.page) > 1:
                 raise ManualError(f"{family.header}: two families make the page {family.page}")
@@ -225,7 +237,8 @@ class Manual:
         lines = [title_line.replace("LIBCTF", escape(page.upper()), 1), ".nh", ".ad l", ".SH NAME"]
         lines += filled(rf"{', '.join([escape(page), *names])} \- {summary(family)}")
 
-        lines += [".SH LIBRARY", r"libctf (\fBpkg\-config \-\-cflags \-\-libs libctf\fP)"]
+        library = escape(family.library)
+        lines += [".SH LIBRARY", rf"{library} (\fBpkg\-config \-\-cflags \-\-libs {library}\fP)"]
         lines += [".SH SYNOPSIS", ".nf", rf"\fB#include <{escape(family.header)}>\fP"]
         for function in family.functions:
             lines.append(".PP")
@@ -285,13 +298,13 @@ def summary(family: Family) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("include", type=Path, help="the directory of the headers")
-    parser.add_argument("exports", type=Path, help="the version script")
     parser.add_argument("template", type=Path, help="the source of libctf(3)")
     parser.add_argument("version", help="for the foot of each page")
     parser.add_argument("output", type=Path, help="a directory, whose pages are replaced")
+    parser.add_argument("scripts", type=Path, nargs="+", help="each library's version script")
     given = parser.parse_args()
     try:
-        pages = Manual(given.include, given.exports, given.template, given.version).pages()
+        pages = Manual(given.include, given.scripts, given.template, given.version).pages()
         given.output.mkdir(exist_ok=True)
         for pattern in ("libctf*.3", "ctf_*.3"):
             for stale in list(given.output.glob(pattern)):

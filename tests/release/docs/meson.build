@@ -1,15 +1,17 @@
+documented = [libctf_shared] + (has_dwarf ? [libctf_dwarf_shared] : [])
+
 docs_tests = {
-  'guide': [files('test_guide.py'), get_option('b_sanitize')],
-  'layers': [files('test_layers.py')],
-  'links': [files('test_links.py')],
-  'manual': [files('test_manual.py'), meson.project_build_root() / 'docs/man'],
+  'guide': [files('test_guide.py'), get_option('b_sanitize'), meson.project_source_root()],
+  'layers': [files('test_layers.py'), meson.project_source_root()],
+  'links': [files('test_links.py'), meson.project_source_root()],
+  'manual': [files('test_manual.py'), meson.project_build_root() / 'docs/man', documented],
 }
 
 foreach name, arguments : docs_tests
   test(
     name,
     python,
-    args: [arguments, meson.project_source_root()],
+    args: arguments,
     env: harness_env,
     depends: [harness_depends, manual_pages],
     suite: ['release', 'docs'],

@@ -1,17 +1,23 @@
-"""man finds every function that the library exports, on a page that declares it."""
+"""man finds every function that the libraries export, on a page that declares it.
+
+Usage: test_manual.py MANUAL_DIR SHARED_LIBRARY...
+"""
 
 import os
 import re
 import sys
 from pathlib import Path
 
-from harness import Checks, our_library, require_program, run
+from harness import Checks, require_program, run
 
 manual = Path(sys.argv[1])
 man = [require_program("man"), "--manpath", manual]
 environment = os.environ | {"LC_ALL": "C", "MANWIDTH": "80"}
-symbols = run(["nm", "--dynamic", "--defined-only", our_library().directory / "libctf.so.0"])
-functions = re.findall(r" T (ctf_\w+)", symbols)
+functions = {
+    function: Path(library).name.partition(".")[0]
+    for library in sys.argv[2:]
+    for function in re.findall(r" T (ctf_\w+)", run(["nm", "--dynamic", "--defined-only", library]))
+}
 
 checks = Checks()
 pages = run([*man, "--where", "3", *functions], env=environment).split()
@@ -25,5 +31,9 @@ for page in {*pages, manual / "man3/libctf.3"}:
 for function, page in zip(functions, pages):
     synopsis = texts[Path(page).name].partition("\nSYNOPSIS")[2].partition("\nDESCRIPTION")[0]
     checks.expect(f" {function}(" in synopsis, f"{page} does not declare {function}")
+    library = functions[function]
+    checks.expect(f"--libs {library})" in texts[Path(page).name], f"{page} links no {library}")
+    includes_dwarf = "#include <ctf-dwarf.h>" in synopsis
+    checks.equal(f"{page} includes ctf-dwarf.h", includes_dwarf, library == "libctf-dwarf")
     checks.expect(re.search(rf"\b{function}\b", texts["libctf.3"]), f"libctf(3) lacks {function}")
 checks.finish()
