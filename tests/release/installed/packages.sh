@@ -10,7 +10,7 @@ second_source=/build/second/elsewhere/libctf-source
 
 quietly() { "$@" >/build/log 2>&1 || { tail -n 100 /build/log >&2 && false; }; }
 
-# Everything that the two libraries and their development files put on disk.
+# Everything that the libraries and their development files put on disk.
 installed_files() {
   find /usr/include /usr/lib -maxdepth 2 -name '*ctf*' ! -type d -print0 |
     sort -z | xargs -0 sha256sum
@@ -49,7 +49,8 @@ debian_version=$(dpkg-query -W -f '${Version}' libctf0)
 installed_files >files.debian
 use_tools >tools.debian
 
-quietly apt-get install -y --no-remove /build/first/{libctf0,libctf-nobfd0,libctf-dev,ctftool}_*.deb
+quietly apt-get install -y --no-remove \
+  /build/first/{libctf0,libctf-nobfd0,libctf-dev,libctf-dwarf0,libctf-dwarf-dev,ctftool}_*.deb
 for tool in ld objdump readelf abidw; do
   library=$(ldd "/usr/bin/$tool" | sed -n 's/.*libctf.* => \(.*\) (0x.*/\1/p')
   grep -q LIBCTF_EXT_1.0 "$library"
@@ -63,9 +64,15 @@ ctftool check program
 # shellcheck disable=SC2046
 gcc -gctf "$source/examples/own_types.c" $(pkg-config --cflags --libs libctf) -o own_types
 ./own_types
-echo "ok: the development package and ctftool"
+# shellcheck disable=SC2046
+gcc -g -DFROM_DWARF "$source/tests/release/abi/consumer.c" \
+  $(pkg-config --cflags --libs libctf-dwarf) -o from_dwarf
+[ "$(./from_dwarf from_dwarf)" = agrees ]
+[[ $(ctftool show from_dwarf 'struct probe') == *third* ]]
+[[ $(dpkg-query -L libctf-dev libctf0) != *dwarf.[3ahps]* ]]
+echo "ok: the development packages and ctftool"
 
-quietly apt-get purge -y libctf-dev ctftool
+quietly apt-get purge -y libctf-dev libctf-dwarf0 libctf-dwarf-dev ctftool
 quietly apt-get install -y --no-remove --allow-downgrades {libctf0,libctf-nobfd0}="$debian_version"
 installed_files | diff files.debian -
 use_tools | diff tools.debian -
