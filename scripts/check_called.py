@@ -9,7 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-VERSION_SCRIPT = Path(__file__).resolve().parents[1] / "abi" / "libctf.map"
+ABI_DIR = Path(__file__).resolve().parents[1] / "abi"
+LIBRARIES = ("libctf", "libctf-dwarf")
 
 
 def executed_functions(counts: list[Path]) -> set[str]:
@@ -24,16 +25,22 @@ def executed_functions(counts: list[Path]) -> set[str]:
     }
 
 
-def main(build: str) -> None:
-    exported = set(re.findall(r"^\s*(ctf_\w+);", VERSION_SCRIPT.read_text(), re.M))
+def check(build: str, library: str) -> None:
+    script = ABI_DIR / f"{library}.map"
+    exported = set(re.findall(r"^\s*(ctf_\w+);", script.read_text(), re.M))
     if not exported:
-        sys.exit(f"{VERSION_SCRIPT} names no function.")
-    counts = sorted(Path(build, "libctf").rglob("*.gcda"))
+        sys.exit(f"{script} names no function.")
+    counts = sorted(Path(build, library).rglob("*.gcda"))
     if not counts:
-        sys.exit(f"No test has left coverage counts in {build}.")
+        sys.exit(f"No test has left coverage counts in {build}/{library}.")
     if missed := exported - executed_functions(counts):
         sys.exit("No test executes: " + " ".join(sorted(missed)))
-    print(f"The tests execute all {len(exported)} exported functions.")
+    print(f"The tests execute all {len(exported)} exported functions of {library}.")
+
+
+def main(build: str) -> None:
+    for library in LIBRARIES:
+        check(build, library)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,10 @@
 /* A user of the installed library. It reads its own CTF and compares that with the compiler.
-   The argument is its object file if OPEN_FILES is defined, and else its bare .ctf section. */
+   The argument is its object file if OPEN_FILES is defined, and else its bare .ctf section.
+   With FROM_DWARF it reads the DWARF of its object or executable instead. */
 
+#ifdef FROM_DWARF
+#include <ctf-dwarf.h>
+#endif
 #include <ctf-ext.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -12,7 +16,9 @@ struct probe {
 } probe;
 
 static ctf_archive_t* open_input(const char* path, int* error) {
-#ifdef OPEN_FILES
+#if defined FROM_DWARF
+  return ctf_dwarf_open(path, NULL, error);
+#elif defined OPEN_FILES
   return ctf_open(path, NULL, error);
 #else
   static char bytes[1 << 20];

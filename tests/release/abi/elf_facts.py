@@ -40,6 +40,12 @@ def required_symbols(path):
     ]
 
 
+def imported_symbols(path):
+    """The names, weak or not, that the file takes from others, without their versions."""
+    rows = _dynamic_symbols(path)
+    return {symbol.partition("@")[0] for _, section, symbol in rows if section == "UND"}
+
+
 def initialiser_bytes(path):
     """The size of the tables of load-time functions, in a library or all members of an archive."""
     rows = r"\] \.(?:init_array|preinit_array|ctors)\S* +\w+ +\w+ \w+ (\w+)"

@@ -4,7 +4,7 @@ import re
 import sys
 
 import elf_facts
-from build_facts import LIBRARY_DIR, SONAMES, SOURCE_DIR
+from build_facts import DWARF_LIBRARY, LIBRARY_DIR, SONAMES, SOURCE_DIR
 from harness import Checks, gnu_library
 
 FILE_OPENERS = {"ctf_open", "ctf_fdopen", "ctf_arc_open", "ctf_bfdopen", "ctf_bfdopen_ctfsect",
@@ -12,9 +12,9 @@ FILE_OPENERS = {"ctf_open", "ctf_fdopen", "ctf_arc_open", "ctf_bfdopen", "ctf_bf
 GNU_FUNCTION_COUNTS = {"libctf.so.0": 147, "libctf-nobfd.so.0": 142}
 
 
-def version_script():
+def version_script(library):
     """Maps each name in the script to its node."""
-    text = (SOURCE_DIR / "abi" / "libctf.map").read_text()
+    text = (SOURCE_DIR / "abi" / f"{library}.map").read_text()
     text = re.sub(r"/\*.*?\*/|#[^\n]*|local:[^}]*", "", text, flags=re.DOTALL)
     nodes = re.findall(r"(\S+)\s*\{(.*?)\}", text, re.DOTALL)
     return {name: node for node, body in nodes for name in re.findall(r"([^\s;:]+)\s*;", body)}
@@ -26,7 +26,7 @@ def is_extension(name):
 
 
 def check_against_script(checks, soname, ours):
-    listed = version_script()
+    listed = version_script("libctf")
     if "nobfd" in soname:
         listed = {name: node for name, node in listed.items() if name not in FILE_OPENERS}
     for name in sorted(ours.keys() | listed.keys()):
@@ -36,6 +36,14 @@ def check_against_script(checks, soname, ours):
         checks.expect(re.fullmatch(allowed, node), f"{soname}: {name} may not be in {node!r}")
     count = sum(not is_extension(name) for name in ours)
     checks.equal(f"{soname}: number of GNU's functions", count, GNU_FUNCTION_COUNTS[soname])
+
+
+def check_dwarf(checks):
+    ours = elf_facts.exports(DWARF_LIBRARY)
+    checks.equal("exports of libctf-dwarf", ours, version_script("libctf-dwarf"))
+    for name, node in ours.items():
+        allowed = name.startswith("ctf_dwarf_") and re.fullmatch(r"LIBCTF_DWARF_1\.\d+", node)
+        checks.expect(allowed, f"libctf-dwarf: {name} may not be in {node!r}")
 
 
 def check_against_gnu(checks, soname, ours, gnu):
@@ -57,6 +65,8 @@ def main(which=None):
             check_against_gnu(checks, soname, ours, gnu)
         else:
             check_against_script(checks, soname, ours)
+    if DWARF_LIBRARY and not which:
+        check_dwarf(checks)
     checks.finish()
 
 

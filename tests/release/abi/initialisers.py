@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import elf_facts
-from build_facts import CXX, LIBRARY_DIR, SANITIZED, SONAMES
+from build_facts import CXX, DWARF_LIBRARY, LIBRARY_DIR, SANITIZED, SONAMES
 from harness import Checks, run, skip
 
 BASELINE = """
@@ -35,7 +35,7 @@ for archive in sys.argv[1:]:
 
 limit = toolchain_initialiser_bytes()
 checks.expect(limit > 0, "found not even the toolchain's initialisers")
-for soname in SONAMES:
-    size = elf_facts.initialiser_bytes(LIBRARY_DIR / soname)
-    checks.expect(size <= limit, f"{soname}: {size} bytes of initialisers, the toolchain's {limit}")
+for library in filter(None, [*(LIBRARY_DIR / soname for soname in SONAMES), DWARF_LIBRARY]):
+    size = elf_facts.initialiser_bytes(library)
+    checks.expect(size <= limit, f"{library}: {size} bytes of initialisers, the toolchain {limit}")
 checks.finish()

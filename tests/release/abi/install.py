@@ -11,10 +11,11 @@ import tempfile
 from pathlib import Path
 
 import elf_facts
-from build_facts import CC, INCLUDE_DIR, SANITIZE, SANITIZED
+from build_facts import CC, DWARF_LIBRARY, INCLUDE_DIR, SANITIZE, SANITIZED
 from harness import Checks, Library, find_compiler, run
 
 CONSUMER = Path(__file__).with_name("consumer.c")
+MACROS = {"libctf": ["-DOPEN_FILES"], "libctf-nobfd": [], "libctf-dwarf": ["-DFROM_DWARF"]}
 
 
 def pkg_config(stage, package, *options):
@@ -27,10 +28,9 @@ def pkg_config(stage, package, *options):
 def check_consumer(checks, stage, package, static, data):
     what = f"{package}, {'static' if static else 'shared'}"
     flags = pkg_config(stage, package, *(["--static"] if static else []))
+    flags += MACROS[package]
     if static:
-        flags = [f"-l:{package}.a" if flag == f"-l{package[3:]}" else flag for flag in flags]
-    if package == "libctf":
-        flags.append("-DOPEN_FILES")
+        flags = [re.sub(r"^-l(ctf.*)", r"-l:lib\1.a", flag) for flag in flags]
     if SANITIZED:
         flags.append(f"-fsanitize={SANITIZE}")
 
@@ -38,14 +38,17 @@ def check_consumer(checks, stage, package, static, data):
     program, used = stage.parent / "consumer", stage.parent / "consumer.d"
     trace = run([*CC, CONSUMER, *flags, "-MD", "-MF", used, "-Wl,--trace", "-o", program])
     paths = re.findall(r"/\S*/(?:ctf[\w-]*\.h|libctf[\w-]*\.(?:a|so))\b", used.read_text() + trace)
-    library = f"{package}.{'a' if static else 'so'}"
-    expected = {"ctf.h", "ctf-api.h", "ctf-ext.h", library}
+    libraries, expected = [package], {"ctf.h", "ctf-api.h", "ctf-ext.h"}
+    if package == "libctf-dwarf":
+        libraries.append("libctf")
+        expected.add("ctf-dwarf.h")
+    expected |= {f"{name}.{'a' if static else 'so'}" for name in libraries}
     checks.equal(f"{what}: files used", {Path(path).name for path in paths}, expected)
     for path in paths:
         checks.expect(Path(path).is_relative_to(stage), f"{what}: used {path}")
 
     needed = [name for name in elf_facts.dynamic_strings(program, "NEEDED") if "ctf" in name]
-    checks.equal(f"{what}: needs", needed, [] if static else [f"{package}.so.0"])
+    checks.equal(f"{what}: needs", needed, [] if static else [f"{n}.so.0" for n in libraries])
     if static:
         output = run([program, data])
     else:
@@ -61,9 +64,11 @@ def check_tool(checks, stage, has_rpath):
             paths = [elf_facts.dynamic_strings(tool, tag) for tag in ("RPATH", "RUNPATH")]
             checks.equal("ctftool: search paths", paths, [[], []])
             continue
-        (library,) = stage.rglob("libctf.so.0")
-        loaded = re.search(r"libctf\S* => (\S+)", run([tool], env={"LD_TRACE_LOADED_OBJECTS": "1"}))
-        checks.expect(library.samefile(loaded[1]), f"ctftool loads {loaded[1]}")
+        listing = run([tool], env={"LD_TRACE_LOADED_OBJECTS": "1"})
+        for soname in ["libctf.so.0"] + (["libctf-dwarf.so.0"] if DWARF_LIBRARY else []):
+            (library,) = stage.rglob(soname)
+            loaded = re.search(rf"{soname} => (/\S+)", listing)
+            checks.expect(loaded and library.samefile(loaded[1]), f"ctftool loads:\n{listing}")
         checks.expect(run([tool, "--version"], env={}).startswith("ctftool "), "ctftool's version")
 
 
@@ -71,12 +76,15 @@ def main(meson, build, rpath, scratch):
     stage = scratch / "stage"
     run([meson, "install", "-C", build, "--no-rebuild", "--destdir", stage])
 
-    consumer_object = find_compiler("gcc").compile(CONSUMER, scratch, f"-I{INCLUDE_DIR}")
+    consumer_object = find_compiler("gcc").compile(CONSUMER, scratch, "-g", f"-I{INCLUDE_DIR}")
     section = scratch / "consumer.ctf"
     run(["objcopy", f"--dump-section=.ctf={section}", consumer_object, scratch / "unused.o"])
 
     checks = Checks()
-    for package, data in (("libctf", consumer_object), ("libctf-nobfd", section)):
+    inputs = {"libctf": consumer_object, "libctf-nobfd": section}
+    if DWARF_LIBRARY:
+        inputs["libctf-dwarf"] = consumer_object
+    for package, data in inputs.items():
         for static in (False, True):
             check_consumer(checks, stage, package, static, data)
     check_tool(checks, stage, rpath == "true")

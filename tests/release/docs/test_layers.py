@@ -1,5 +1,5 @@
-"""The folders of libctf/ keep the rules of docs/architecture.md: each includes only those above
-it, and none but formats/ knows a format by name."""
+"""The folders of the libraries keep the rules of docs/architecture.md: each includes only those
+above it in its table, and none of libctf's but formats/ knows a format by name."""
 
 import re
 import sys
@@ -10,7 +10,12 @@ from harness import Checks
 root = Path(sys.argv[1]).resolve()
 library = root / "libctf"
 formats = library / "formats"
-order = re.findall(r"^\| `(\w+)/` \|", (root / "docs/architecture.md").read_text(), re.M)
+dwarf_library = root / "libctf-dwarf"
+tables = [
+    re.findall(r"^\| `(?:libctf-dwarf/)?(\w+)/` \|", paragraph, re.M)
+    for paragraph in (root / "docs/architecture.md").read_text().split("\n\n")
+]
+order, dwarf_order = filter(None, tables)
 core = order[: order.index("formats")]
 
 # "GNU" alone names the library that we replace, and a mode that follows it.
@@ -21,6 +26,9 @@ FORMAT_WORDS = {*families, "sunw", "solaris", "illumos", "freebsd", "netbsd", "o
 FORMAT_CODE = r"\bgnu::\w+|CTF_(?:EXT_FORMAT_|EXT_DIALECT_|F_|MAGIC|VERSION_)\w*"
 # These tell formats apart without naming one, which only the folders below formats/ may do.
 FORMAT_QUESTIONS = r"\.format_number|\bDialect\b|\bis_gnu\b|\.version\b"
+# libctf-dwarf makes its dicts through the public calls. It borrows only what knows nothing of them.
+BORROWED_FOLDERS = ("support", "container", "model")
+NOT_BORROWED = {"model/dict.h", "container/archive.h"}
 
 
 def format_names(text, is_core):
@@ -43,20 +51,47 @@ def may_include(source, target):
     return source == formats / "table.cc" or target.parent in (source.parent, formats / "ctf")
 
 
+def dwarf_may_include(source, target):
+    if target.is_relative_to(library):
+        name = target.relative_to(library)
+        return name.parts[0] in BORROWED_FOLDERS and str(name) not in NOT_BORROWED
+    # The files outside any folder come last.
+    ranks = {dwarf_library / name: rank for rank, name in enumerate([*dwarf_order, "."])}
+    return ranks[target.parent] <= ranks[source.parent]
+
+
+def includes(source):
+    return re.findall(r'^\s*#\s*include ["<](.*)[">]', source.read_text(), re.M)
+
+
+def check_includes(source, search_path, is_allowed):
+    for included in includes(source):
+        for target in (folder / included for folder in (source.parent, *search_path)):
+            if target.is_file():
+                allowed = is_allowed(source, target.resolve())
+                checks.expect(allowed, f"{source.relative_to(root)} includes {included}")
+
+
+def folders_of(directory):
+    return sorted(path.name for path in directory.iterdir() if path.is_dir())
+
+
 checks = Checks()
 for sample in ("is_sun", "SunHeader", "from_OpenBSD", "gnu::v3", "CTF_F_DYNSTR", "a.format_number"):
     checks.expect(format_names(sample, True), f"the search misses {sample}")
 
-checks.equal("folders", sorted(order), sorted(p.name for p in library.iterdir() if p.is_dir()))
+checks.equal("folders", sorted(order), folders_of(library))
 for folder in order:
     for source in sorted((library / folder).rglob("*.[ch]*")):
         name = source.relative_to(library)
         text = source.read_text()
         if folder != "formats":
             checks.equal(f"formats named in {name}", format_names(text, folder in core), [])
-        for included in re.findall(r'^\s*#\s*include ["<](.*)[">]', text, re.M):
-            for target in source.parent / included, library / included:
-                if target.is_file():
-                    allowed = may_include(source, target.resolve())
-                    checks.expect(allowed, f"{name} includes {included}")
+        foreign = [each for each in includes(source) if re.search("dwarf|elfutils|libelf", each)]
+        checks.equal(f"DWARF's headers in {name}", foreign, [])
+        check_includes(source, [library], may_include)
+
+checks.equal("folders of libctf-dwarf", sorted(dwarf_order), folders_of(dwarf_library))
+for source in sorted(dwarf_library.rglob("*.[ch]*")):
+    check_includes(source, [dwarf_library, library], dwarf_may_include)
 checks.finish()
