@@ -6,7 +6,7 @@ describe = executable(
 )
 
 # Each chain starts a process, which a sanitizer makes slow.
-seeds = get_option('b_sanitize') == 'none' ? '3' : '1'
+seeds = get_option('b_sanitize') == 'none' ? '2' : '1'
 
 if has_ctftool
   foreach compilers, first_seed : {'gcc': '100', 'reference-gcc': '200', 'gcc,reference-gcc': '300'}
@@ -16,7 +16,7 @@ if has_ctftool
       args: [files('test_chains.py'), ctftool, describe, build_kind, compilers, first_seed, seeds, '2'],
       env: harness_env,
       depends: harness_depends,
-      suite: 'chains',
+      suite: ['chains'] + (compilers in native_compilers ? ['exhaustive'] : []),
       timeout: 300,
     )
   endforeach

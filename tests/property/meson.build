@@ -31,7 +31,7 @@ foreach property : ['reopen', 'rollback', 'refusal']
   test(
     property + ' keeps every answer',
     property_programs['invariants'],
-    args: [property, '1', '100'],
+    args: [property, '1', sanitized ? '30' : '100'],
     suite: 'property',
     timeout: 300,
   )

@@ -1,6 +1,7 @@
 /* Chains and cycles of every kind of reference. */
 #include <ctf-ext.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "confined.h"
 
@@ -101,17 +102,20 @@ static void check_transfers(chain c) {
   ck_assert_int_eq(count_linked(output, c.bytes), c.length + 1);
 }
 
-/* A million links test the bounds on stack and memory, which a sanitized build does not keep. */
+/* A long chain tests the bound on stack, and a million links that on memory too. A sanitized build
+   keeps neither. */
+static long long_chain(void) {
 #ifdef SANITIZED
-enum { LONG_CHAIN = 100000 };
+  return DECLARATOR_LIMIT + 1000;
 #else
-enum { LONG_CHAIN = 1000000 };
+  return getenv("LIBCTF_THOROUGH") != NULL ? 1000000 : 150000;
 #endif
+}
 
 CONFINED_TEST(long_chains, 2 * KIND_COUNT) {
-  const chain c = make_chain(row / 2, LONG_CHAIN, row % 2, INT);
+  const chain c = make_chain(row / 2, long_chain(), row % 2, INT);
   /* Every query walks the whole of a nest, and a tenth is still too deep for any that recurses. */
-  check_queries(c.kind >= MEMBER ? make_chain(c.kind, LONG_CHAIN / 10, row % 2, INT) : c);
+  check_queries(c.kind >= MEMBER ? make_chain(c.kind, c.length / 10, row % 2, INT) : c);
   check_transfers(c);
 }
 

@@ -59,6 +59,6 @@ test(
   args: [files('test_round_trip.py'), dialect_tool, 'kernel', link_driver],
   env: harness_env,
   depends: harness_depends,
-  suite: ['formats', 'sun', 'kernel'],
+  suite: ['formats', 'sun', 'kernel', 'exhaustive'],
   timeout: 1800,
 )

@@ -16,8 +16,6 @@ def main(program, driver):
     ours, gnu = harness.our_library(compat="gnu"), harness.gnu_library("reference")
     archive = kernel_archive.linked_by_gnu(Path(driver).resolve())
     checks = harness.Checks()
-    digest = kernel_archive.sha256(archive)
-    checks.equal(f"sha256 of {archive}", digest, kernel_archive.recorded_sha256())
     members = transcripts.compare(checks, program, archive, ours, gnu, intended.EVERY_RELEASE)
     checks.equal("members compared", members, kernel_archive.MEMBERS)
     checks.finish()

@@ -15,7 +15,7 @@ foreach variant : ['plain', 'share-duplicated', 'mapped']
     args: [files('test_kernel_link.py'), link_driver, variant],
     env: link_env,
     depends: harness_depends,
-    suite: ['gnu', 'link', 'kernel'],
+    suite: ['gnu', 'link', 'kernel'] + (variant == 'mapped' ? [] : ['exhaustive']),
     timeout: 900,
   )
 endforeach
@@ -64,7 +64,7 @@ foreach compilers, seeds : seeds_by_compilers + {'powerpc64': '19-21'}
     args: [files('test_api.py'), link_driver, type_listing, compilers, seeds],
     env: harness_env,
     depends: harness_depends,
-    suite: ['gnu', 'link'],
+    suite: ['gnu', 'link'] + (compilers in native_compilers ? ['exhaustive'] : []),
     timeout: 300,
   )
 endforeach
