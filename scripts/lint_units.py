@@ -1,4 +1,4 @@
-"""Joins the C++ sources of each folder into one unit for clang-tidy, and prints the units' paths.
+"""Joins the C++ sources of each target into a few units for clang-tidy, and prints their paths.
 
 Usage: lint_units.py BUILD_DIR UNITS_DIR SOURCE...
 
@@ -14,28 +14,35 @@ from pathlib import Path
 # The analyser follows includes of source files only from a file of this name.
 UNIT_NAME = "UnifiedSource.cc"
 KEPT_FLAGS = ("-D", "-U", "-I", "-isystem", "-std=")
+# Few enough to leave work for several cores.
+MOST_SOURCES = 60
 
 
 def main(build: Path, units: Path, *sources: Path) -> None:
-    commands = {
-        Path(entry["directory"], entry["file"]).resolve(): shlex.split(entry["command"])
-        for entry in json.loads((build / "compile_commands.json").read_text())
+    # A source that libctf-dwarf borrows is checked with libctf, which comes first.
+    entries = {
+        Path(entry["directory"], entry["file"]).resolve(): entry
+        for entry in reversed(json.loads((build / "compile_commands.json").read_text()))
     }
-    folders = collections.defaultdict(list)
-    for source in sources:
-        folders[source.parent].append(source.resolve())
+    targets = collections.defaultdict(list)
+    for source in (source.resolve() for source in sources):
+        if source not in entries:
+            sys.exit(f"{build} does not compile {source}.")
+        targets[Path(entries[source]["output"]).parent].append(source)
 
     database = []
-    for folder, members in folders.items():
-        if unbuilt := [str(member) for member in members if member not in commands]:
-            sys.exit(f"{build} does not compile {', '.join(unbuilt)}.")
-        unit = units / folder / UNIT_NAME
-        unit.parent.mkdir(parents=True, exist_ok=True)
-        unit.write_text("".join(f'#include "{member}" // NOLINT\n' for member in members))
-        flags = [flag for flag in commands[members[0]] if flag.startswith(KEPT_FLAGS)]
-        arguments = ["c++", *flags, "-c", str(unit)]
-        database.append({"directory": str(build), "file": str(unit), "arguments": arguments})
-        print(unit)
+    # The long ones start first, and so overlap with the rest.
+    for target, members in sorted(targets.items(), key=lambda item: -len(item[1])):
+        command = shlex.split(entries[members[0]]["command"])
+        flags = [flag for flag in command if flag.startswith(KEPT_FLAGS)]
+        for start in range(0, len(members), MOST_SOURCES):
+            unit = units / target / str(start) / UNIT_NAME
+            unit.parent.mkdir(parents=True, exist_ok=True)
+            joined = members[start:start + MOST_SOURCES]
+            unit.write_text("".join(f'#include "{member}" // NOLINT\n' for member in joined))
+            arguments = ["c++", *flags, "-c", str(unit)]
+            database.append({"directory": str(build), "file": str(unit), "arguments": arguments})
+            print(unit)
     (units / "compile_commands.json").write_text(json.dumps(database))
 
 
