@@ -15,7 +15,7 @@ deflate_dep = dependency('libdeflate', required: get_option('libdeflate'))
 
 subdir('abi')
 subdir('libctf')
-has_dwarf = false
+subdir('libctf-dwarf')
 
 install_headers('include/ctf.h', 'include/ctf-api.h', 'include/ctf-ext.h')
 

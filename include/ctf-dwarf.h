@@ -31,8 +31,8 @@ extern "C" {
 /* As ld would make it: a parent, and a child for each unit that defines a name in its own way. */
 #define CTF_DWARF_LINKED 2
 
-/* Is told how much of the work is done, on the thread that asked for it. done never falls, and
-   equals total in the last call and no other. Returns nonzero to cancel. */
+/* Is told how much of the work is done, on the thread that asked for it. Neither number ever falls,
+   and they are equal in the last call and no other. Returns nonzero to cancel. */
 typedef int ctf_dwarf_progress_f(uint64_t done, uint64_t total, void* arg);
 
 /* Set size to sizeof(ctf_dwarf_options_t). Zero is the default of every other field. */

@@ -3,6 +3,7 @@
 #include "api/guard.h"
 #include "edit/renest.h"
 #include "formats/table.h"
+#include "support/sized_struct.h"
 
 #include <ctf-ext.h>
 
@@ -13,20 +14,6 @@ namespace {
 
 const Format* format_numbered(int number) {
   return static_cast<size_t>(number) < all_formats().size() ? &all_formats()[number] : nullptr;
-}
-
-/// Fields that the caller's release lacks are zero. Ones that this release lacks must be.
-Result<ctf_ext_write_options_t> read_options(const ctf_ext_write_options_t* given) {
-  ctf_ext_write_options_t options{};
-  if (!given)
-    return options;
-  const Bytes bytes = bytes_at(given, given->size);
-  const size_t known = std::min(bytes.size(), sizeof options);
-  if (known < sizeof given->size ||
-      std::ranges::any_of(bytes.subspan(known), [](std::byte byte) { return byte != std::byte{}; }))
-    return Error{EINVAL};
-  std::memcpy(&options, given, known);
-  return options;
 }
 
 Result<std::vector<Binding>> read_labels(const Dict& dict, std::span<const ctf_ext_label_t> given) {
@@ -69,16 +56,6 @@ Status fill_request(WriteRequest& request, const Dict& dict,
   request.parent_label = options.parent_label;
   return Done{};
 }
-
-/// Passes on what is said of a copy.
-struct MessageRelay {
-  MessageQueue& from;
-  MessageQueue& to;
-  ~MessageRelay() {
-    if (&from != &to)
-      from.move_to(to);
-  }
-};
 
 Written write_renested(Dict& dict, Dict* parent, const Format& format, WriteRequest request) {
   if (format.writer->nests_arrays_itself)
@@ -139,7 +116,7 @@ CTF_API const char* ctf_ext_parent_label(ctf_dict_t* handle) {
 CTF_API unsigned char* ctf_ext_write(ctf_dict_t* handle, const ctf_ext_write_options_t* given,
                                      size_t* size) {
   return on_dict<unsigned char*>(handle, [&](Dict& dict) -> Result<unsigned char*> {
-    const ctf_ext_write_options_t options = CTF_TRY(read_options(given));
+    const ctf_ext_write_options_t options = CTF_TRY(read_sized(given));
     const Format* format = format_numbered(options.format);
     if (!format)
       return Error{EINVAL};

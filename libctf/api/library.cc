@@ -49,3 +49,9 @@ CTF_API ctf_next_t* ctf_next_copy(ctf_next_t* iterator) {
   return with_error<ctf_next_t*>(nullptr,
                                  [&] { return iterator ? new ctf_next(*iterator) : nullptr; });
 }
+
+CTF_API void ctf_ext_queue_message(ctf_dict_t* handle, int is_warning, const char* text) {
+  MessageQueue& queue = handle ? unwrap(handle)->messages() : open_messages();
+  if (text)
+    queue.push({MallocText(strdup(text)), is_warning != 0});
+}

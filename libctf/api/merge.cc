@@ -1,6 +1,9 @@
-// Merging.
+// Merging, and combining a converter's units.
 #include "convert/merge.h"
+#include "api/byte_order.h"
 #include "api/guard.h"
+#include "container/combined_archive.h"
+#include "support/sized_struct.h"
 
 #include <ctf-ext.h>
 
@@ -26,5 +29,12 @@ CTF_API ctf_id_t ctf_ext_merged_type(ctf_dict_t* handle, ctf_dict_t* source, ctf
     if (!source)
       return Error{EINVAL};
     return widened(merged_type(merged, *unwrap(source), id_from_caller(id)));
+  });
+}
+
+CTF_API ctf_archive_t* ctf_ext_arc_combine(const ctf_ext_program_t* given, int* error) {
+  return opening(error, [&] {
+    const ctf_ext_program_t program = or_fail(read_sized(given));
+    return combine(program, or_fail(order_named(program.byte_order)));
   });
 }

@@ -48,6 +48,12 @@ Archive::Archive(const ctf_sect_t& data, const SymbolSections& sections,
   origin_->archive = handle();
 }
 
+Archive::Archive(DictRef dict) : origin_(dict->stored_form().origin), bare_(std::move(dict)) {
+  if (const StoredForm& form = bare_->stored_form(); bare_->symbols().exists())
+    sections_ = {form.symbols, form.strings, bare_->symbols().order};
+  origin_->archive = handle();
+}
+
 Archive::~Archive() {
   origin_->archive = nullptr;
   flush();

@@ -13,6 +13,8 @@ class Archive {
 public:
   /// Borrows `data` unless `origin` owns it.
   Archive(const ctf_sect_t& data, const SymbolSections& sections, std::shared_ptr<Origin> origin);
+  /// Of a dict that was made in memory, and has an origin.
+  explicit Archive(DictRef dict);
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
   ~Archive();

@@ -1,9 +1,9 @@
-// A debug file is sought where gdb seeks it: by build ID under each debug directory, then by the
-// name in .gnu_debuglink beside the file, in its .debug folder, and under each debug directory.
-// It is believed only if its build ID or its checksum is right, and a bad one hides no later one.
+// A debug file is believed only if its build ID or its checksum is right, and a bad one hides no
+// later one.
 #include "container/debug_file.h"
 
 #include "container/build_id.h"
+#include "container/debug_paths.h"
 #include "container/elf_ctf.h"
 #include "container/file_source.h"
 #include "support/reader.h"
@@ -21,18 +21,6 @@ uint32_t checksum_of(const Source& source) {
        offset += got)
     checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(chunk.data()), got);
   return checksum;
-}
-
-std::vector<std::string> debug_directories() {
-  const char* setting = secure_getenv("LIBCTF_DEBUG_DIRS");
-  std::vector<std::string> directories;
-  for (std::string_view rest = setting ? setting : "/usr/lib/debug"; !rest.empty();) {
-    const std::string_view first = rest.substr(0, rest.find(':'));
-    if (!first.empty())
-      directories.emplace_back(first);
-    rest.remove_prefix(std::min(first.size() + 1, rest.size()));
-  }
-  return directories;
 }
 
 class DebugSearch {
@@ -99,11 +87,7 @@ private:
 
 std::unique_ptr<Archive> open_by_build_id(const ElfFile& stripped, DebugSearch& search) {
   const std::string id = build_id_of(stripped);
-  std::vector<std::string> paths;
-  if (id.size() > 2)
-    for (const std::string& directory : debug_directories())
-      paths.push_back(directory + "/.build-id/" + id.substr(0, 2) + '/' + id.substr(2) + ".debug");
-  return search.open_first(paths, [&](const Source& source, const char* candidate) {
+  return search.open_first(paths_by_build_id(id), [&](const Source& source, const char* candidate) {
     return build_id_of(ElfFile(source, candidate)) == id;
   });
 }
@@ -113,25 +97,17 @@ std::unique_ptr<Archive> open_by_link(const ElfFile& stripped, const char* path,
   const ElfSection* section = stripped.named(".gnu_debuglink");
   if (!section)
     return nullptr;
-  const MallocText real_path(realpath(path, nullptr));
-  if (!real_path && errno == ENOMEM)
-    throw std::bad_alloc();
-  if (!real_path)
-    return nullptr;
   const Buffer link = stripped.read(*section);
   const char* name = StringSection(link.bytes()).find(0);
-  // The name comes from the file, so it may not lead elsewhere.
-  if (!name || std::strchr(name, '/'))
+  if (!name)
+    return nullptr;
+  const std::vector<std::string> paths = paths_by_link(path, name);
+  if (paths.empty())
     return nullptr;
   Reader reader(link.bytes(), stripped.order(), section->name);
   reader.seek(round_up(std::strlen(name) + 1, 4));
   const uint32_t checksum = reader.u32();
 
-  const std::string home(directory_of(real_path.get()));
-  std::vector<std::string> paths{home + name, home + ".debug/" + name};
-  for (const std::string& directory : debug_directories())
-    paths.emplace_back(directory).append(home).append(name);
-  std::erase(paths, real_path.get());
   return search.open_first(
       paths, [&](const Source& source, const char*) { return checksum_of(source) == checksum; });
 }

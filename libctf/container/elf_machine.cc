@@ -5,6 +5,8 @@
 
 #include <elf.h>
 
+#include <algorithm>
+
 namespace ctf {
 namespace {
 
@@ -21,8 +23,8 @@ constexpr Machine aligning_up_to(uint8_t most) {
 
 } // namespace
 
-Machine machine_of(const ElfFile& elf) {
-  switch (elf.machine()) {
+Machine machine_of(int number, bool is_64_bit) {
+  switch (number) {
   case EM_NONE:
   case EM_X86_64:
     return {};
@@ -40,9 +42,9 @@ Machine machine_of(const ElfFile& elf) {
   }
   case EM_MIPS:
     // Of the two 32-bit ABIs, only n32 has scalars of 16 bytes.
-    return elf.is_64_bit() ? aligning_up_to(16) : Machine{.align_of_vectors = 8, .bit_int_unit = 0};
+    return is_64_bit ? aligning_up_to(16) : Machine{.align_of_vectors = 8, .bit_int_unit = 0};
   case EM_PARISC:
-    return aligning_up_to(elf.is_64_bit() ? 16 : 8);
+    return aligning_up_to(is_64_bit ? 16 : 8);
   case EM_ARC_COMPACT:
   case arc_hs:
   case EM_SH:

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "container/elf.h"
 #include "model/machine.h"
 
 namespace ctf {
 
-Machine machine_of(const ElfFile& elf);
+/// `number` is an EM_ value.
+Machine machine_of(int number, bool is_64_bit);
 
 } // namespace ctf

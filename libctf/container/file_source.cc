@@ -72,9 +72,6 @@ size_t PipeSource::read_some(uint64_t offset, std::byte* to, size_t size) const 
   return size;
 }
 
-Bytes PipeSource::load_whole(Origin& origin) {
-  drain();
-  return origin.keep(std::move(bytes_));
-}
+Bytes PipeSource::load_whole(Origin& origin) { return origin.keep(take_whole()); }
 
 } // namespace ctf

@@ -47,6 +47,10 @@ public:
   size_t read_some(uint64_t offset, std::byte* to, size_t size) const override;
   Bytes load_whole(Origin& origin) override;
   void drain() const override { read_up_to(UINT64_MAX); }
+  Buffer take_whole() {
+    drain();
+    return std::move(bytes_);
+  }
 
 private:
   void read_up_to(uint64_t end) const;

@@ -62,7 +62,10 @@ public:
     // A dict that was built rather than opened has spent the memory already.
     const uint64_t file_size = dict.strings().added_count() == 0 ? dict.stored_form().body_size : 0;
     name_budget_ = file_size != 0 ? NameBudget(file_size) : NameBudget();
-    warm(std::as_bytes(std::span(dict.strings().stored().view())));
+    // Strings that many dicts share can be far more than each one uses.
+    if (const std::string_view strings = dict.strings().stored().view();
+        strings.size() / 8 <= dict.types().stored_bytes().size())
+      warm(std::as_bytes(std::span(strings)));
     warm(dict.types().stored_bytes());
     warm(std::as_bytes(dict.types().records()));
 

@@ -1,6 +1,7 @@
 #include "formats/table.h"
 
 #include "formats/btf/btf.h"
+#include "formats/btf/file.h"
 #include "formats/gnu/gnu.h"
 #include "formats/sun/sun.h"
 
@@ -31,6 +32,8 @@ constexpr Format formats[] = {
 } // namespace
 
 std::span<const Format> all_formats() { return formats; }
+
+FormatStamp annotated_stamp() { return {CTF_EXT_FORMAT_BTF, btf::version}; }
 
 const TagSpelling& tag_spelling() { return btf::tag_spelling; }
 

@@ -21,6 +21,9 @@ std::span<const Format> all_formats();
 /// That of created dicts, and of all that GNU's own calls write.
 inline const Format& default_format() { return all_formats().front(); }
 
+/// That of dicts which are made with annotations.
+FormatStamp annotated_stamp();
+
 /// `from` is a CTF_EXT_FROM_ value.
 inline bool is_wanted(const Format& format, int from) {
   return from == CTF_EXT_FROM_ANY || from == format.info.from;

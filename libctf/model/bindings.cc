@@ -55,9 +55,22 @@ void Bindings::read_annotations(Decoded& into) const {
   append_all(into.entries, std::move(others));
 }
 
+void Bindings::read_numbered(Decoded& into) const {
+  into.entries.reserve(stored_.types.size());
+  into.by_symbol.resize(dict_.symbols().size());
+  for (size_t at = 0; at < stored_.types.size(); ++at) {
+    into.entries.push_back(
+        {dict_.strings()[stored_.names[at]], stored_.types[at], stored_.linkages[at]});
+    if (stored_.symbols[at] != 0)
+      into.by_symbol[stored_.symbols[at]] = stored_.types[at];
+  }
+}
+
 void Bindings::decode(Decoded& into) const {
   if (stored_.are_annotations)
     return read_annotations(into);
+  if (!stored_.symbols.empty())
+    return read_numbered(into);
   if (is_positional())
     return match_symbols(into);
   into.entries.reserve(stored_.names.size());

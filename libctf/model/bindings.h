@@ -82,6 +82,9 @@ struct StoredBindings {
   Column<TypeId> types;
   /// One for each type, or none if the entries are positional.
   Column<StringRef> names;
+  /// For SymbolTraits::are_numbered, one of each for each type. A symbol is an index, or 0.
+  Column<uint32_t> symbols{};
+  Column<Linkage> linkages{};
   /// The entries are the dict's annotations instead.
   bool are_annotations = false;
 };
@@ -117,7 +120,7 @@ public:
   /// 0 if absent. Of the entries of a name, the first of the best linkage wins.
   TypeId find(const HashedName& name) const { return names().types.find(name); }
   bool has_several(const HashedName& name) const { return names().repeated.find(name); }
-  /// The type in the positional entry of that symbol; else 0.
+  /// The type in the positional or numbered entry of that symbol; else 0.
   TypeId find_by_position(size_t symbol_index) const;
   /// No symbol from this index on has a positional entry.
   size_t positions() const { return decoded().by_symbol.size(); }
@@ -158,6 +161,7 @@ private:
   void decode(Decoded& into) const;
   void match_symbols(Decoded& into) const;
   void read_annotations(Decoded& into) const;
+  void read_numbered(Decoded& into) const;
   const Decoded& decoded() const;
   Names& names() const;
 

@@ -27,12 +27,17 @@ struct SymbolTraits {
   Meaning meaning = Meaning::this_table;
   /// The dict has an entry for each counted symbol, so a surplus shows that the table has changed.
   bool has_entry_for_each = false;
+  /// Each named entry says which symbol it describes, so no other symbol has a type.
+  bool are_numbered = false;
   /// A child and its parent describe one file, so a symbol's index means the same in both.
   bool shares_table_with_parent = true;
   /// The entries follow the dynamic symbol table.
   bool follows_dynamic_table = false;
   /// That of the table which the entries were made for, if the file says.
   std::optional<uint32_t> checksum{};
+
+  /// The dict says which type each symbol has, and nothing need be inferred from names.
+  bool are_certain() const { return has_entry_for_each || are_numbered; }
 };
 
 /// Whether the array type for short[2][3] has 2 elements or, inside out, 3. Arrays of an unknown
@@ -47,7 +52,13 @@ struct ArrayTraits {
 };
 
 /// How many of a dict's types come from files that have annotations and details.
-enum class Annotated : uint8_t { none, some, all };
+enum class Annotated : uint8_t {
+  none,
+  some,
+  /// None does, but a converter has given it all the annotations and details that it can have.
+  converted,
+  all,
+};
 
 struct Traits {
   /// Hidden types are found by name too, so several types may compete for one name.

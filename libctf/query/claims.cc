@@ -22,6 +22,10 @@ void add_entries(const Dict& dict, BindingKind kind, std::vector<Claim>& claims,
         positional.push_back({index, static_cast<uint32_t>(claims.size())});
         claims.push_back({{dict.symbols()[index].name, type}, kind, &dict, dict.cu_name()});
       }
+  const Column<uint32_t>& symbols = bindings.stored().symbols;
+  for (size_t at = 0; at < symbols.size(); ++at)
+    if (symbols[at] != 0)
+      positional.push_back({symbols[at], static_cast<uint32_t>(claims.size() + at)});
   for (const Binding& entry : bindings.is_positional() ? bindings.added() : bindings.read_all())
     claims.push_back({entry, kind, &dict, dict.cu_name()});
 }
@@ -126,7 +130,8 @@ std::vector<Claim> claims_of(std::span<const Dict* const> dicts, bool takes_vari
     const bool is_repeat = is_matched[at];
     is_matched[at] = true;
     Claim& claim = is_repeat ? claims.emplace_back(matches.claims()[at]) : claims[at];
-    claim.name = symbol.name;
+    if (is_repeat)
+      claim.name = symbol.name;
     claim.linkage = linkage_of(symbol);
     claim.address = symbol.value;
     claim.size = symbol.size;

@@ -338,7 +338,7 @@ SymbolMatches::SymbolMatches(const SymbolIndex& index, std::vector<Claim> claims
   std::vector<bool> is_placed(claims_.size());
   by_symbol_.reserve(claims_.size());
   for (const Match match : known) {
-    if (claims_[match.claim].dict->traits().symbols.has_entry_for_each)
+    if (claims_[match.claim].dict->traits().symbols.are_certain())
       add(match);
     else
       add_if_possible(index, match);

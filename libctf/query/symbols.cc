@@ -45,11 +45,13 @@ const SymbolMatches& own_matches(const Dict& dict) {
 
 /// The file gives each symbol its type, or the caller wants GNU's answers.
 bool takes_entries_as_they_are(const Dict& dict) {
-  return settings().gnu_compatible || dict.traits().symbols.has_entry_for_each;
+  return settings().gnu_compatible || dict.traits().symbols.are_certain();
 }
 
 TypeId stored_type(const Bindings& table, size_t index, const HashedName& name) {
-  return table.is_positional() ? table.find_by_position(index) : table.find(name);
+  if (table.is_positional() || !table.stored().symbols.empty())
+    return table.find_by_position(index);
+  return table.find(name);
 }
 
 /// Whether the one entry of the symbol's name can only be the symbol's.

@@ -43,6 +43,12 @@ inline constexpr uint64_t used_name_bytes = uint64_t{1} << 28;
 inline constexpr uint64_t used_name_bytes_per_input_byte = 16;
 /// Bytes after the last NUL of a string table. Every member of an archive may have to search them.
 inline constexpr size_t unterminated_bytes = size_t{1} << 20;
+/// Bytes that one conversion reads, inflates and writes, beyond a multiple of the size of its
+/// files. What is shared, such as a type that many units reach, counts each time.
+inline constexpr uint64_t converted_bytes = uint64_t{1} << 28;
+inline constexpr uint64_t converted_bytes_per_input_byte = 512;
+/// Bytes in one unit that is converted.
+inline constexpr uint64_t unit_bytes = INT32_MAX;
 /// Unread messages on one queue. The oldest make way.
 inline constexpr size_t queued_messages = 16384;
 

@@ -46,6 +46,16 @@ private:
   std::atomic<bool> has_lost_ = false;
 };
 
+/// Passes on what is said of a dict that the caller never sees.
+struct MessageRelay {
+  MessageQueue& from;
+  MessageQueue& to;
+  ~MessageRelay() {
+    if (&from != &to)
+      from.move_to(to);
+  }
+};
+
 /// The process-wide queue, for failures that have no dict yet.
 MessageQueue& open_messages() noexcept;
 

@@ -19,7 +19,7 @@ uint32_t linkage_for(Linkage linkage) {
 /// The symbols and variables that may have no annotation.
 std::vector<Binding> loose_bindings(const Dict& dict, Losses& losses) {
   std::vector<Binding> bindings;
-  if (dict.traits().annotated == Annotated::all) {
+  if (dict.traits().annotated >= Annotated::converted) {
     if (has_callers_bindings(dict))
       for (const BindingKind kind : binding_kinds)
         append_all(bindings, dict.bindings(kind).added());

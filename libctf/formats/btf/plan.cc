@@ -240,7 +240,7 @@ void Plan::put_root_types_first() {
         !*type.name() || type.acts_as_root() || is_narrow_integer(type))
       continue;
     const TypeId holder = dict_.indexes().names(space).find(type.name());
-    if (!dict_.traits().has_namesakes() && dict_.traits().annotated != Annotated::all)
+    if (!dict_.traits().has_namesakes() && dict_.traits().annotated < Annotated::converted)
       losses_.note(Loss::root_flags, type.name());
     if (holder && places[dict_.own(holder).index] > place) {
       uint32_t& later = places[dict_.own(holder).index];

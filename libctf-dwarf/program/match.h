@@ -1,0 +1,33 @@
+// Decides which DIE describes which symbol. In order of trust, a symbol takes:
+//
+//   1. the DIE of its name at its address;
+//   2. a definition of its name that has no address, as code that was folded has none;
+//   3. the only DIE at its address, whose alias it is;
+//   4. a declaration of its name.
+#pragma once
+
+#include "unit/output.h"
+
+namespace ctf::dwarf {
+
+struct Offer {
+  const Candidate* candidate = nullptr;
+  /// The position of its unit.
+  uint32_t unit = 0;
+};
+
+struct SymbolMatch : Offer {
+  /// 0 for a definition that a table of only dynamic symbols lacks.
+  uint32_t symbol;
+  /// The symbol has another name than the source's.
+  bool is_alias;
+};
+
+/// `code` has the contents of what is loaded, which a debug file lacks. The result is by symbol.
+std::vector<SymbolMatch> match_symbols(const Symbols& symbols, Image& code,
+                                       std::span<const UnitOutput> units);
+
+/// Without the version that a linker has added, unless that is not the default.
+std::string_view plain_name(const ElfSymbol& symbol);
+
+} // namespace ctf::dwarf

@@ -1,0 +1,89 @@
+// What becomes of one unit. Its texts lie in the file.
+#pragma once
+
+#include "elf/symbols.h"
+
+#include <ctf-ext.h>
+
+namespace ctf::dwarf {
+
+/// What the result cannot hold.
+enum class Loss : uint8_t {
+  vectors,
+  atomics,
+  odd_numbers,
+  odd_pointers,
+  huge_arrays,
+  variable_sizes,
+  other_types,
+  wide_enumerators,
+  signs,
+  huge_enumerators,
+};
+inline constexpr size_t loss_count = static_cast<size_t>(Loss::huge_enumerators) + 1;
+
+/// The first few names of each loss. A type without a name gives an empty one.
+class Losses {
+public:
+  static constexpr size_t most_names = 6;
+
+  void note(Loss loss, const char* name) {
+    constexpr size_t longest = 200;
+    add_to(names_[static_cast<size_t>(loss)], {name, strnlen(name, longest)});
+  }
+  void add(const Losses& more) {
+    for (size_t loss = 0; loss < loss_count; ++loss)
+      for (const std::string_view name : more.names_[loss])
+        add_to(names_[loss], name);
+  }
+  const std::vector<std::string_view>& operator[](Loss loss) const {
+    return names_[static_cast<size_t>(loss)];
+  }
+
+private:
+  static void add_to(std::vector<std::string_view>& names, std::string_view name) {
+    // One more shows that the list is cut.
+    if (names.size() <= most_names && std::ranges::count(names, name) == 0)
+      names.push_back(name);
+  }
+
+  std::array<std::vector<std::string_view>, loss_count> names_;
+};
+
+/// A function or variable that may have a symbol.
+struct Candidate {
+  enum class Standing : uint8_t {
+    placed,
+    /// A definition that does not say where it is.
+    unplaced,
+    declared,
+  };
+
+  /// That which its symbol starts out with, and that in the source.
+  const char* name;
+  const char* source_name;
+  Place place;
+  /// Of a variable; 0 if it may have any.
+  uint64_t size;
+  uint32_t type;
+  uint32_t first_tag;
+  uint32_t tag_count;
+  Standing standing;
+  bool is_function;
+  bool is_external;
+  bool is_in_function;
+};
+
+struct UnitOutput {
+  std::string name;
+  Buffer types;
+  std::string_view strings;
+  Buffer more_strings;
+  std::vector<ctf_ext_detail_t> details;
+  std::vector<Candidate> candidates;
+  /// Those of the candidates.
+  std::vector<ctf_ext_detail_t> tags;
+  Losses losses;
+};
+
+} // namespace ctf::dwarf

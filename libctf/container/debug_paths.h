@@ -1,0 +1,17 @@
+// A debug file is sought where gdb seeks it: by build ID under each debug directory, then by the
+// name in .gnu_debuglink beside the file, in its .debug folder, and under each debug directory.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ctf {
+
+std::vector<std::string> debug_directories();
+
+/// `id` is in hexadecimal.
+std::vector<std::string> paths_by_build_id(const std::string& id);
+/// `path` is that of the file which has the link.
+std::vector<std::string> paths_by_link(const char* path, const char* name);
+
+} // namespace ctf
