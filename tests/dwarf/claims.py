@@ -94,7 +94,8 @@ class Claimant:
         if kind == INTEGER and spelling != "void":
             self.claims.add(f"(({spelling})-1 < 0) == {each['format'] & SIGNED}")
         elif kind == FLOAT:
-            self.claims.add(f"({spelling})0.5 != 0")
+            self.claims.add(f"__builtin_classify_type(({spelling})0) == "
+                            "__builtin_classify_type(0.5)")
         elif kind == ENUM:
             self.claims |= {f"{name} == {value}" for name, value in each["ints"]}
         elif kind in (STRUCT, UNION):

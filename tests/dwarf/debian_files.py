@@ -84,9 +84,15 @@ def by_pahole(path, output, *options):
 
 
 def expect_within(what, expected, found):
-    checks.expect(expected, f"pahole finds no struct for {what}")
-    btf_files.nothing_in(checks, f"{what} lacks pahole's layouts", expected - found)
-    print(f"{what}: compared with pahole's {len(expected)} structs and unions")
+    checks.expect(expected, f"pahole finds nothing for {what}")
+    btf_files.nothing_in(checks, f"{what} lacks what pahole has", expected - found)
+    print(f"{what}: compared with pahole's {len(expected)}")
+
+
+def per_cpu_variables(btf):
+    return {(btf.records[each["type_id"]]["name"], each["offset"], each["size"])
+            for record in btf.records.values() if record["name"] == ".data..percpu"
+            for each in record["vars"]}
 
 
 def try_kernel():
@@ -94,7 +100,9 @@ def try_kernel():
     for path in (kernel, module):
         print(f"{path.name}: {ask_oracle(path)}")
     base, their_base = convert(kernel, "btf", "vmlinux.btf"), by_pahole(kernel, "pahole.btf")
-    expect_within("vmlinux", layouts.Btf(their_base).layouts(), layouts.Btf(base).layouts())
+    theirs, ours = layouts.Btf(their_base), layouts.Btf(base)
+    expect_within("vmlinux", theirs.layouts(), ours.layouts())
+    expect_within("vmlinux's per-CPU variables", per_cpu_variables(theirs), per_cpu_variables(ours))
 
     theirs = layouts.Btf(by_pahole(module, "pahole-xfs.btf", f"--btf_base={their_base}"),
                          their_base)

@@ -78,6 +78,8 @@ class _Writer:
             self.add_alias(each.name, each.target, each.target)
 
     def add_rich_types(self, source):
+        # gcc's DWARF can lack a qualifier that is put on a typedef.
+        source = re.sub(r"(const |volatile )+(?=t\d)", "", source)
         self.text += re.sub(r"^__attribute__\(\(weak\)\).*\n", "", source, flags=re.M)
         for name in re.findall(r"\b(?:local|[abxyz]\d_)\d\b", source):
             self.note(name, name.startswith("local"))

@@ -54,6 +54,13 @@ class Btf:
                   for item in each["params"]]
         return f"({', '.join(listed)}) {self.text(each['ret_type_id'])}"
 
+    def width(self, member):
+        """Clang's DWARF does not show that a member as wide as its type is a bit-field."""
+        at, width = member["type_id"], member.get("bitfield_size", 0)
+        while self.records[at]["kind"] == "TYPEDEF":
+            at = self.records[at]["type_id"]
+        return 0 if self.is_old and width == 8 * self.records[at].get("size", 0) else width
+
     def definition(self, each):
         if each["kind"] in bpftool.ENUMS:
             is_signed = each["encoding"] == "SIGNED"
@@ -64,8 +71,8 @@ class Btf:
             return str((each["kind"], each["size"], is_signed, values))
         if "members" in each:
             return str((each["kind"], each["size"], [
-                (item["name"], item["bits_offset"], item.get("bitfield_size", 0),
-                 self.text(item["type_id"])) for item in each["members"]]))
+                (item["name"], item["bits_offset"], self.width(item), self.text(item["type_id"]))
+                for item in each["members"]]))
         return f"{each['kind']} {each['name']} {self.text(each['type_id'])}"
 
     def answers(self):
@@ -107,9 +114,9 @@ def try_places(what, ours, path):
         checks.equal(f"{what}: the size of {each['name']}", each["size"], sizes.get(each["name"]))
 
 
-def compare(tool, compiler, source, *flags):
+def compare(tool, compiler, source):
     is_old = compiler.name.startswith("clang")
-    compiler.run("-std=gnu11", "-w", "-DPLAIN", *["-g"] if is_old else ["-g", "-gbtf"], *flags,
+    compiler.run("-std=gnu11", "-w", "-DPLAIN", *["-g"] if is_old else ["-g", "-gbtf"], "-O2",
                  "-c", source, "-o", "both.o")
     Path("ours.btf").write_bytes(tool.written("both.o", "unfitted"))
     ours = Btf("ours.btf", is_old)
@@ -124,14 +131,15 @@ def program_units(seed):
     for number, unit in enumerate(program.random_units(seed)[:2]):
         unit.symbols = [each for each in unit.symbols if each.linkage in ("global", "static")]
         path = Path(f"seed{seed}-{number}.c")
-        path.write_text(unit.source())
+        # Clang's BTF would put a variable with an initialiser of zeros in the wrong section.
+        path.write_text(unit.source().replace(" = {0};", ";"))
         yield path
 
 
 def main(tool_program, name):
     tool, compiler = graphs.Tool(tool_program), graphs.find_compiler(name)
     with graphs.scratch_directory():
-        expected = compare(tool, compiler, btf_files.SAMPLES / "inputs" / "kinds.c", "-O2")
+        expected = compare(tool, compiler, btf_files.SAMPLES / "inputs" / "kinds.c")
         for subject in ("tag on_param on entry", "tag on_member on node", "place placed_too"):
             checks.expect(subject in expected, f"the compiler's BTF lacks {subject}")
         checks.expect("TYPE_TAG second" in expected["type node"], "the compiler has no type tags")

@@ -81,7 +81,7 @@ def other_languages():
                        ".size third, 1", "-g")]
     expect_part(linked("mixed.so", others[0], unit("plain", "-g"), *others[1:]),
                 ["plain"], ["first", "second", "third"], r"\b3\b")
-    expect_refusal(linked("foreign.so", *others), NO_DATA, "language")
+    expect_refusal(linked("foreign.so", *others), NO_DATA, r"C\+\+", "assembler")
 
 
 def no_types():
@@ -92,8 +92,8 @@ def no_types():
         expect_refusal(terse, NO_DATA, "-g")
         for graph in TOOL.converted(linked("partly.so", terse, unit("full", "-g"))):
             checks.equal(f"beside {compiler} -g1, {graph.form}", set(graph.by_name), {"full"})
-    expect_refusal(unit("bitcode", "-g", "-flto", compiler="clang"),
-                   "File is not in CTF or ELF format.")
+    expect_refusal(unit("bitcode", "-g", "-flto", compiler="clang"), NO_DATA, "-flto")
+    expect_refusal("bare.c", "File is not in CTF or ELF format.")
 
 
 def missing_dwo():
@@ -148,11 +148,13 @@ def threads():
         first, *others = (TOOL.written(path, form, LIBCTF_THREADS=count)
                           for count in ("1", "2", "3", "16"))
         checks.expect(first and all(each == first for each in others), f"{form}: the bytes differ")
-    checks.equal("the oracle", ask_oracle(path), 0)
+    result = ask_oracle(path)
+    checks.expect(result.returncode == 0, result.stdout + result.stderr)
 
 
 def ask_oracle(*arguments):
-    return subprocess.run([ORACLE, *arguments], env=harness.our_library().environment()).returncode
+    return subprocess.run([ORACLE, *arguments], env=harness.our_library().environment(),
+                          capture_output=True, text=True)
 
 
 def judges_see_differences():
@@ -162,8 +164,8 @@ def judges_see_differences():
     for old, new in (("", ""), ("[2]", "[2][1]"), ("const", ""), ("= 1", "= 2"), (": 2", ": 3"),
                      ("char c", "char d"), ("char", "unsigned char")):
         second = compiled("second.c", text.replace(old, new), "-g")
-        checks.equal(f"the oracle on {new!r} for {old!r}", ask_oracle("-c", second, first),
-                     old != new)
+        checks.equal(f"the oracle on {new!r} for {old!r}",
+                     ask_oracle("-c", second, first).returncode, old != new)
         (graph,) = TOOL.converted(second, ["merged"])
         claimant = claims.Claimant(graph, text)
         claimant.has_type("s", graph.by_name["s"])

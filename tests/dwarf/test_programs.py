@@ -23,6 +23,8 @@ tally = collections.Counter()
 TOOL, ORACLE = graphs.Tool(sys.argv[1]), Path(sys.argv[2]).resolve()
 CLONE = re.compile(r"\.(isra|constprop|part|cold)\b")
 FORMAT_GNU, FORMAT_BTF = 0, 3
+# What may be expected of a symbol. Any data that has a type must be of its size.
+RIGHT, RIGHT_IF_TYPED, UNTYPED, ANY = "right", "right if typed", "untyped", "any"
 
 Symbol = collections.namedtuple("Symbol", "index name size is_function is_local place")
 
@@ -80,37 +82,59 @@ class Case:
                 found = ([each for each in found if places.get(each.marker) == symbol.place]
                          if symbol.is_local and len(found) > 1 else
                          [each for each in found if symbol.is_local or not each.marker])
-                found = found[seen[name, symbol.place]:]
-                seen[name, symbol.place] += 1
+                found = found[seen[name, symbol.is_local, symbol.place]:]
+                seen[name, symbol.is_local, symbol.place] += 1
             yield symbol, found[0] if found else None
 
-    def may_be_untyped(self, built, graph, symbol, declared, names):
-        if graph.form == "linked" and names[source_name(symbol)] > 1:
-            return True
+    def expectation(self, built, symbol, declared, described):
+        """described counts the functions with DIEs at each place."""
+        if CLONE.search(symbol.name):
+            return UNTYPED
+        if not declared:
+            return ANY
+        has_types = self.program.units[declared.unit].has_types
+        if built.is_folded and symbol.is_function and (declared.is_alias or not has_types):
+            # Beside one other, a function without a DIE cannot be told from an alias.
+            return ANY if described[symbol.place] == 1 else RIGHT_IF_TYPED
+        if not has_types:
+            # gcc makes up DIEs for such a unit while it links, from what little it has kept.
+            return ANY if "-flto" in built.flags and not self.builder.is_clang else UNTYPED
         # The DIE of an overridden variable has the address of the one that won.
-        return declared.name in self.program.overridden and not symbol.is_function
+        if declared.name in self.program.overridden and not symbol.is_function:
+            return RIGHT_IF_TYPED
+        # A function that gcc has found equal to another has no address.
+        if "-fipa-icf" in built.flags and symbol.is_function:
+            is_plain = len(self.declared[declared.name]) == 1 and not declared.is_alias
+            return RIGHT if is_plain and "-flto" not in built.flags else RIGHT_IF_TYPED
+        # lld clears the addresses of all but the one that it keeps, which may have no DIE.
+        if built.is_folded and symbol.is_function and described[symbol.place] != 1:
+            return RIGHT_IF_TYPED
+        return RIGHT
 
     def try_symbols(self, what, built, graph, identified, claimants):
         names = collections.Counter(source_name(symbol) for symbol, _ in identified)
+        described = collections.Counter(
+            symbol.place for symbol, declared in identified
+            if declared and not declared.is_alias and declared.unit in claimants)
         for symbol, declared in identified:
             key, subject = graph.by_index[symbol.index], f"{what}: {symbol.name} at {symbol.index}"
-            if graph.form == "linked" and declared and declared.is_tls and names[symbol.name] == 1:
-                key = key or graph.by_name.get(symbol.name)
-            if key and not symbol.is_function:
+            expected = self.expectation(built, symbol, declared, described)
+            if graph.form == "linked" and expected == RIGHT:
+                if names[source_name(symbol)] > 1:
+                    expected = RIGHT_IF_TYPED
+                elif declared.is_tls:
+                    key = key or graph.by_name.get(symbol.name)
+            tally[expected] += 1
+            if not key:
+                checks.expect(expected != RIGHT, f"{subject} has no type")
+                continue
+            if not symbol.is_function:
                 checks.equal(f"{subject}: size", graph.types[key]["size"], symbol.size)
-            if CLONE.search(symbol.name) or declared and declared.unit not in claimants:
-                checks.expect(not key, f"{subject} has a type")
-                tally["clones" if CLONE.search(symbol.name) else "without DWARF"] += 1
-            elif not declared or built.is_folded and declared.is_alias and symbol.is_function:
-                # Nothing tells which of the folded functions an alias stood for.
-                tally["not judged"] += 1
-            elif key:
-                claimants[declared.unit].has_type(declared.witness, key)
-                tally["typed"] += 1
-            else:
-                checks.expect(self.may_be_untyped(built, graph, symbol, declared, names),
-                              f"{subject} of unit {declared.unit} has no type")
-                tally["untyped"] += 1
+            if expected != ANY:
+                is_described = expected != UNTYPED and declared.unit in claimants
+                checks.expect(is_described, f"{subject} has a type")
+                if is_described:
+                    claimants[declared.unit].has_type(declared.witness, key)
 
     def try_names(self, what, graph, claimants):
         """For a static library, which has no symbol table."""
@@ -137,17 +161,18 @@ class Case:
         checks.equal(f"{what}: symbols", len(graph.by_index), symbol_count)
         return len(graph.by_index) == symbol_count
 
-    def try_built(self, title, flags, built):
+    def try_built(self, title, built):
         count, symbols = symbols_of(built.table) if built.table else (0, [])
         identified = list(self.identify(built, symbols))
         units = {number: unit for number, unit in enumerate(self.program.units)
                  if unit.has_types and built.unit in (None, number)}
         is_slim = any(each.name == "__gnu_lto_slim" for each in symbols) or not symbols
-        if not is_slim and not built.is_collected:
+        # gold drops the statics that it folds.
+        if not (is_slim or built.is_collected or built.is_folded):
             lost = {each for unit in units.values() for each in unit.declared}
             lost -= {declared for _, declared in identified}
             checks.expect(not lost, f"{title}: the test cannot find {lost}")
-        macros = tuple(flag for flag in flags.split() if flag.startswith("-D"))
+        macros = tuple(flag for flag in built.flags.split() if flag.startswith("-D"))
         for graph in TOOL.graphs(built.path, **built.variables):
             what = f"{title}, {graph.form}"
             checks.expect(not graph.error, f"{what}: {graph.error} {graph.errors}")
@@ -175,10 +200,13 @@ class Case:
     def run(self):
         for flags, container in ways.ways_of(self.compiler.name, graphs.is_long_run()):
             for built in getattr(self.builder, container)(flags):
+                built.flags = flags
                 title = f"seed {self.seed}, {self.compiler.name} {flags}, {container} {built.path}"
                 with set_aside(built.needless):
-                    self.try_built(title, flags, built)
-                self.ask_oracle(title, built)
+                    self.try_built(title, built)
+                # libdw cannot relocate the objects of some machines.
+                if built.unit is None or not ways.is_one_of(self.compiler.name, "mips", "bpf"):
+                    self.ask_oracle(title, built)
         for (macros, number), made in self.claims.items():
             refuted = claims.refuted(self.compiler, macros, self.program.units[number].source, made)
             for claim, maker in made.items():

@@ -15,13 +15,15 @@ TESTS = Path(__file__).resolve().parents[1]
 SOURCES = ["toolchain/inputs/layouts.c", "toolchain/inputs/spellings.c",
            *(f"gnu/differential/inputs/{name}.c"
              for name in ("aggregates", "declarators", "system_headers"))]
-# The index of our arrays, and what the compiler keeps for its own use.
+# DWARF also has those of array indexes, and of the integers beneath enums.
 BASE_KINDS = (graphs.INTEGER, graphs.FLOAT)
 
 
 def answers(graph):
     found = {f"type {name}": graph.definition(name) for name in graph.roots}
-    found |= {f"variable {name}": graph.text(key) for name, key in graph.variables.items()}
+    # A link lists as variables the functions that no linker has reported.
+    found |= {f"variable {name}": graph.text(key) for name, key in graph.variables.items()
+              if graph.resolved(key)["kind"] != graphs.FUNCTION}
     return found | {f"symbol {index}": graph.text(key)
                     for index, key in enumerate(graph.by_index) if key}
 

@@ -16,7 +16,6 @@ checks = harness.Checks()
 DEFINITIONS = {
     "a_vector": "four_ints",
     "four_ints": "[4]int",
-    "atomic_int": "int",
     "struct shadowed": "outer@0 int",
     "struct declared_bits": "a@0:3 const octet; b@8:7 enum byte",
 }
@@ -85,14 +84,17 @@ def try_enums(what, graph):
     for name, values in ENUMS.items():
         enum = graph.types[graph.roots[name]]
         if enum["size"] == 8:
-            ints = {key: value for key, value in values.items() if -2**31 <= value < 2**31}
+            # As in gcc's CTF, the bits are taken for a signed number.
+            signed = {key: (value + 2**63) % 2**64 - 2**63 for key, value in values.items()}
+            ints = {key: value for key, value in signed.items() if -2**31 <= value < 2**31}
         else:
             ints = {key: (value + 2**31) % 2**32 - 2**31 for key, value in values.items()}
         checks.equal(f"{what}: {name}", dict(enum["ints"]), ints)
         if graph.form == "annotated":
             checks.equal(f"{what}: all of {name}", dict(enum["values"]), values)
     checks.equal(f"{what}: warnings of enumerators",
-                 graphs.count_matching("enumerator", graph.warnings), graph.form != "annotated")
+                 graphs.count_matching("dropped.*WIDE", graph.warnings),
+                 graph.form != "annotated")
 
 
 def try_stand_ins(what, graph):
@@ -101,13 +103,15 @@ def try_stand_ins(what, graph):
 
     for name in {"complex_short", "complex_int", "decimal32", "decimal128"} & set(graph.roots):
         checks.equal(f"{what}: the kind of {name}", beneath(name)["kind"], graphs.ARRAY)
+    if "atomic_int" in graph.roots:
+        checks.equal(what, graph.definition("atomic_int"), "atomic_int = int")
     if "half" in graph.roots:
         checks.equal(f"{what}: the kind of half", beneath("half")["kind"], graphs.FLOAT)
     if "vast" in graph.roots:
         checks.equal(f"{what}: vast", graph.definition("vast"),
                      "vast = struct of 4294967297 {}")
-    kinds = {"vector": True, "[Aa]tomic": True, "complex": True,
-             "[Dd]ecimal": "decimal32" in graph.roots}
+    kinds = {"vector": True, "[Aa]tomic": "atomic_int" in graph.roots, "complex": True,
+             "Decimal": "decimal32" in graph.roots}
     for pattern, is_there in kinds.items():
         checks.equal(f"{what}: warnings like {pattern}",
                      graphs.count_matching(pattern, graph.warnings), is_there)
@@ -144,8 +148,9 @@ def try_compiler(tool, name):
         return [(f"{name} {' '.join(flags)} {source.name}, {graph.form}", graph)
                 for graph in tool.converted(path)]
 
-    # These give the two encodings of bit-fields.
-    for flags in (["-gdwarf-3"], ["-gdwarf-5", *["-glldb"] * is_clang]):
+    # These give the two encodings of bit-fields. Before version 5, gcc garbles atomic typedefs.
+    for flags in (["-gdwarf-3", *["-DNO_ATOMIC"] * (not is_clang)],
+                  ["-gdwarf-5", *["-glldb"] * is_clang]):
         for what, graph in conversions(graphs.INPUTS / "traps.c", *flags):
             try_layouts(what, graph, truths.recorded_facts(path))
             try_traps(what, graph, is_clang)

@@ -26,6 +26,7 @@ class Built:
     needless: list = dataclasses.field(default_factory=list)
     is_collected: bool = False
     is_folded: bool = False
+    flags: str = ""
 
 
 class Builder:
@@ -42,10 +43,14 @@ class Builder:
         directory.mkdir()
         return f"{directory}/made"
 
+    def _flags(self, flags):
+        """Most functions here are equal, and gcc is to fold them only when asked."""
+        return ["-g", *["-fno-ipa-icf"] * (not self.is_clang), *flags.split()]
+
     def _compile(self, flags):
         name = self._new_name()
         for number, unit in enumerate(self.program.units):
-            self.compiler.run("-std=gnu11", "-w", "-fPIC", "-g", *flags.split(),
+            self.compiler.run("-std=gnu11", "-w", "-fPIC", *self._flags(flags),
                               *["-g0", "-gno-split-dwarf"] * (not unit.has_types),
                               "-c", unit.path, "-o", f"{name}{number}.o")
         return [f"{name}{number}.o" for number in range(len(self.program.units))]
@@ -56,7 +61,7 @@ class Builder:
             command("ld.lld", *(each.removeprefix("-Wl,") for each in link_flags
                                 if each != "-no-pie"), *self.objects(flags), "-o", path)
         else:
-            self.compiler.run("-nostdlib", *["-g", *flags.split()] * ("-flto" in flags), "-w",
+            self.compiler.run("-nostdlib", *self._flags(flags) * ("-flto" in flags), "-w",
                               *link_flags, *self.objects(flags), "-o", path)
         return path
 
@@ -205,7 +210,7 @@ QUICK = {
     },
     "reference-gcc": {
         "-gdwarf-5": "object debuglink",
-        "-gdwarf-3 -O2": "shared dwz_alt",
+        "-gdwarf-3 -O2 -fipa-icf": "shared dwz_alt",
         "-gdwarf-5 -gdwarf64 -fdebug-types-section -O2": "relocatable pie",
         "-gdwarf-5 -O2 -flto": "object",
     },
@@ -220,8 +225,6 @@ QUICK = {
     "i686": {"-gdwarf-5": "object", "-gdwarf-4 -O2": "shared"},
     "powerpc64": {"-gdwarf-5": "object", "-gdwarf-3 -O2": "shared"},
 }
-# lld links for all but these.
-UNLINKED_MACHINES = ("s390x", "bpf", "sparc")
 
 
 def _every_way(name):
@@ -245,18 +248,25 @@ def _every_way(name):
                 continue
             ways[f"{version} {level} -fdebug-types-section"] = PLAIN
             ways[f"{version} {level} -fdebug-types-section -gsplit-dwarf"] = "shared"
+            ways[f"{version} {level} -fipa-icf"] = "object shared"
+            ways[f"{version} {level} -flto -fipa-icf"] = "shared"
             ways[f"{version} {level} -flto"] = "object shared pie"
             ways[f"{version} {level} -flto -flto-partition=max"] = "shared"
             ways[f"{version} {level} -flto -ffat-lto-objects"] = "object static shared"
     return ways
 
 
+def is_one_of(compiler_name, *machines):
+    return any(machine in compiler_name for machine in machines)
+
+
 def ways_of(name, is_long):
     """Pairs of flags and the name of a method of Builder."""
     if ":" in name:
-        containers = "object" + " shared" * (not any(each in name for each in UNLINKED_MACHINES))
+        # lld does not link for these.
+        containers = "object" if is_one_of(name, "s390x", "bpf") else "object shared"
         ways = {"-gdwarf-5": containers}
-        ways |= {"-gdwarf-4 -O2": containers, "-gdwarf-2": "object static"} if is_long else {}
+        ways |= {"-gdwarf-4 -O2": containers, "-gdwarf-2": "object"} if is_long else {}
     else:
         ways = _every_way(name) if is_long else QUICK[name]
     return [(flags, each) for flags, containers in ways.items() for each in containers.split()]

@@ -17,10 +17,12 @@ SCALAR(bit_int37, unsigned _BitInt(37));
 /* What keeps only its size. */
 typedef int four_ints __attribute__((vector_size(16)));
 SCALAR(a_vector, four_ints);
+#ifndef NO_ATOMIC
 SCALAR(atomic_int, _Atomic int);
 struct three { char bytes[3]; };
 SCALAR(atomic_three, _Atomic struct three);
 SCALAR(atomic_threes, _Atomic struct three[2]);
+#endif
 SCALAR(complex_short, short _Complex);
 SCALAR(complex_int, int _Complex);
 #ifdef __DEC64_MAX__
