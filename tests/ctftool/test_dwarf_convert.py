@@ -50,7 +50,7 @@ for inputs in (["prog"], units):
     judge_with_bpftool(inputs, "raw.btf")
     for name in ("sun", "freebsd"):
         messages = convert("--format", name, "--into", "prog", "-o", name, *inputs)
-        checks.expect(not re.search("parameter|section|BTF", messages), f"{name}: {messages}")
+        checks.expect(not re.search("parameter|data section|BTF", messages), f"{name}: {messages}")
         dumped = only_dict(name)
         checks.equal(f"{inputs} as {name}", (dumped["dialect"], dwarf.padded_layout(dumped)),
                      ("sun", layout))

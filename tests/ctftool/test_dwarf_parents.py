@@ -43,6 +43,15 @@ fails(["convert", "--format", "btf", "--uniquify", "kernel", "-o", "kernel", "se
 shutil.copy("kernel", "vmlinux")
 has("the base beside it", text("show", "module.btf", "only_second"), "point *where;")
 
+# Names that are invented for a function's parameters must not set the kernel's structs apart.
+for name, more in (("core", "void release(void*) {}"), ("driver", "")):
+    gcc.run("-g", "-std=c2x", "-c", "-xc", "-", "-o", f"{name}.o",
+            input=f"struct operations {{ void (*release)(void*); }} {name}; {more}")
+call("convert", "--format", "btf", "-o", "core.btf", "core.o")
+call("convert", "--format", "btf", "--uniquify", "core.btf", "-o", "driver.btf", "driver.o")
+checks.equal("repeated", btf.called(btf.records("driver.btf", "core.btf"), "STRUCT", "operations"),
+             [])
+
 # A kernel's own BTF is the base of BTF. For CTF, --from dwarf passes over it.
 Path("other.btf").write_bytes(section_bytes(btf.compiled("main"), ".BTF"))
 call("convert", "--into", "kernel", "-o", "both", "other.btf")

@@ -15,7 +15,9 @@ Archive TypeFile::converted(DwarfForm form) {
   int code = 0;
   Archive archive = convert_dwarf(file_.contents(), path_, form, progress_, code);
   progress_.erase();
-  const std::string reason = archive ? "" : take_queued_error(path_);
+  std::string reason = archive ? "" : take_queued_error(path_);
+  if (const std::string place = formatted("%s: ", path_); reason.starts_with(place))
+    reason.erase(0, place.size());
   report_queued(path_, nullptr);
   // The texts of the codes speak of CTF, so they serve only where there is no other.
   if (!archive && code != ECTF_NOCTFDATA)
