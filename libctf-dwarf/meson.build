@@ -28,6 +28,7 @@ dwarf_sources = files(
   'program/conversion.cc',
   'program/declarations.cc',
   'program/match.cc',
+  'program/places.cc',
   'program/report.cc',
   'unit/aggregates.cc',
   'unit/candidates.cc',

@@ -12,8 +12,6 @@ namespace {
 /// A path from a file, which can be of any length.
 std::string path_from(const char* text) { return {text, strnlen(text, PATH_MAX)}; }
 
-std::string_view last_part(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
 /// The name and the checksum in .debug_sup.
 struct SupplementNote {
   bool is_supplement;

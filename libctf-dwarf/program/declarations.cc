@@ -49,7 +49,9 @@ void Declarations::add(const Symbols& symbols, Image& code, std::span<const Unit
       // A linker makes a hidden global local, but the source still says what it is.
       if (!symbol.is_local() || !candidate.is_external || match.is_alias)
         declaration.linkage = linkage_of(symbol);
-      if (!candidate.is_function && stands_alone)
+      // Other names for a variable, or for a part of one, would overlap its entry.
+      if (!candidate.is_function && stands_alone && !match.is_alias &&
+          candidate.standing != Candidate::Standing::declared)
         place_in_section(symbols, symbol, declaration);
     }
     if (!candidate.is_function && !candidate.is_in_function)

@@ -1,8 +1,8 @@
 #include "program/match.h"
 
+#include "container/file_source.h"
 #include "elf/section.h"
 #include "support/arena.h"
-#include "support/flat_table.h"
 #include "support/reader.h"
 
 namespace ctf::dwarf {
@@ -12,7 +12,9 @@ using Standing = Candidate::Standing;
 
 std::string_view unversioned(std::string_view name) { return name.substr(0, name.find('@')); }
 
-std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+bool is_sanitizers(const char* name) {
+  return std::strncmp(name, "__asan_", 7) == 0 || std::strncmp(name, "__hwasan_", 9) == 0;
+}
 
 /// Other suffixes mark a part of a function, or a copy that may take other arguments.
 bool is_only_renamed(std::string_view name) {
@@ -27,86 +29,11 @@ bool is_only_renamed(std::string_view name) {
   return true;
 }
 
-/// The DIEs that have addresses, by their places and by those with their names.
-class PlaceIndex {
-public:
-  struct Slot {
-    Offer offer;
-    uint32_t hash;
-    bool has_rivals;
-    bool used() const { return offer.candidate != nullptr; }
-  };
-
-  explicit PlaceIndex(uint64_t code_mask) : code_mask_(code_mask) {}
-
-  void reserve(size_t count) { by_place_.reserve(count); }
-  void add(Offer offer) {
-    const Candidate& candidate = *offer.candidate;
-    const Key key = key_of(candidate);
-    Slot& first = by_place_.claim(hash_of(key), Same{*this, key, {}});
-    if (!first.used()) {
-      first.offer = offer;
-      return;
-    }
-    // A function's ranges and its copies in other units are no rivals.
-    if (std::strcmp(first.offer.candidate->name, candidate.name) == 0)
-      return;
-    first.has_rivals = true;
-    Slot& named = rivals_.claim(hash_of(key, candidate.name), Same{*this, key, candidate.name});
-    if (!named.used())
-      named.offer = offer;
-  }
-
-  const Slot* at(Place place, bool is_function) const {
-    const Key key = key_of(place, is_function);
-    return by_place_.find(hash_of(key), Same{*this, key, {}});
-  }
-  /// Among those at the place of `first`.
-  Offer named(const Slot& first, std::string_view name) const {
-    if (first.offer.candidate->name == name)
-      return first.offer;
-    const Key key = key_of(*first.offer.candidate);
-    const Slot* found =
-        first.has_rivals ? rivals_.find(hash_of(key, name), Same{*this, key, name}) : nullptr;
-    return found ? found->offer : Offer();
-  }
-
-private:
-  using Key = std::pair<uint64_t, uint64_t>;
-  struct Same {
-    const PlaceIndex& index;
-    Key key;
-    std::optional<std::string_view> name;
-    bool operator()(const Slot& slot) const {
-      return index.key_of(*slot.offer.candidate) == key &&
-             (!name || slot.offer.candidate->name == *name);
-    }
-  };
-
-  Key key_of(Place place, bool is_function) const {
-    return {uint64_t{place.space} << 1 | is_function,
-            place.offset & (is_function ? code_mask_ : UINT64_MAX)};
-  }
-  Key key_of(const Candidate& candidate) const {
-    return key_of(candidate.place, candidate.is_function);
-  }
-  static uint64_t hash_of(Key key) { return hash_integer(hash_integer(key.first) + key.second); }
-  static uint64_t hash_of(Key key, std::string_view name) {
-    return hash_bytes(name.data(), name.size(), hash_of(key));
-  }
-
-  uint64_t code_mask_;
-  FlatTable<Slot> by_place_;
-  FlatTable<Slot> rivals_;
-};
-
 class Matcher {
 public:
   Matcher(const Symbols& symbols, Image& code, std::span<const UnitOutput> units)
       : symbols_(symbols), table_(symbols.table()), image_(symbols.image()), units_(units),
-        // These machines mark code in their short instructions by an odd address.
-        places_(image_.machine() == EM_ARM || image_.machine() == EM_MIPS ? ~uint64_t{1}
-                                                                          : UINT64_MAX) {
+        places_(image_.machine(), units) {
     if (const uint32_t index = code.machine() == EM_PPC64 ? code.named(".opd") : 0)
       descriptors_.emplace(code, index, symbols);
     if (descriptors_)
@@ -116,18 +43,12 @@ public:
 
   std::vector<SymbolMatch> run() {
     table_.check_long_names();
-    size_t placed = 0;
-    for_each_offer([&](Offer offer) { placed += offer.candidate->standing == Standing::placed; });
-    places_.reserve(placed);
-    matches_.reserve(placed);
-    for_each_offer([&](Offer offer) {
-      if (offer.candidate->standing == Standing::placed)
-        places_.add(offer);
-    });
+    for (uint32_t number = 1; number < table_.size(); ++number)
+      pads_variables_ |= is_sanitizers(table_[number].name);
     const char* file = "";
     for (uint32_t number = 1; number < table_.size(); ++number)
       if (const ElfSymbol symbol = table_[number]; symbol.type == STT_FILE)
-        file = symbol.name;
+        file = strnlen(symbol.name, PATH_MAX) < PATH_MAX ? symbol.name : "";
       else if (*symbol.name)
         match_by_place(number, symbol, symbol.is_local() ? file : "");
     const size_t by_place = matches_.size();
@@ -146,7 +67,7 @@ private:
     uint32_t symbol;
     uint32_t name;
     /// One of the DIEs that are there, if any.
-    const PlaceIndex::Slot* neighbour;
+    const PlaceIndex::Group* neighbour;
   };
   /// What is known of a name that an open symbol has.
   struct Name {
@@ -188,15 +109,40 @@ private:
   }
 
   /// GCC calls a function's static "name.0", and clang "function.name".
-  Offer of_its_name(const PlaceIndex::Slot& first, std::string_view name, bool is_function) const {
-    Offer found = places_.named(first, name);
+  const PlaceIndex::Group* of_its_name(const PlaceIndex::Group& all, std::string_view name,
+                                       bool is_function) const {
+    const PlaceIndex::Group* found = places_.named(all, name);
     const size_t dot = name.find('.');
-    if (found.candidate || dot == name.npos || (is_function && !is_only_renamed(name)))
+    if (found || dot == name.npos || (is_function && !is_only_renamed(name)))
       return found;
-    found = is_function
-                ? Offer()
-                : places_.named(first, name.substr(dot + 1, name.find('.', dot + 1) - dot - 1));
-    return found.candidate ? found : places_.named(first, name.substr(0, dot));
+    if (!is_function)
+      found = places_.named(all, name.substr(dot + 1, name.find('.', dot + 1) - dot - 1));
+    return found ? found : places_.named(all, name.substr(0, dot));
+  }
+
+  /// Returns whether any suits the symbol.
+  bool match_namesakes(uint32_t number, const ElfSymbol& symbol, const char* file,
+                       const PlaceIndex::Group& namesakes) {
+    const Offer first = namesakes.first;
+    if (!first.candidate->is_external) {
+      // Statics of one name share a place if they were folded, or have no size.
+      const bool is_plain = !namesakes.has_several() || symbol.size == 0;
+      const Offer own = is_plain ? first : places_.in_file(namesakes, file);
+      if (own.candidate)
+        matches_.push_back({own, number, false});
+      return true;
+    }
+    // The DIE of a weak or tentative variable has the address of whichever the linker has kept.
+    const size_t before = matches_.size();
+    for (const bool is_exact : {true, false})
+      if (matches_.size() == before)
+        places_.for_each(namesakes, [&](Offer offer) {
+          if (namesakes.has_several())
+            image_.budget().spend(sizeof(ctf_ext_declaration_t));
+          if (fits_symbol(offer, symbol) && (!is_exact || offer.candidate->size == symbol.size))
+            matches_.push_back({offer, number, false});
+        });
+    return matches_.size() != before;
   }
 
   void match_by_place(uint32_t number, const ElfSymbol& symbol, const char* file) {
@@ -209,9 +155,10 @@ private:
     // An indirect function's address is that of its resolver.
     const bool is_there = is_defined && symbol.type != STT_GNU_IFUNC;
     const std::optional<Place> place = is_there ? place_of(number, symbol) : std::nullopt;
-    const PlaceIndex::Slot* first = place ? places_.at(*place, is_function) : nullptr;
-    if (const Offer own = first ? of_its_name(*first, name, is_function) : Offer(); own.candidate)
-      return matches_.push_back({own, number, false});
+    const PlaceIndex::Group* first = place ? places_.at(*place, is_function) : nullptr;
+    const PlaceIndex::Group* namesakes = first ? of_its_name(*first, name, is_function) : nullptr;
+    if (namesakes && match_namesakes(number, symbol, file, *namesakes))
+      return;
     if (name.empty() || (is_function && !is_only_renamed(name)))
       return;
 
@@ -220,7 +167,7 @@ private:
       names_.emplace_back();
       known = names_.size();
     }
-    first = first && !may_be_removed(*place) ? first : nullptr;
+    first = first && !namesakes && !may_be_removed(*place) ? first : nullptr;
     Name& entry = names_[known - 1];
     ++entry.open_count;
     entry.file = file;
@@ -243,22 +190,21 @@ private:
       Offer& held = candidate.standing == Standing::declared ? name.declaration : name.definition;
       if (!held.candidate || (held.candidate->size == 0 && candidate.size != 0))
         held = offer;
-    } else if (*name.file && file_name(units_[offer.unit].name) == file_name(name.file)) {
+    } else if (*name.file && last_part(units_[offer.unit].name) == last_part(name.file)) {
       name.own_static = offer;
       ++name.static_count;
     }
   }
 
-  static bool fits_symbol(Offer offer, const ElfSymbol& symbol) {
+  bool fits_symbol(Offer offer, const ElfSymbol& symbol) const {
     const Candidate* candidate = offer.candidate;
     if (!candidate || symbol.type == STT_NOTYPE)
       return candidate != nullptr;
     const bool is_function = symbol.type == STT_FUNC || symbol.type == STT_GNU_IFUNC;
-    // A struct that ends in an array can be longer than its type.
-    return candidate->is_function == is_function &&
-           (is_function || symbol.size == 0 || candidate->size == 0 ||
-            (candidate->standing == Standing::declared ? candidate->size == symbol.size
-                                                       : candidate->size <= symbol.size));
+    if (candidate->is_function || is_function)
+      return candidate->is_function == is_function;
+    return symbol.size == 0 || candidate->size == 0 || candidate->size == symbol.size ||
+           (candidate->size < symbol.size && (candidate->may_be_longer || pads_variables_));
   }
 
   void match_the_rest() {
@@ -277,7 +223,7 @@ private:
                                        : plain_name(symbol).find('@') == std::string_view::npos;
       const bool is_own_static =
           symbol.is_local() && name.open_count == 1 && name.static_count == 1;
-      Offer alias = neighbour && !neighbour->has_rivals ? neighbour->offer : Offer();
+      Offer alias = neighbour && !neighbour->has_other_names ? neighbour->first : Offer();
       if (alias.candidate && !alias.candidate->is_function &&
           (symbol.size == 0 || alias.candidate->size != symbol.size))
         alias = {};
@@ -312,6 +258,7 @@ private:
   PlaceIndex places_;
   std::optional<Section> descriptors_;
   uint64_t descriptors_address_ = 0;
+  bool pads_variables_ = false;
   std::vector<SymbolMatch> matches_;
   std::vector<Open> open_;
   std::vector<Name> names_;

@@ -6,15 +6,9 @@
 //   4. a declaration of its name.
 #pragma once
 
-#include "unit/output.h"
+#include "program/places.h"
 
 namespace ctf::dwarf {
-
-struct Offer {
-  const Candidate* candidate = nullptr;
-  /// The position of its unit.
-  uint32_t unit = 0;
-};
 
 struct SymbolMatch : Offer {
   /// 0 for a definition that a table of only dynamic symbols lacks.
@@ -24,6 +18,7 @@ struct SymbolMatch : Offer {
 };
 
 /// `code` has the contents of what is loaded, which a debug file lacks. The result is by symbol.
+/// A global that several units define has a match for each that could be the one which was kept.
 std::vector<SymbolMatch> match_symbols(const Symbols& symbols, Image& code,
                                        std::span<const UnitOutput> units);
 

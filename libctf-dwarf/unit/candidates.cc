@@ -120,6 +120,7 @@ void Converter::add_candidate(const Die& die, const Description& description, Ca
   } else {
     candidate.type = id_of(description.type).value;
     candidate.size = size_of(description.type).value_or(0);
+    candidate.may_be_longer = candidate.is_external && ends_in_open_array(description.type);
   }
 
   candidate.first_tag = out_.tags.size();

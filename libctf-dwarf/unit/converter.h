@@ -86,6 +86,7 @@ private:
   void read_bounds(const Die& array);
   /// Nothing for a type that has none, or lies too deep.
   std::optional<uint64_t> size_of(Ref type);
+  bool ends_in_open_array(Ref type);
   const char* nearest_name(Ref type);
 
   // numbers.cc

@@ -63,7 +63,7 @@ struct Candidate {
   const char* name;
   const char* source_name;
   Place place;
-  /// Of a variable; 0 if it may have any.
+  /// Of a variable; 0 if it is not known.
   uint64_t size;
   uint32_t type;
   uint32_t first_tag;
@@ -72,6 +72,8 @@ struct Candidate {
   bool is_function;
   bool is_external;
   bool is_in_function;
+  /// It ends in an array of no elements, to which an initialiser can give some.
+  bool may_be_longer;
 };
 
 struct UnitOutput {

@@ -199,6 +199,25 @@ std::optional<uint64_t> Converter::size_of(Ref type) {
   return std::nullopt;
 }
 
+bool Converter::ends_in_open_array(Ref type) {
+  for (unsigned step = 0; type && step < limits::depth; ++step) {
+    if (type.tag() == Tag::array)
+      return size_of(type) == 0U;
+    if (type.tag() == Tag::pointer || type.tag() == Tag::base || type.tag() == Tag::enumeration)
+      break;
+    const Die die = read(type);
+    type = die.follow(die.has(Attribute::signature) ? Attribute::signature : Attribute::type);
+    // Any member of a union can be the longest.
+    if (die.tag() == Tag::union_ && !type)
+      return true;
+    die.ref().for_each_child([&](Ref child) {
+      expenses_.add(1);
+      type = child.tag() == Tag::member ? child : type;
+    });
+  }
+  return false;
+}
+
 /// For messages.
 const char* Converter::nearest_name(Ref type) {
   constexpr unsigned near = 8;

@@ -59,9 +59,9 @@ Buffer link_units(const Units& units, const SymbolTable& symbols, int data_model
   const MessageRelay relay{output->messages(), open_messages()};
   output->set_data_model(data_model);
   Linker& linker = Linker::of(*output);
-  for (const DictRef& dict : units.dicts())
-    or_fail(linker.add_file(dict->cu_name() ? dict->cu_name() : "(unnamed)",
-                            std::make_unique<UnitFile>(dict)));
+  for (size_t unit = 0; unit < units.dicts().size(); ++unit)
+    or_fail(
+        linker.add_file(units.source(unit).file, std::make_unique<UnitFile>(units.dicts()[unit])));
   if (symbols.exists())
     or_fail(linker.set_symbols(symbols));
   linker.link(CTF_LINK_NO_FILTER_REPORTED_SYMS);

@@ -16,6 +16,10 @@ inline std::string_view directory_of(std::string_view path) {
   return path.substr(0, path.rfind('/') + 1);
 }
 
+inline std::string_view last_part(std::string_view path) {
+  return path.substr(directory_of(path).size());
+}
+
 /// Borrows a descriptor.
 class DescriptorSource : public Source {
 public:

@@ -9,16 +9,14 @@ namespace {
 std::vector<SourceDict> sources_of(const Units& units) {
   std::vector<SourceDict> sources;
   sources.reserve(units.dicts().size());
-  for (const DictRef& dict : units.dicts())
-    sources.push_back({dict, dict->cu_name() ? dict->cu_name() : "(unnamed)", dict->cu_name()});
+  for (size_t unit = 0; unit < units.dicts().size(); ++unit)
+    sources.push_back(units.source(unit));
   return sources;
 }
 
 /// Remembers pairs of a name and a number.
 class SeenPairs {
 public:
-  explicit SeenPairs(size_t count) { table_.reserve(count); }
-
   bool is_new(std::string_view name, uint64_t number) {
     Slot& slot =
         table_.claim(hash_bytes(name.data(), name.size(), hash_integer(number)),
@@ -51,8 +49,8 @@ public:
 
   DictRef run() {
     out_ = make_extension(graph_, place_types(), 0, [&](NodeId id) { return ids_[id]; });
-    for (const ctf_ext_declaration_t& declaration : units_.declarations())
-      names_.push_back(add_name(declaration.name));
+    for (size_t at = 0; const ctf_ext_declaration_t& declaration : units_.declarations())
+      declared_[at++].name = add_name(declaration.name);
     put_bindings();
     if (units_.has_details())
       put_annotations();
@@ -70,16 +68,30 @@ private:
     Linkage linkage;
   };
 
-  NodeId node_of(const ctf_ext_declaration_t& declaration) const {
-    return graph_.node_at(graph_.inputs()[declaration.unit], units_.type_of(declaration).index);
+  struct Declared {
+    NodeId node;
+    StringRef name;
+  };
+
+  /// The merged record is nearer at hand than the unit's.
+  BindingKind kind_of(size_t at) const {
+    const Kind kind = out_.records[wide_ids.index_of(ids_[declared_[at].node]).value].kind();
+    return is_alias(kind)           ? units_.kind_of(units_.declarations()[at])
+           : kind == Kind::function ? BindingKind::function
+                                    : BindingKind::object;
   }
 
   /// A converter cannot know which of a unit's functions will turn out to have symbols.
   Table<PlacedType> place_types() {
     const Table<NodeId> order = graph_.in_order();
     std::vector<bool> is_used(graph_.size());
+    declared_.reserve(units_.declarations().size());
     for (const ctf_ext_declaration_t& declaration : units_.declarations())
-      is_used[node_of(declaration)] = true;
+      declared_.push_back({graph_.node_at(graph_.inputs()[declaration.unit],
+                                          wide_ids.index_of(TypeId(declaration.type))),
+                           {}});
+    for (const Declared& each : declared_)
+      is_used[each.node] = true;
     for (std::span rest = order; !rest.empty(); rest = rest.subspan(1)) {
       graph_.fetch_ahead(rest, std::identity());
       graph_.for_each_target(rest[0], [&](NodeId target) { is_used[target] = true; });
@@ -104,11 +116,12 @@ private:
 
   void put_bindings() {
     ByBindingKind<Buffer> tables;
-    SeenPairs variables(0);
-    for (size_t at = 0; const ctf_ext_declaration_t& declaration : units_.declarations()) {
-      Entry entry{ids_[node_of(declaration)], names_[at++], declaration.symbol,
+    SeenPairs variables;
+    for (size_t at = 0; at < declared_.size(); ++at) {
+      const ctf_ext_declaration_t& declaration = units_.declarations()[at];
+      Entry entry{ids_[declared_[at].node], declared_[at].name, declaration.symbol,
                   units_.linkage_of(declaration)};
-      store(tables[units_.kind_of(declaration)].extend(sizeof entry), entry);
+      store(tables[kind_of(at)].extend(sizeof entry), entry);
       if (declaration.variable && variables.is_new(declaration.variable, entry.type.value)) {
         if (std::strcmp(declaration.variable, declaration.name) != 0)
           entry.name = add_name(declaration.variable);
@@ -141,18 +154,21 @@ private:
   void put_annotations() {
     const std::span<const ctf_ext_declaration_t> declarations = units_.declarations();
     std::vector<TypeId> annotations(declarations.size());
-    SeenPairs seen(declarations.size());
+    SeenPairs seen;
     for (size_t at = 0; at < declarations.size(); ++at) {
       const ctf_ext_declaration_t& declaration = declarations[at];
-      const TypeId type = ids_[node_of(declaration)];
-      if (declaration.section == 0 && declaration.tag_count == 0 &&
+      const TypeId type = ids_[declared_[at].node];
+      // A global's symbol has no namesake.
+      const bool is_unique = declaration.section != 0 || declaration.tag_count != 0 ||
+                             (declaration.symbol != 0 && declaration.linkage == CTF_EXT_LINKAGE_GLOBAL);
+      if (!is_unique &&
           !seen.is_new(declaration.name, uint64_t{type.value} << 2 | declaration.linkage))
         continue;
-      const bool is_function = units_.kind_of(declaration) == BindingKind::function;
+      const bool is_function = kind_of(at) == BindingKind::function;
       const TypeIndex index = add_annotation(is_function ? Role::function : Role::variable,
-                                             names_[at], type, declaration.linkage);
+                                             declared_[at].name, type, declaration.linkage);
       annotations[at] = wide_ids.id_at(index);
-      const Strings& strings = units_.type_of(declaration).owner->strings();
+      const Strings& strings = units_.dicts()[declaration.unit]->strings();
       for (const ctf_ext_detail_t& tag : std::span(declaration.tags, declaration.tag_count))
         out_.facts.add(index, {.subject = Subject::declaration_tag,
                                .item = tag.item,
@@ -187,7 +203,7 @@ private:
   /// By node; 0 for one that is left out.
   Table<TypeId> ids_;
   /// By declaration.
-  Table<StringRef> names_;
+  Table<Declared> declared_;
   Extension out_;
 };
 

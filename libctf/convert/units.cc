@@ -1,5 +1,6 @@
 #include "convert/units.h"
 
+#include "dedup/type_graph.h"
 #include "query/types.h"
 #include "read/long_names.h"
 #include "read/records.h"
@@ -115,6 +116,51 @@ Units::Units(const ctf_ext_program_t& program, const SymbolTable& symbols,
   for (const ctf_ext_data_section_t& section : sections_)
     if (!section.name)
       fail(EINVAL, "a data section has no name");
+  settle_rivals();
+}
+
+/// Only the units that have rivals are compared, which are few.
+void Units::settle_rivals() {
+  std::vector<uint8_t> counts(symbols_.size());
+  for (const ctf_ext_declaration_t& declaration : declarations_)
+    if (declaration.symbol != 0 && counts[declaration.symbol] < 2)
+      ++counts[declaration.symbol];
+  const auto has_rival = [&](const ctf_ext_declaration_t& declaration) {
+    return declaration.symbol != 0 && counts[declaration.symbol] > 1;
+  };
+  std::vector<SourceDict> sources;
+  std::vector<uint32_t> positions(dicts_.size(), UINT32_MAX);
+  for (const ctf_ext_declaration_t& declaration : declarations_)
+    if (has_rival(declaration) && positions[declaration.unit] == UINT32_MAX) {
+      positions[declaration.unit] = sources.size();
+      sources.push_back(source(declaration.unit));
+    }
+  if (sources.empty())
+    return;
+
+  const TypeGraph graph(std::move(sources), {.reads_variables = false, .reads_symbols = false});
+  constexpr NodeId several = UINT32_MAX;
+  IntegerMap<uint32_t, NodeId> types;
+  size_t disputed = 0;
+  const char* example = nullptr;
+  for (const ctf_ext_declaration_t& declaration : declarations_)
+    if (has_rival(declaration)) {
+      const NodeId type =
+          graph.node_at(graph.inputs()[positions[declaration.unit]], type_of(declaration).index);
+      NodeId& known = types[declaration.symbol];
+      if (known != 0 && known != type && known != several && disputed++ == 0)
+        example = declaration.name;
+      known = known == 0 || known == type ? type : several;
+    }
+  for (const ctf_ext_declaration_t& declaration : declarations_)
+    if (!has_rival(declaration) ||
+        std::exchange(types.existing(declaration.symbol), several) != several)
+      settled_.push_back(declaration);
+  declarations_ = settled_;
+  if (disputed != 0)
+    open_messages().warn("%zu symbols, such as %s, get no type: they are defined with several, and "
+                         "nothing says which one the linker has kept",
+                         disputed, example);
 }
 
 void Units::check(const ctf_ext_declaration_t& declaration) const {

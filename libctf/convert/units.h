@@ -1,7 +1,7 @@
 // A converter's description of a program, checked, with a dict for each unit.
 #pragma once
 
-#include "model/dict.h"
+#include "dedup/classes.h"
 
 #include <ctf-ext.h>
 
@@ -14,6 +14,11 @@ public:
   Units(const ctf_ext_program_t& program, const SymbolTable& symbols, const Provenance& provenance);
 
   std::span<const DictRef> dicts() const { return dicts_; }
+  SourceDict source(size_t unit) const {
+    const char* name = dicts_[unit]->cu_name();
+    return {dicts_[unit], name ? name : "(unnamed)", name};
+  }
+  /// No two have one symbol.
   std::span<const ctf_ext_declaration_t> declarations() const { return declarations_; }
   std::span<const ctf_ext_data_section_t> sections() const { return sections_; }
   bool has_details() const { return has_details_; }
@@ -26,9 +31,12 @@ public:
 
 private:
   void check(const ctf_ext_declaration_t& declaration) const;
+  void settle_rivals();
 
   std::vector<DictRef> dicts_;
   std::span<const ctf_ext_declaration_t> declarations_;
+  /// What declarations_ shows, if some have been left out.
+  std::vector<ctf_ext_declaration_t> settled_;
   std::span<const ctf_ext_data_section_t> sections_;
   SymbolTable symbols_;
   bool has_details_;
