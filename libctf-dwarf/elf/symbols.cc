@@ -16,6 +16,9 @@ Symbols::Symbols(Image& image, uint32_t index) : image_(&image) {
   names_ = {is_full_ ? ".strtab" : ".dynstr", names.data(), names.size(), 0};
   table_ = SymbolTable(entries, entries_.cts_entsize, StringSection(names));
   table_.order = image.order();
+  for (const SectionHeader& section : image.sections())
+    if (section.sh_flags & SHF_TLS)
+      thread_storage_address_ = std::min<uint64_t>(thread_storage_address_, section.sh_addr);
   if (is_full_)
     large_indexes_ = image.bytes_of(image.of_type(SHT_SYMTAB_SHNDX));
 }

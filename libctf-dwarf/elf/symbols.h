@@ -32,6 +32,8 @@ public:
   const Image& image() const { return *image_; }
   /// It is .symtab, and not only what the dynamic linker needs.
   bool is_full() const { return is_full_; }
+  /// In a linked file, the values of thread-local symbols count from here.
+  uint64_t thread_storage_address() const { return thread_storage_address_; }
 
   /// The index of the symbol's section; 0 if it has none.
   uint32_t section_of(size_t number, const ElfSymbol& symbol) const;
@@ -44,6 +46,7 @@ private:
   ctf_sect_t names_{};
   /// For the indexes that do not fit a symbol.
   Bytes large_indexes_;
+  uint64_t thread_storage_address_ = UINT64_MAX;
   bool is_full_ = false;
 };
 

@@ -6,15 +6,6 @@
 namespace ctf::dwarf {
 namespace {
 
-/// The offsets of thread-local symbols count from here.
-uint64_t address_of_thread_storage(const Image& image) {
-  uint64_t lowest = UINT64_MAX;
-  for (const SectionHeader& section : image.sections())
-    if (section.sh_flags & SHF_TLS)
-      lowest = std::min<uint64_t>(lowest, section.sh_addr);
-  return lowest;
-}
-
 uint32_t linkage_of(const ElfSymbol& symbol) {
   return symbol.section == SHN_UNDEF ? CTF_EXT_LINKAGE_EXTERN
          : symbol.is_local()         ? CTF_EXT_LINKAGE_STATIC
@@ -26,10 +17,7 @@ uint32_t linkage_of(const ElfSymbol& symbol) {
 void Declarations::add(const Symbols& symbols, Image& code, std::span<const UnitOutput> units,
                        uint32_t first_unit, bool stands_alone) {
   has_members_ = !stands_alone;
-  if (stands_alone) {
-    section_numbers_.resize(symbols.image().sections().size());
-    thread_storage_address_ = address_of_thread_storage(symbols.image());
-  }
+  section_numbers_.resize(symbols.image().sections().size());
   for (const SymbolMatch& match : match_symbols(symbols, code, units)) {
     const Candidate& candidate = *match.candidate;
     ctf_ext_declaration_t& declaration = all_.emplace_back();
@@ -66,7 +54,7 @@ void Declarations::place_in_section(const Symbols& symbols, const ElfSymbol& sym
   const SectionHeader& section = image.sections()[index];
   uint64_t offset = symbol.value;
   if (!image.is_relocatable())
-    offset += (symbol.type == STT_TLS ? thread_storage_address_ : 0) - section.sh_addr;
+    offset += (symbol.type == STT_TLS ? symbols.thread_storage_address() : 0) - section.sh_addr;
   // An entry has 32 bits for each number, and a kernel takes none of no size.
   if (index == 0 || symbol.size == 0 || section.sh_size > UINT32_MAX ||
       !fits(offset, symbol.size, section.sh_size))

@@ -26,7 +26,6 @@ private:
   std::vector<ctf_ext_data_section_t> sections_;
   /// By the index of the ELF section, one more than a position in sections_.
   std::vector<uint32_t> section_numbers_;
-  uint64_t thread_storage_address_ = 0;
   bool has_members_ = false;
   Arena texts_;
 };

@@ -5,6 +5,8 @@
 #include "support/arena.h"
 #include "support/reader.h"
 
+#include <set>
+
 namespace ctf::dwarf {
 namespace {
 
@@ -120,26 +122,27 @@ private:
     return found ? found : places_.named(all, name.substr(0, dot));
   }
 
+  /// Those of one name share a place if they were folded or have no size. And the DIE of a weak or
+  /// tentative variable has the address of whichever the linker has kept.
   /// Returns whether any suits the symbol.
   bool match_namesakes(uint32_t number, const ElfSymbol& symbol, const char* file,
                        const PlaceIndex::Group& namesakes) {
-    const Offer first = namesakes.first;
-    if (!first.candidate->is_external) {
-      // Statics of one name share a place if they were folded, or have no size.
-      const bool is_plain = !namesakes.has_several() || symbol.size == 0;
-      const Offer own = is_plain ? first : places_.in_file(namesakes, file);
-      if (own.candidate)
-        matches_.push_back({own, number, false});
+    const size_t before = matches_.size();
+    const Candidate& first = *namesakes.first.candidate;
+    if (!first.is_external &&
+        (!namesakes.has_several() || (symbol.size == 0 && !first.is_function))) {
+      matches_.push_back({namesakes.first, number, false});
       return true;
     }
-    // The DIE of a weak or tentative variable has the address of whichever the linker has kept.
-    const size_t before = matches_.size();
+    const PlaceIndex::Group* statics =
+        symbol.is_local() && namesakes.has_several() ? places_.in_file(namesakes, file) : nullptr;
     for (const bool is_exact : {true, false})
       if (matches_.size() == before)
-        places_.for_each(namesakes, [&](Offer offer) {
+        places_.for_each(statics ? *statics : namesakes, [&](Offer offer) {
           if (namesakes.has_several())
             image_.budget().spend(sizeof(ctf_ext_declaration_t));
-          if (fits_symbol(offer, symbol) && (!is_exact || offer.candidate->size == symbol.size))
+          if ((symbol.is_local() || offer.candidate->is_external) && fits_symbol(offer, symbol) &&
+              (!is_exact || offer.candidate->size == symbol.size))
             matches_.push_back({offer, number, false});
         });
     return matches_.size() != before;
@@ -157,6 +160,15 @@ private:
     const std::optional<Place> place = is_there ? place_of(number, symbol) : std::nullopt;
     const PlaceIndex::Group* first = place ? places_.at(*place, is_function) : nullptr;
     const PlaceIndex::Group* namesakes = first ? of_its_name(*first, name, is_function) : nullptr;
+    // In split DWARF, GCC gives a thread-local variable its address in the file.
+    if (const PlaceIndex::Group* other =
+            !namesakes && place && place->space == Place::thread_storage
+                ? places_.at({place->space, place->offset + symbols_.thread_storage_address()},
+                             false)
+                : nullptr)
+      namesakes = of_its_name(*other, name, false);
+    is_folded_ |= namesakes && is_function && symbol.size != 0 && first->has_other_names &&
+                  !may_be_removed(*place);
     if (namesakes && match_namesakes(number, symbol, file, *namesakes))
       return;
     if (name.empty() || (is_function && !is_only_renamed(name)))
@@ -186,6 +198,8 @@ private:
     if (candidate.standing == Standing::placed && !name.lacks_place &&
         !(name.has_neighbour && may_be_removed(candidate.place)))
       return;
+    is_folded_ |=
+        candidate.is_function && candidate.standing == Standing::placed && !name.lacks_place;
     if (candidate.is_external) {
       Offer& held = candidate.standing == Standing::declared ? name.declaration : name.definition;
       if (!held.candidate || (held.candidate->size == 0 && candidate.size != 0))
@@ -213,6 +227,11 @@ private:
         if (const uint32_t name = name_numbers_.find(unversioned(symbol.name)))
           ++names_[name - 1].count;
     for_each_offer([&](Offer offer) { note(offer); });
+    // Where a definition has been folded into another, an alias could be that of either.
+    std::set<const PlaceIndex::Group*> shared;
+    for (const Open& each : open_)
+      if (const Name& name = names_[each.name]; name.definition.candidate || name.static_count != 0)
+        shared.insert(each.neighbour);
 
     for (const auto [number, name_number, neighbour] : open_) {
       const ElfSymbol symbol = table_[number];
@@ -224,8 +243,10 @@ private:
       const bool is_own_static =
           symbol.is_local() && name.open_count == 1 && name.static_count == 1;
       Offer alias = neighbour && !neighbour->has_other_names ? neighbour->first : Offer();
-      if (alias.candidate && !alias.candidate->is_function &&
-          (symbol.size == 0 || alias.candidate->size != symbol.size))
+      if (alias.candidate && (shared.contains(neighbour) ||
+                              (alias.candidate->is_function
+                                   ? is_folded_
+                                   : symbol.size == 0 || alias.candidate->size != symbol.size)))
         alias = {};
       for (const Offer& offer :
            {is_own_static ? name.own_static : Offer(), may_be_external ? name.definition : Offer(),
@@ -259,6 +280,8 @@ private:
   std::optional<Section> descriptors_;
   uint64_t descriptors_address_ = 0;
   bool pads_variables_ = false;
+  /// The linker has folded equal functions, so one without a DIE need be no alias of its neighbour.
+  bool is_folded_ = false;
   std::vector<SymbolMatch> matches_;
   std::vector<Open> open_;
   std::vector<Name> names_;

@@ -63,11 +63,17 @@ void PlaceIndex::add(Offer offer) {
   }
   if (group->first.candidate == offer.candidate)
     return;
-  if (!group->has_several())
-    claim(by_file_, group->first, Depth::file);
-  claim(by_file_, offer, Depth::file);
-  later_.push_back({offer, group->latest});
-  group->latest = later_.size();
+  for (const Offer each : {group->has_several() ? Offer() : group->first, offer})
+    if (each.candidate && !each.candidate->is_external)
+      join(claim(by_file_, each, Depth::file), each);
+  join(*group, offer);
+}
+
+void PlaceIndex::join(Group& group, Offer offer) {
+  if (group.first.candidate == offer.candidate)
+    return;
+  later_.push_back({offer, group.latest});
+  group.latest = later_.size();
 }
 
 const PlaceIndex::Group* PlaceIndex::at(Place place, bool is_function) const {
@@ -83,11 +89,10 @@ const PlaceIndex::Group* PlaceIndex::named(const Group& all, std::string_view na
   return all.has_other_names ? find(by_name_, key, Depth::name) : nullptr;
 }
 
-Offer PlaceIndex::in_file(const Group& group, std::string_view file) const {
+const PlaceIndex::Group* PlaceIndex::in_file(const Group& group, std::string_view file) const {
   Key key = key_of(group.first, Depth::name);
   key.file = last_part(file);
-  const Group* found = find(by_file_, key, Depth::file);
-  return found ? found->first : Offer();
+  return find(by_file_, key, Depth::file);
 }
 
 } // namespace ctf::dwarf

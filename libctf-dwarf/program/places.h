@@ -30,8 +30,8 @@ public:
   const Group* at(Place place, bool is_function) const;
   /// Among those at the place of `all`.
   const Group* named(const Group& all, std::string_view name) const;
-  /// The first of a group with several whose source file has that name.
-  Offer in_file(const Group& group, std::string_view file) const;
+  /// Of a group with several, the statics whose source file has that name.
+  const Group* in_file(const Group& group, std::string_view file) const;
 
   template <class Visit> void for_each(const Group& group, Visit visit) const {
     visit(group.first);
@@ -64,6 +64,7 @@ private:
   Group& claim(FlatTable<Group>& table, Offer offer, Depth depth);
   const Group* find(const FlatTable<Group>& table, const Key& key, Depth depth) const;
   void add(Offer offer);
+  void join(Group& group, Offer offer);
 
   uint64_t code_mask_;
   std::span<const UnitOutput> units_;

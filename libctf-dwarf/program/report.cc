@@ -5,18 +5,24 @@
 namespace ctf::dwarf {
 namespace {
 
+struct LossText {
+  char text[88];
+  /// What leads to the names.
+  char lead[24] = ": ";
+};
+
 /// By Loss.
-constexpr char loss_texts[loss_count][96] = {
-    "vectors become arrays of the same size",
-    "_Atomic is dropped, which keeps each size",
-    "numbers that no format has become arrays of the same size",
-    "pointers of an unusual size become arrays of that size",
-    "arrays of 2^32 elements or more become empty structs of the same size",
-    "structs and unions whose size is worked out at run time become unknown types",
-    "types that C lacks keep only their names and sizes",
-    "enumerators that do not fit 32 bits are dropped, since CTF has no place for them",
-    "large unsigned enumerators read as negative, since CTF has no place for the sign",
-    "enumerators that do not fit 64 bits are dropped"};
+constexpr LossText loss_texts[loss_count] = {
+    {"vectors become arrays of the same size", "; they are of "},
+    {"_Atomic is dropped, which keeps each size", "; it is on "},
+    {"numbers that no format has become arrays of the same size"},
+    {"pointers of an unusual size become arrays of that size", "; they point to "},
+    {"arrays of 2^32 elements or more become empty structs of the same size", "; they are of "},
+    {"structs and unions whose size is worked out at run time become unknown types"},
+    {"types that C lacks keep only their names and sizes"},
+    {"enumerators that do not fit 32 bits are dropped, since CTF has no place for them"},
+    {"large unsigned enumerators read as negative, since CTF has no place for the sign"},
+    {"enumerators that do not fit 64 bits are dropped"}};
 
 const char* language_name(uint64_t number) {
   constexpr uint64_t cpp_17 = 0x2a;
@@ -57,11 +63,11 @@ std::string skipped_units(const std::map<std::string, size_t>& skipped) {
   return counted(total, "unit") + " (" + parts + ')';
 }
 
-std::string listed(const std::vector<std::string_view>& names) {
+std::string listed(const char* lead, const std::vector<std::string_view>& names) {
   std::string list;
   for (size_t at = 0; at < std::min(names.size(), Losses::most_names); ++at)
     if (!names[at].empty())
-      list.append(list.empty() ? ": " : ", ").append(names[at]);
+      list.append(list.empty() ? lead : ", ").append(names[at]);
   return names.size() > Losses::most_names ? list + " and more" : list;
 }
 
@@ -81,7 +87,7 @@ void Report::queue_warnings() const {
          " of split DWARF that no .dwo or .dwp file has; the first is " + first_missing);
   for (size_t loss = 0; loss < loss_count; ++loss)
     if (const auto& names = losses[static_cast<Loss>(loss)]; !names.empty())
-      warn(loss_texts[loss] + listed(names));
+      warn(loss_texts[loss].text + listed(loss_texts[loss].lead, names));
 }
 
 void Report::fail_for_lack_of_types(const char* path) const {

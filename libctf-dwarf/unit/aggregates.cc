@@ -101,7 +101,8 @@ void Converter::put_container(const Die& die) {
     if (offset > last_bit || bits > UINT16_MAX)
       member.reject("a member lies outside its struct, or is too wide");
     TypeId type = type_of(member);
-    if (bits) {
+    // Clang describes a member that it has padded as a bit-field, which no atomic one can be.
+    if (bits && !(*bits % 8 == 0 && is_atomic(member.follow(Attribute::type)))) {
       const Slice slice{type, 0, static_cast<uint16_t>(*bits)};
       type = make({{}, Kind::slice, false, 0, size_for_bits(slice.bits)},
                   bytes_at(&slice, sizeof slice));

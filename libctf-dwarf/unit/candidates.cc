@@ -94,9 +94,10 @@ void Converter::add_variable(const Die& die) {
     return;
   Candidate candidate{};
   candidate.place = storage.value_or(Place{});
-  candidate.standing = storage                            ? Standing::placed
-                       : die.flag(Attribute::declaration) ? Standing::declared
-                                                          : Standing::unplaced;
+  // For BPF, clang gives even a declaration an address.
+  candidate.standing = die.flag(Attribute::declaration) ? Standing::declared
+                       : storage                        ? Standing::placed
+                                                        : Standing::unplaced;
   add_candidate(die, description, candidate);
 }
 

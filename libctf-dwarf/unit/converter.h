@@ -87,6 +87,7 @@ private:
   /// Nothing for a type that has none, or lies too deep.
   std::optional<uint64_t> size_of(Ref type);
   bool ends_in_open_array(Ref type);
+  bool is_atomic(Ref type);
   const char* nearest_name(Ref type);
 
   // numbers.cc

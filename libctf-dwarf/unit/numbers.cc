@@ -93,7 +93,8 @@ void Converter::put_opaque(const Die& die, uint64_t size, uint64_t parts) {
     die.reject("a type has an impossible size");
   const Array array{unsigned_integer(unit), index_type(), static_cast<uint32_t>(size / unit)};
   constexpr RecordHead head{{}, Kind::array, true, 0, 0};
-  if (const char* name = die.text(Attribute::name); *name)
+  // GCC has one name for all that it cannot spell.
+  if (const char* name = die.text(Attribute::name); *name && std::strcmp(name, "__unknown__") != 0)
     put({name_for(name), Kind::typedef_, true, 0,
          make(head, bytes_at(&array, sizeof array)).value});
   else

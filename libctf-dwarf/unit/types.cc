@@ -175,19 +175,19 @@ TypeId Converter::padded_atomic(const Die& die, TypeId plain) {
 
 std::optional<uint64_t> Converter::size_of(Ref type) {
   uint64_t count = 1;
-  bool is_atomic = false;
+  bool is_padded = false;
   for (unsigned step = 0; type && type.tag() <= Tag::foreign_type && step < limits::depth; ++step) {
     const Die die = read(type);
     std::optional<uint64_t> size = die.constant(Attribute::byte_size);
     if (die.tag() == Tag::pointer)
       size = size_of_pointer(die);
     if (size && !die.has(Attribute::signature))
-      return __builtin_mul_overflow(count, is_atomic ? padded_size(*size) : *size, &count)
+      return __builtin_mul_overflow(count, is_padded ? padded_size(*size) : *size, &count)
                  ? std::nullopt
                  : std::optional(count);
     if (die.tag() == Tag::subroutine)
       break;
-    is_atomic |= die.tag() == Tag::atomic;
+    is_padded |= die.tag() == Tag::atomic;
     if (die.tag() == Tag::array) {
       read_bounds(die);
       for (const uint64_t bound : bounds_)
@@ -197,6 +197,15 @@ std::optional<uint64_t> Converter::size_of(Ref type) {
     type = die.follow(die.has(Attribute::signature) ? Attribute::signature : Attribute::type);
   }
   return std::nullopt;
+}
+
+bool Converter::is_atomic(Ref type) {
+  for (unsigned step = 0; type && step < limits::depth; ++step) {
+    if (type.tag() < Tag::typedef_ || type.tag() > Tag::restrict_)
+      return type.tag() == Tag::atomic;
+    type = read(type).follow(Attribute::type);
+  }
+  return false;
 }
 
 bool Converter::ends_in_open_array(Ref type) {

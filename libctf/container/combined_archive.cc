@@ -53,7 +53,7 @@ void bind_declarations(const Units& units) {
   }
 }
 
-Buffer link_units(const Units& units, const SymbolTable& symbols, int data_model) {
+Buffer link_units(const Units& units, int data_model) {
   bind_declarations(units);
   const DictRef output = DictRef::create();
   const MessageRelay relay{output->messages(), open_messages()};
@@ -62,8 +62,6 @@ Buffer link_units(const Units& units, const SymbolTable& symbols, int data_model
   for (size_t unit = 0; unit < units.dicts().size(); ++unit)
     or_fail(
         linker.add_file(units.source(unit).file, std::make_unique<UnitFile>(units.dicts()[unit])));
-  if (symbols.exists())
-    or_fail(linker.set_symbols(symbols));
   linker.link(CTF_LINK_NO_FILTER_REPORTED_SYMS);
   return write_link(*output, SIZE_MAX);
 }
@@ -84,7 +82,7 @@ std::unique_ptr<Archive> combine(const ctf_ext_program_t& program, endian order)
   const Units units(program, symbols, origin->provenance);
 
   if (program.form == CTF_EXT_COMBINE_LINKED) {
-    const Bytes bytes = origin->keep(link_units(units, symbols, program.model));
+    const Bytes bytes = origin->keep(link_units(units, program.model));
     return std::make_unique<Archive>(ctf_sect_t{".ctf", bytes.data(), bytes.size(), 1}, sections,
                                      origin);
   }

@@ -159,8 +159,9 @@ private:
       const ctf_ext_declaration_t& declaration = declarations[at];
       const TypeId type = ids_[declared_[at].node];
       // A global's symbol has no namesake.
-      const bool is_unique = declaration.section != 0 || declaration.tag_count != 0 ||
-                             (declaration.symbol != 0 && declaration.linkage == CTF_EXT_LINKAGE_GLOBAL);
+      const bool is_unique =
+          declaration.section != 0 || declaration.tag_count != 0 ||
+          (declaration.symbol != 0 && declaration.linkage == CTF_EXT_LINKAGE_GLOBAL);
       if (!is_unique &&
           !seen.is_new(declaration.name, uint64_t{type.value} << 2 | declaration.linkage))
         continue;

@@ -67,7 +67,8 @@ void take_details(std::span<const ctf_ext_detail_t> details, DictParts& parts) {
   }
 }
 
-DictRef dict_of_unit(const ctf_ext_unit_t& unit, const Provenance& provenance, bool has_details) {
+DictRef dict_of_unit(const ctf_ext_unit_t& unit, const SymbolTable& symbols,
+                     const Provenance& provenance, bool has_details) {
   const auto strings_at = [](const char* first, size_t size) {
     if (size > INT32_MAX)
       fail(EINVAL, "a unit's strings pass the limit of %d bytes", INT32_MAX);
@@ -82,6 +83,7 @@ DictRef dict_of_unit(const ctf_ext_unit_t& unit, const Provenance& provenance, b
     take_details(given_array(unit.details, unit.detail_count), parts);
     parts.traits.annotated = Annotated::converted;
   }
+  parts.symbols = symbols;
   parts.provenance = provenance;
   parts.data_model = provenance.elf_model;
   parts.form.knows_data_model = true;
@@ -107,7 +109,7 @@ Units::Units(const ctf_ext_program_t& program, const SymbolTable& symbols,
   dicts_.resize(units.size());
   constexpr size_t bytes_worth_a_thread = size_t{1} << 20;
   parallel_for(units.size(), workers_for(bytes, bytes_worth_a_thread), [&](unsigned, size_t at) {
-    dicts_[at] = dict_of_unit(units[at], provenance, has_details_);
+    dicts_[at] = dict_of_unit(units[at], symbols, provenance, has_details_);
   });
   check_long_names(dicts_);
 
