@@ -58,9 +58,21 @@ void put_number(Type type, Rewriter& out) {
   out.add(head, bytes_at(&data, sizeof data));
 }
 
+/// With all its elements in one row, unless they are too many.
+Array flattened(const Dict& dict, Array array) {
+  for (unsigned step = 0; step < most_steps && dict.owns(array.element); ++step) {
+    const Record row = dict.own(array.element).record();
+    uint32_t count = 0;
+    if (row.kind() != Kind::array || __builtin_mul_overflow(array.count, row.array().count, &count))
+      break;
+    array = {row.array().element, array.index, count};
+  }
+  return array;
+}
+
 } // namespace
 
-DictRef comparable_copy(const Dict& dict, bool has_empty_forwards) {
+DictRef comparable_copy(const Dict& dict, bool has_empty_forwards, bool flattens_arrays) {
   Rewriter out(dict, [&](TypeId id) { return without_repeated_qualifiers(dict, id); });
   for (const Type type : dict.own_types()) {
     const Record record = type.record();
@@ -71,8 +83,11 @@ DictRef comparable_copy(const Dict& dict, bool has_empty_forwards) {
       out.add({record.name(), Kind::forward, record.is_root(), 0, CTF_K_ENUM}, {});
     } else {
       std::byte* copy = out.copy(type);
-      if (type.kind() == Kind::array)
-        store(copy + record.head_size() + offsetof(Array, index), TypeId());
+      if (type.kind() == Kind::array) {
+        const Array array = flattens_arrays ? flattened(dict, record.array()) : record.array();
+        store(copy + record.head_size(),
+              Array{without_repeated_qualifiers(dict, array.element), {}, array.count});
+      }
       if (is_enum && record.word(Record::size_field) == 0)
         store<uint32_t>(copy + Record::size_field, 4);
     }

@@ -107,7 +107,8 @@ bool Lowering::kernel_takes(const Declaration& declaration) {
 
 uint32_t Lowering::named_prototype(Type function) {
   const Planned& planned = plan_[function.id()];
-  bool has_names = function.owner == &dict_ && planned.fate == Fate::written;
+  bool has_names = function.owner == &dict_ && planned.fate == Fate::written &&
+                   is_declared_[function.index.value];
   uint32_t& id = named_prototypes_[function.id()];
   if (id == 0 && !has_names) {
     has_names = true;

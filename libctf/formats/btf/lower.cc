@@ -16,6 +16,11 @@ Lowering::Lowering(const Dict& dict, const Plan* parent, std::span<const uint32_
       if (const Result<Type> function = resolve_function(dict, each.type);
           function && function->owner == &dict)
         is_declared_[function->index.value] = true;
+    // With invented names, a pointer to it would differ from the same pointer in another file.
+    for (const Record record : dict.types().records())
+      if (record.kind() == Kind::pointer || is_alias(record.kind()))
+        if (const TypeId cited = record.reference(); dict.owns(cited))
+          is_declared_[dict.own(cited).index.value] = false;
   }
   put_types();
   for (const Declaration& each : declarations)

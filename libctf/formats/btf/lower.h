@@ -78,7 +78,7 @@ private:
   Losses& losses_;
   Plan plan_;
   Output out_;
-  /// Function types that a declaration has, and whose parameters therefore need names.
+  /// Function types that only declarations have, and whose parameters therefore need names.
   std::vector<bool> is_declared_;
   IntegerMap<TypeId> named_prototypes_;
   IntegerMap<TypeId> declaration_ids_;
