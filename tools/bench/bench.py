@@ -1,25 +1,29 @@
-"""Measures this library against GNU libctf and, for BTF, libbpf, and prints the speed table.
+"""Measures this library against GNU libctf, libbpf and pahole, and prints the speed table.
 
 Times are compared with the fastest GNU library given, and memory with the first. The exit status
 is 1 if a workload fails or ours does other work than its peer; a missed target is only reported.
-The environment, LIBCTF_THREADS and LIBCTF_COMPAT included, reaches the libraries unchanged.
+The environment, LIBCTF_THREADS and LIBCTF_COMPAT included, reaches the libraries unchanged,
+except that the DWARF rows set the number of threads. Those run the build directory's ctftool.
 Worker commands are shown on standard error: add --repeat N to one to run it under a profiler.
 """
 
 import argparse
 import fnmatch
+import shutil
 import sys
 from pathlib import Path
 
 from bench_chart import as_chart
 from bench_corpus import Corpus
+from bench_dwarf import Converters
 from bench_kernel import RUNNING_KERNEL, Kernel
-from bench_measure import DEFAULT_RUNS, TIME_BUDGET, Bench
+from bench_measure import DEFAULT_RUNS, DWARF_RUNS, TIME_BUDGET, Bench
 from bench_process import BenchError, Library, progress, run
-from bench_report import LIBBPF, OURS, ROWS, Row, as_json, as_table
+from bench_report import GNU, LIBBPF, OURS, PAHOLE, ROWS, Row, as_json, as_table
 
 ROOT = Path(__file__).resolve().parents[2]
 WORKER = "tools/bench/bench-worker"
+CTFTOOL = "tools/ctftool/ctftool"
 
 
 def positive(text: str) -> int:
@@ -74,11 +78,15 @@ def parse_arguments() -> argparse.Namespace:
         help="its modules' raw BTF: a directory, a tarball or one file")
     add("--btf-struct", default="task_struct", metavar="NAME",
         help="the struct in the btf-open row (default: %(default)s)")
+    add("--dwarf", type=existing_file, metavar="VMLINUX",
+        help="a kernel with DWARF (default: the DWARF rows are skipped)")
+    add("--pahole", type=existing_file, default=shutil.which("pahole"), metavar="PROGRAM",
+        help="the pahole to compare with (default: the one on PATH, if there is one)")
     add("--only", type=row_list, default=ROWS, metavar="ROW,...",
         help="patterns like 'btf-*', or any of: " + ", ".join(row.name for row in ROWS))
     add("--runs", type=positive, metavar="N",
         help=f"take the best of N (default: {DEFAULT_RUNS}, or as many as start "
-             f"within {TIME_BUDGET:g} s)")
+             f"within {TIME_BUDGET:g} s; {DWARF_RUNS} for DWARF)")
     add("--startup-runs", type=positive, default=400, metavar="N",
         help="take the median of N for ld and readelf (default: %(default)s)")
     add("--structs", type=positive, default=50000, metavar="N",
@@ -114,7 +122,7 @@ def gnu_libraries(paths: list[Path] | None) -> list[Library]:
         if not (system := system_library("libctf.so.0")):
             raise BenchError("the system has no libctf.so.0: name a GNU library with --gnu")
         paths = [system]
-    return [Library("GNU" if len(paths) == 1 else f"GNU {number}", path)
+    return [Library(GNU if len(paths) == 1 else f"{GNU} {number}", path)
             for number, path in enumerate(paths, 1)]
 
 
@@ -126,13 +134,17 @@ def find_libbpf(path: Path | None) -> Library | None:
 def main() -> int:
     arguments = parse_arguments()
     build_dir = arguments.build_dir.resolve()
+    peers = {row.peer for row in arguments.only}
+    converts = PAHOLE in peers and arguments.dwarf
+    programs = [WORKER, CTFTOOL] if converts else [WORKER]
     if not arguments.no_build:
-        build(build_dir, [WORKER] if arguments.library else [])
+        build(build_dir, programs if arguments.library else [])
     worker = build_dir / WORKER
-    gnu = [] if all(row.is_btf for row in arguments.only) else gnu_libraries(arguments.gnu)
-    libbpf = find_libbpf(arguments.libbpf) if any(row.is_btf for row in arguments.only) else None
+    gnu = gnu_libraries(arguments.gnu) if GNU in peers else []
+    libbpf = find_libbpf(arguments.libbpf) if LIBBPF in peers else None
+    pahole = Library(PAHOLE, arguments.pahole) if converts and arguments.pahole else None
     ours = Library(OURS, arguments.library or build_dir / "libctf/libctf.so.0")
-    for path in worker, ours.path:
+    for path in *(build_dir / program for program in programs), ours.path:
         if not path.exists():
             raise BenchError(f"{path} has not been built")
     cache = (arguments.cache or build_dir / "bench-cache").resolve()
@@ -140,9 +152,10 @@ def main() -> int:
 
     corpus = Corpus(arguments.corpus, arguments.fraction, cache, worker, [*gnu, ours])
     kernel = Kernel(arguments.btf, arguments.modules, cache)
-    bench = Bench(worker, [*gnu, ours], libbpf, corpus, kernel, arguments.runs,
+    converters = Converters(arguments.dwarf, build_dir / CTFTOOL, arguments.pahole)
+    bench = Bench(worker, [*gnu, ours], libbpf, corpus, kernel, converters, arguments.runs,
                   arguments.startup_runs, arguments.structs, arguments.btf_struct)
-    libraries = [*gnu, *filter(None, [libbpf]), ours]
+    libraries = [*gnu, *filter(None, [libbpf, pahole]), ours]
     outcomes = {row: bench.measure(row) for row in arguments.only}
     print((as_json if arguments.json else as_table)(outcomes, libraries))
     if arguments.chart:

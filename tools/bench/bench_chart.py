@@ -4,15 +4,16 @@ import math
 from typing import Sequence
 
 from bench_process import Library
-from bench_report import Measure, Outcome, Row, compare
+from bench_report import GNU, LIBBPF, PAHOLE, Measure, Outcome, Row, compare
 
 WIDTH = 640
 LABEL_WIDTH = 130
 LONGEST_BAR = 440
 TOP = 62
 ROW_HEIGHT = 26
-TITLE = "Times faster than GNU libctf or, for BTF, than libbpf"
+TITLE = "Times faster than GNU libctf, libbpf (BTF) or pahole (DWARF)"
 LEGEND = "The scale is logarithmic, and the dashed line is their speed."
+FILLS = {GNU: "#5b9bd5", LIBBPF: "#70ad47", PAHOLE: "#ed7d31"}
 
 
 def as_chart(outcomes: dict[Row, Outcome], libraries: Sequence[Library]) -> str:
@@ -33,7 +34,7 @@ def as_chart(outcomes: dict[Row, Outcome], libraries: Sequence[Library]) -> str:
     ]
     for position, (row, speedup) in enumerate(speedups.items()):
         top, length = TOP + ROW_HEIGHT * position, length_of(speedup)
-        fill = "#70ad47" if row.is_btf else "#5b9bd5"
+        fill = FILLS[row.peer]
         parts += [
             f'<text x="{LABEL_WIDTH - 8}" y="{top + 14}" text-anchor="end">{row.name}</text>',
             f'<rect x="{LABEL_WIDTH}" y="{top}" width="{length}" height="18" fill="{fill}"/>',

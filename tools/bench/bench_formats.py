@@ -1,7 +1,8 @@
-"""Just enough ELF, CTF and BTF to prepare inputs without the library under test."""
+"""Just enough ELF, CTF and BTF to prepare inputs and check outputs without our library."""
 
 import struct
 import zlib
+from typing import NamedTuple
 
 from bench_process import BenchError
 
@@ -17,6 +18,17 @@ MEMBER_PREFIX_SIZE = 8
 DICT_HEADER_SIZE = 52
 FLAGS_OFFSET = 3
 FLAG_COMPRESSED = 1
+BTF_RECORD_SIZE = 12
+BTF_STRUCT_OR_UNION = (4, 5)
+# By kind: the bytes after a record, and those of each of its items.
+BTF_EXTRA_BYTES = {1: 4, 3: 12, 14: 4, 17: 4}
+BTF_ITEM_BYTES = {4: 12, 5: 12, 6: 8, 13: 8, 15: 12, 19: 12}
+
+
+class Layout(NamedTuple):
+    name: str
+    size: int
+    members: int
 
 
 def is_ctf(data: bytes) -> bool:
@@ -79,3 +91,29 @@ def parent_forms(linked: bytes) -> tuple[bytes, bytes]:
     compressed = bytes(header) + zlib.compress(body)
     header[FLAGS_OFFSET] &= ~FLAG_COMPRESSED
     return compressed, bytes(header) + body
+
+
+def btf_layouts(btf: bytes) -> set[Layout]:
+    """The named structs and unions of raw BTF in either byte order. It must have some."""
+    if not btf.startswith((BTF_MAGIC, BTF_MAGIC[::-1])):
+        raise BenchError("its output is not BTF")
+    order = "<" if btf[0] < btf[1] else ">"
+    found = set()
+    try:
+        start, types, types_size, strings, strings_size = struct.unpack_from(f"{order}5I", btf, 4)
+        at, names = start + types, start + strings
+        if names + strings_size > len(btf):
+            raise BenchError("its output is cut short")
+        while at < start + types + types_size:
+            name, info, size = struct.unpack_from(f"{order}3I", btf, at)
+            kind, items = info >> 24 & 0x1F, info & 0xFFFF
+            if kind in BTF_STRUCT_OR_UNION and name:
+                text = btf[names + name:btf.index(0, names + name)]
+                found.add(Layout(text.decode(errors="replace"), size, items))
+            at += BTF_RECORD_SIZE + BTF_EXTRA_BYTES.get(kind, 0)
+            at += items * BTF_ITEM_BYTES.get(kind, 0)
+    except (ValueError, struct.error) as error:
+        raise BenchError("its output is corrupt") from error
+    if not found:
+        raise BenchError("its output has no struct or union")
+    return found

@@ -2,22 +2,45 @@
 
 import shlex
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Callable, Sequence
 
 from bench_corpus import Corpus
+from bench_dwarf import Converters
 from bench_kernel import Kernel
 from bench_process import BenchError, Library, Sample, Unavailable, progress, run_worker
-from bench_report import LIBBPF, OURS, Outcome, Row
+from bench_report import LIBBPF, OURS, PAHOLE, Outcome, Row
 from bench_startup import measure_startup
 
 DEFAULT_RUNS = 25
 # Unless a number of runs is given, a library stops repeating a row after this many seconds.
 TIME_BUDGET = 4.0
+# That would give pahole one run and us several.
+DWARF_RUNS = 3
 
 Contenders = dict[str, tuple[Library, list[str]]]
 Runs = tuple[Outcome, dict[str, list[Sample]]]
+
+
+def take_turns(jobs: dict[str, Callable[[], Sample]], runs: int | None) -> Runs:
+    outcome = Outcome()
+    samples: dict[str, list[Sample]] = {label: [] for label in jobs}
+    for _ in range(runs or DEFAULT_RUNS):
+        for label, job in jobs.items():
+            spent = sum(sample.seconds for sample in samples[label])
+            if outcome.dropped(label) or (runs is None and spent > TIME_BUDGET):
+                continue
+            try:
+                sample = job()
+                if outcome.checksums.setdefault(label, sample.checksum) != sample.checksum:
+                    raise BenchError("its checksum changes from run to run")
+            except BenchError as error:
+                outcome.drop(label, error)
+            else:
+                samples[label].append(sample)
+                outcome.values[label] = min(each.seconds for each in samples[label])
+    return outcome, samples
 
 
 def largest(runs: Runs, measure: Callable[[Sample], int]) -> Outcome:
@@ -33,29 +56,15 @@ class Bench:
     libbpf: Library | None
     corpus: Corpus
     kernel: Kernel
+    converters: Converters
     runs: int | None
     startup_runs: int
     structs: int
     struct_name: str
 
     def interleave(self, contenders: Contenders) -> Runs:
-        outcome = Outcome()
-        samples: dict[str, list[Sample]] = {label: [] for label in contenders}
-        for _ in range(self.runs or DEFAULT_RUNS):
-            for label, (library, arguments) in contenders.items():
-                spent = sum(sample.seconds for sample in samples[label])
-                if outcome.dropped(label) or (self.runs is None and spent > TIME_BUDGET):
-                    continue
-                try:
-                    sample = run_worker(self.worker, library, arguments)
-                    if outcome.checksums.setdefault(label, sample.checksum) != sample.checksum:
-                        raise BenchError("its checksum changes from run to run")
-                except BenchError as error:
-                    outcome.drop(label, error)
-                else:
-                    samples[label].append(sample)
-                    outcome.values[label] = min(each.seconds for each in samples[label])
-        return outcome, samples
+        return take_turns({label: partial(run_worker, self.worker, library, arguments)
+                           for label, (library, arguments) in contenders.items()}, self.runs)
 
     def side_by_side(self, *arguments: str) -> Runs:
         progress(shlex.join([str(self.worker), str(self.libraries[-1].path), *arguments]))
@@ -105,12 +114,36 @@ class Bench:
             case _:
                 return self.beside_libbpf(row.name, str(self.kernel.file))[0]
 
+    def beside_pahole(self, threads: int) -> Runs:
+        self.converters.announce(threads)
+        outcome, samples = take_turns({OURS: partial(self.converters.run_ours, threads),
+                                       PAHOLE: partial(self.converters.run_pahole, threads)},
+                                      self.runs or DWARF_RUNS)
+        outcome.checksums.clear()
+        self.converters.check_agreement(outcome)
+        return outcome, samples
+
+    @cached_property
+    def dwarf(self) -> Runs:
+        return self.beside_pahole(threads=2)
+
+    def measure_dwarf(self, row: Row) -> Outcome:
+        match row.name:
+            case "dwarf-one-thread":
+                return self.beside_pahole(threads=1)[0]
+            case "dwarf-memory":
+                return largest(self.dwarf, lambda sample: 1024 * sample.peak_kib)
+            case _:
+                return self.dwarf[0]
+
     def measure(self, row: Row) -> Outcome:
-        if row.is_btf:
-            try:
+        try:
+            if row.peer == LIBBPF:
                 return self.measure_btf(row)
-            except Unavailable as missing_input:
-                return Outcome(unavailable={OURS: str(missing_input)})
+            if row.peer == PAHOLE:
+                return self.measure_dwarf(row)
+        except Unavailable as missing_input:
+            return Outcome(unavailable={OURS: str(missing_input)})
         match row.name:
             case "ld" | "readelf":
                 return measure_startup(row.name, self.libraries, self.startup_runs)

@@ -8,12 +8,14 @@ from typing import Sequence
 from bench_process import BenchError, Library, Unavailable
 
 OURS = "ours"
+GNU = "GNU"
 LIBBPF = "libbpf"
+PAHOLE = "pahole"
 
 
 class Measure(Enum):
     SPEEDUP = "speedup"  # the fastest peer's time over ours
-    MEMORY = "memory"  # our peak over the first GNU library's
+    MEMORY = "memory"  # our peak over the first GNU library's, or pahole's
     SIZE = "size"  # our bytes over the fewest of any peer
     DELAY = "delay"  # our time less the fastest GNU library's
     SCALING = "scaling"  # our time on one thread over that on two
@@ -30,9 +32,8 @@ class Row:
     target: float | None
 
     @property
-    def is_btf(self) -> bool:
-        """The peer of such a row is libbpf, and not GNU."""
-        return self.name.startswith("btf-")
+    def peer(self) -> str:
+        return {"btf": LIBBPF, "dwarf": PAHOLE}.get(self.name.partition("-")[0], GNU)
 
 
 ROWS = (
@@ -56,6 +57,9 @@ ROWS = (
     Row("btf-merge", "a kernel with its modules", Measure.SPEEDUP, 2),
     Row("btf-merge-files", "the same, from files to BTF", Measure.SPEEDUP, None),
     Row("btf-output", "size of that merge", Measure.SIZE, None),
+    Row("dwarf", "a kernel to BTF, two threads", Measure.SPEEDUP, 5),
+    Row("dwarf-memory", "peak of that conversion", Measure.MEMORY, 1),
+    Row("dwarf-one-thread", "the same, one thread", Measure.SPEEDUP, None),
 )
 
 
@@ -91,7 +95,7 @@ def compare(row: Row, outcome: Outcome, libraries: Sequence[Library]) -> float |
     if row.measure is Measure.SCALING:
         return outcome.one_thread / ours if outcome.one_thread else None
     if row.measure is Measure.MEMORY:
-        first = outcome.values.get(libraries[0].label)
+        first = outcome.values.get(libraries[0].label if row.peer == GNU else row.peer)
         return ours / first if first else None
     if not theirs:
         return None

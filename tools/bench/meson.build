@@ -42,6 +42,27 @@ if not meson.is_cross_build() and host_machine.endian() == 'little'
   )
 endif
 
+pahole = find_program('pahole', required: false)
+can_race_pahole = pahole.found() and find_program('time', required: false).found()
+if has_dwarf and libelf_dep.found() and can_race_pahole and not meson.is_cross_build()
+  dwarf_sample = shared_module('dwarf-sample', 'btf_records.c', c_args: ['-D_GNU_SOURCE', '-g'])
+  test(
+    'DWARF rows agree',
+    find_program('../../scripts/bench'),
+    args: [
+      ['--only', 'dwarf*', '--runs', '1', '--dwarf', dwarf_sample],
+      ['--no-build', '--build-dir', meson.project_build_root()],
+    ],
+    depends: [bench_worker, libctf_shared, ctftool],
+    suite: 'bench',
+  )
+endif
+
+# A sanitizer's times say nothing, and these take long to build with one.
+if get_option('b_sanitize') != 'none'
+  subdir_done()
+endif
+
 # Apart, since in one unit their names would clash with those of the other rows.
 btf_scaling = static_library(
   'btf-scaling',
@@ -49,11 +70,26 @@ btf_scaling = static_library(
   dependencies: libctf_dep,
 )
 
+dwarf_scaling = []
+if has_dwarf
+  dwarf_scaling = declare_dependency(
+    compile_args: '-DHAS_DWARF',
+    link_whole: static_library(
+      'dwarf-scaling',
+      files('scaling/dwarf_rows.cc', 'scaling/dwarf_shapes.cc', 'scaling/dwarf_writer.cc'),
+      dependencies: [libctf_dwarf_dep, libdw_dep.partial_dependency(compile_args: true)],
+    ),
+    dependencies: libctf_dwarf_dep,
+  )
+endif
+
 scaling_worker = executable(
   'scaling-worker',
   link_whole: btf_scaling,
   sources: files(
+    'scaling/combine_rows.cc',
     'scaling/edit_rows.cc',
+    'scaling/elf_writer.cc',
     'scaling/file_rows.cc',
     'scaling/files.cc',
     'scaling/link_rows.cc',
@@ -62,7 +98,7 @@ scaling_worker = executable(
     'scaling/shapes.cc',
     'scaling/tool_inputs.cc',
   ),
-  dependencies: libctf_dep,
+  dependencies: [libctf_dep, dwarf_scaling],
   # LD_LIBRARY_PATH can then choose another build.
   link_args: ['-Wl,--enable-new-dtags'],
   install: false,

@@ -16,12 +16,11 @@ from functools import partial
 from pathlib import Path
 from typing import Callable
 
-from bench import ROOT, build, positive
+from bench import CTFTOOL, ROOT, build, positive
 from bench_process import BenchError, run
-from scaling_tool_rows import TOOL_ROWS, ToolRow
+from scaling_tool_rows import DWARF_TOOL_ROWS, TOOL_ROWS, ToolRow
 
 WORKER = "tools/bench/scaling-worker"
-CTFTOOL = "tools/ctftool/ctftool"
 LIMIT = 15
 # A shared machine's speed drifts, so a row above this is measured again, and the median counts.
 DOUBTFUL = 12
@@ -42,23 +41,25 @@ class Row:
 
 
 class Runner:
-    def __init__(self, build_dir: Path, scratch: Path) -> None:
+    def __init__(self, build_dir: Path, scratch: Path, is_smoke: bool) -> None:
         self.worker = build_dir / WORKER
         self.ctftool = build_dir / CTFTOOL
         self.scratch = scratch
-        self.start_up = self.best_tool_time(["--version"], scratch, 5 * TOOL_RUNS)
+        self.verb, self.tool_runs = ("once", 1) if is_smoke else ("time", TOOL_RUNS)
+        self.start_up = self.best_tool_time(["--version"], scratch, 5 * self.tool_runs)
+        self.listing = [line.split() for line in run([self.worker, "list"]).splitlines()]
+        self.has_dwarf = any(family == "dwarf" for _, family, _, _ in self.listing)
 
     def rows(self) -> list[Row]:
         rows = []
-        for line in run([self.worker, "list"]).splitlines():
-            name, family, dimension, n = line.split()
+        for name, family, dimension, n in self.listing:
             # GNU mode links with other code. For its limit, see docs/performance.md.
             has_gnu_row = family == "link" and dimension != "children"
             for mode in ("", "gnu") if has_gnu_row else ("",):
                 rows.append(Row(f"{mode}-{name}" if mode else name, dimension, int(n),
                                 frozenset([f"family {family}"]),
                                 partial(self.library_time, name, mode)))
-        for row in TOOL_ROWS:
+        for row in TOOL_ROWS + (DWARF_TOOL_ROWS if self.has_dwarf else []):
             rows.append(Row(f"ctftool-{row.name}", row.dimension, row.n,
                             frozenset(f"ctftool {word}" for word in row.words(1)),
                             partial(self.tool_time, row)))
@@ -66,7 +67,8 @@ class Runner:
 
     def subjects(self) -> set[str]:
         """What must have a row."""
-        headers = "".join(path.read_text("utf-8") for path in (ROOT / "include").glob("*.h"))
+        headers = "".join(path.read_text("utf-8") for path in (ROOT / "include").glob("*.h")
+                          if self.has_dwarf or path.name != "ctf-dwarf.h")
         usage = run([self.ctftool, "--help"])
         words = re.findall(r"ctftool (\w+) \[", usage) + re.findall(r"--[a-z][a-z-]*", usage)
         return ({f"family {name}" for name in re.findall(r"@family (\w+):", headers)}
@@ -74,14 +76,14 @@ class Runner:
 
     def library_time(self, name: str, mode: str, n: int) -> float:
         setting = [f"LIBCTF_COMPAT={mode}"] if mode else []
-        return float(run(["env", *setting, self.worker, "time", name, str(n)]))
+        return float(run(["env", *setting, self.worker, self.verb, name, str(n)]))
 
     def tool_time(self, row: ToolRow, n: int) -> float:
         directory = self.scratch / f"{row.shape}-{n}"
         if not directory.exists():
             directory.mkdir()
             run([self.worker, "write", row.shape, str(n)], cwd=directory)
-        seconds = self.best_tool_time(row.words(n), directory, TOOL_RUNS)
+        seconds = self.best_tool_time(row.words(n), directory, self.tool_runs)
         # The difference of two short times is mostly noise.
         return max(seconds - self.start_up, self.start_up)
 
@@ -148,7 +150,9 @@ def main() -> int:
         build(build_dir, [WORKER, CTFTOOL])
     os.environ["LIBCTF_THREADS"] = "1"
     with tempfile.TemporaryDirectory() as scratch:
-        runner = Runner(build_dir, Path(scratch))
+        runner = Runner(build_dir, Path(scratch), arguments.smoke)
+        if not runner.has_dwarf:
+            print("This build has no libctf-dwarf, so its rows are left out.")
         rows = runner.rows()
         if missing := runner.subjects().difference(*(row.covers for row in rows)):
             raise BenchError(f"no row for: {', '.join(sorted(missing))}")

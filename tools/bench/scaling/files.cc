@@ -1,22 +1,14 @@
 #include "files.h"
 
+#include "elf_writer.h"
 #include "shapes.h"
 
 #include <cstring>
-#include <elf.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 namespace scaling {
 namespace {
-
-template <class Value> void append(Bytes& bytes, const Value& value) {
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
-void pad(Bytes& bytes, size_t alignment) {
-  bytes.resize((bytes.size() + alignment - 1) / alignment * alignment);
-}
 
 ctf_sect_t section_of(const char* name, const Bytes& bytes, size_t entry_size = 1) {
   return {name, bytes.data(), bytes.size(), entry_size};
@@ -44,10 +36,14 @@ Symbols::Symbols() : table_(sizeof(Elf64_Sym), '\0'), strings_(1, '\0') {}
 
 void Symbols::add(const char* name, int type, int binding) {
   Elf64_Sym symbol{};
-  symbol.st_name = strings_.size();
   symbol.st_info = ELF64_ST_INFO(binding, type);
   symbol.st_shndx = type == STT_FILE ? SHN_ABS : 1;
   symbol.st_value = type == STT_FILE ? 0 : table_.size();
+  add(name, symbol);
+}
+
+void Symbols::add(const char* name, Elf64_Sym symbol) {
+  symbol.st_name = strings_.size();
   append(table_, symbol);
   strings_.append(name, std::strlen(name) + 1);
 }
@@ -128,45 +124,12 @@ Bytes archive_of(const std::vector<Dict>& dicts) {
 }
 
 Bytes elf_object_of(const Sections& contents, const Symbols& symbols) {
-  Bytes file(sizeof(Elf64_Ehdr), '\0');
-  Bytes names(1, '\0');
-  std::vector<Elf64_Shdr> sections(1);
-  const auto add = [&](uint32_t type, const ctf_sect_t& from) -> Elf64_Shdr& {
-    Elf64_Shdr& section = sections.emplace_back();
-    section.sh_name = names.size();
-    section.sh_type = type;
-    section.sh_offset = file.size();
-    section.sh_size = from.cts_size;
-    section.sh_addralign = 1;
-    section.sh_entsize = type == SHT_SYMTAB ? from.cts_entsize : 0;
-    file.append(static_cast<const char*>(from.cts_data), from.cts_size);
-    pad(file, 8);
-    names.append(from.cts_name).push_back('\0');
-    return section;
-  };
-  add(SHT_PROGBITS, section_of(".data", ""));
-  add(SHT_STRTAB, symbols.strings());
-  add(SHT_SYMTAB, symbols.table()).sh_link = 2;
+  ElfWriter file;
+  file.add(".data", SHT_PROGBITS, "");
+  file.add_symbols(symbols);
   for (const auto& [name, bytes] : contents)
-    add(SHT_PROGBITS, section_of(name.c_str(), bytes));
-  add(SHT_STRTAB, section_of(".shstrtab", names + ".shstrtab" + '\0'));
-
-  Elf64_Ehdr header{};
-  std::memcpy(header.e_ident, ELFMAG, SELFMAG);
-  header.e_ident[EI_CLASS] = ELFCLASS64;
-  header.e_ident[EI_DATA] = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? ELFDATA2MSB : ELFDATA2LSB;
-  header.e_ident[EI_VERSION] = header.e_version = EV_CURRENT;
-  header.e_type = ET_REL;
-  header.e_machine = EM_X86_64;
-  header.e_ehsize = sizeof header;
-  header.e_shoff = file.size();
-  header.e_shentsize = sizeof(Elf64_Shdr);
-  header.e_shnum = sections.size();
-  header.e_shstrndx = sections.size() - 1;
-  std::memcpy(file.data(), &header, sizeof header);
-  for (const Elf64_Shdr& section : sections)
-    append(file, section);
-  return file;
+    file.add(name.c_str(), SHT_PROGBITS, bytes);
+  return file.finish(ET_REL);
 }
 
 Bytes elf_object(const Bytes& ctf, const Symbols& symbols, int more_sections) {
@@ -177,19 +140,26 @@ Bytes elf_object(const Bytes& ctf, const Symbols& symbols, int more_sections) {
   return elf_object_of(contents, symbols);
 }
 
-Bytes static_library_of_units(int n) {
+Bytes static_library_of(const std::vector<Bytes>& objects) {
   Bytes library = "!<arch>\n";
+  for (int k = 0; const Bytes& object : objects) {
+    char header[80];
+    snprintf(header, sizeof header, "%-16s%-12d%-6d%-6d%-8d%-10zu`\n",
+             static_cast<const char*>(Name("unit", k++, ".o/")), 0, 0, 0, 644, object.size());
+    library.append(header).append(object);
+  }
+  return library;
+}
+
+Bytes static_library_of_units(int n) {
+  std::vector<Bytes> objects;
   for (int k = 0; k < n; ++k) {
     Symbols symbols;
     for (const int binding : {STB_LOCAL, STB_GLOBAL})
       add_symbols_of_unit(symbols, k, binding);
-    const Bytes object = elf_object(written(unit(k)), symbols);
-    char header[80];
-    snprintf(header, sizeof header, "%-16s%-12d%-6d%-6d%-8d%-10zu`\n",
-             static_cast<const char*>(Name("unit", k, ".o/")), 0, 0, 0, 644, object.size());
-    library.append(header).append(object);
+    objects.push_back(elf_object(written(unit(k)), symbols));
   }
-  return library;
+  return static_library_of(objects);
 }
 
 Bytes joined_units(int n) {

@@ -3,9 +3,15 @@
 
 #include "rows.h"
 
+#include <elf.h>
+
 namespace scaling {
 
 using Bytes = std::string;
+
+template <class Value> void append(Bytes& bytes, const Value& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
 
 inline constexpr int other_byte_order =
     __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? CTF_EXT_ORDER_LITTLE : CTF_EXT_ORDER_BIG;
@@ -15,6 +21,7 @@ class Symbols {
 public:
   Symbols();
   void add(const char* name, int type, int binding);
+  void add(const char* name, Elf64_Sym symbol);
   ctf_sect_t table() const;
   ctf_sect_t strings() const;
 
@@ -43,6 +50,7 @@ using Sections = std::vector<std::pair<std::string, Bytes>>;
 Bytes elf_object_of(const Sections& contents, const Symbols& symbols);
 /// With `more_sections` empty ones.
 Bytes elf_object(const Bytes& ctf, const Symbols& symbols, int more_sections = 0);
+Bytes static_library_of(const std::vector<Bytes>& objects);
 Bytes static_library_of_units(int n);
 /// One section with the dicts of n units end to end, as linkers other than ld leave it.
 Bytes joined_units(int n);

@@ -15,11 +15,16 @@ void fail_at(const char* file, int line) {
   exit(EXIT_FAILURE);
 }
 
+#ifndef HAS_DWARF
+Rows dwarf_rows() { return {}; }
+#endif
+
 namespace {
 
 Rows all_rows() {
   Rows all;
-  for (const Rows& rows : {query_rows(), edit_rows(), file_rows(), link_rows(), btf_rows()})
+  for (const Rows& rows : {query_rows(), edit_rows(), file_rows(), link_rows(), btf_rows(),
+                           combine_rows(), dwarf_rows()})
     all.insert(all.end(), rows.begin(), rows.end());
   return all;
 }
@@ -46,8 +51,7 @@ void clear_caches_and_predictor() {
 }
 
 /// The best of several runs.
-double time_of(const Job& job) {
-  constexpr int most_runs = 16;
+double time_of(const Job& job, int most_runs) {
   constexpr int fewest_runs = 3;
   constexpr double enough_seconds = 0.1;
   double best = 1e9;
@@ -76,7 +80,7 @@ int run(const std::vector<std::string>& words) {
   const Rows rows = all_rows();
   if (words.size() == 1 && words[0] == "list") {
     for (const Row& row : rows)
-      printf("%s %s %s %d\n", row.name, row.family, row.dimension, row.n);
+      printf("%s %s %s %d\n", row.name.c_str(), row.family, row.dimension, row.n);
     return EXIT_SUCCESS;
   }
   const int n = words.size() == 3 ? atoi(words[2].c_str()) : 0;
@@ -85,12 +89,12 @@ int run(const std::vector<std::string>& words) {
     return EXIT_SUCCESS;
   }
   for (const Row& row : rows)
-    if (n > 0 && words[0] == "time" && words[1] == row.name) {
+    if (n > 0 && (words[0] == "time" || words[0] == "once") && words[1] == row.name) {
       keep_freed_memory();
-      printf("%.9f\n", time_of(row.prepare(n)));
+      printf("%.9f\n", time_of(row.prepare(n), words[0] == "once" ? 1 : 16));
       return EXIT_SUCCESS;
     }
-  fputs("Usage: scaling-worker list | time ROW N | write SHAPE N\n", stderr);
+  fputs("Usage: scaling-worker list | time ROW N | once ROW N | write SHAPE N\n", stderr);
   return EXIT_FAILURE;
 }
 

@@ -16,11 +16,11 @@ namespace scaling {
 using Job = std::function<void()>;
 
 struct Row {
-  const char* name;
+  std::string name;
   const char* family; ///< A @family of the public headers.
   const char* dimension;
   int n;
-  Job (*prepare)(int n);
+  std::function<Job(int n)> prepare;
 };
 using Rows = std::vector<Row>;
 
@@ -29,6 +29,9 @@ Rows edit_rows();
 Rows file_rows();
 Rows link_rows();
 Rows btf_rows();
+Rows combine_rows();
+/// None in a build without libctf-dwarf.
+Rows dwarf_rows();
 
 [[noreturn]] void fail_at(const char* file, int line);
 

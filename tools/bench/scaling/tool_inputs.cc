@@ -1,5 +1,6 @@
 // The files that ctftool's rows read. Each shape has one called `in`.
 #include "btf_shapes.h"
+#include "dwarf_shapes.h"
 #include "shapes.h"
 
 #include <map>
@@ -58,6 +59,22 @@ Bytes module_files(int n) {
   return kernel_files(n);
 }
 
+#ifdef HAS_DWARF
+/// Also a kernel that has half of it.
+Bytes dwarf_module_files(int n) {
+  save("half", dwarf_program(n / 2));
+  return dwarf_relocations(n);
+}
+
+/// Also each in a file of its own.
+Bytes dwarf_object_files(int n) {
+  const std::vector<Bytes> objects = dwarf_objects(n);
+  for (int k = 0; const Bytes& object : objects)
+    save(Name("unit", k++), object);
+  return static_library_of(objects);
+}
+#endif
+
 } // namespace
 
 void write_inputs(const std::string& shape, int n) {
@@ -85,6 +102,21 @@ void write_inputs(const std::string& shape, int n) {
       {"btf-joined", btf_joined},
       {"btf-kernel", kernel_files},
       {"btf-modules", module_files},
+#ifdef HAS_DWARF
+      {"dwarf-program", dwarf_program},
+      {"dwarf-units", dwarf_units},
+      {"dwarf-members", dwarf_members},
+      {"dwarf-enumerators", dwarf_enumerators},
+      {"dwarf-nest", dwarf_nest},
+      {"dwarf-statics", dwarf_statics},
+      {"dwarf-aliases", dwarf_aliases},
+      {"dwarf-references", dwarf_references},
+      {"dwarf-imports", dwarf_imports},
+      {"dwarf-type-units", dwarf_type_units},
+      {"dwarf-library", dwarf_library},
+      {"dwarf-module", dwarf_module_files},
+      {"dwarf-objects", dwarf_object_files},
+#endif
   };
   must(shapes.contains(shape));
   save("in", shapes.at(shape)(n));
