@@ -327,3 +327,20 @@ unsigned exercise_archive(ctf_archive_t* archive, unsigned choices) {
     ctf_arc_close(archive);
   return opened;
 }
+
+unsigned chosen_form(unsigned choices) {
+  return (choices % NARROW_SYMBOLS >> LINK_FLAG_SHIFT) % (CTF_EXT_COMBINE_LINKED + 1);
+}
+
+unsigned exercise_result(ctf_archive_t* archive, int error, unsigned choices) {
+  if (archive == NULL) {
+    require(error != 0 && error != ECTF_INTERNAL, "a refusal has a reason");
+    return 0;
+  }
+  ctf_dict_t* dict = ctf_dict_open(archive, NULL, &error);
+  require_opened(dict, error);
+  convert_dict(dict, CTF_EXT_FORMAT_GNU_V3, choices & ~VARIANT);
+  convert_dict(dict, CTF_EXT_FORMAT_BTF, choices & ~(VARIANT | SECOND_VARIANT));
+  ctf_dict_close(dict);
+  return exercise_archive(archive, choices);
+}

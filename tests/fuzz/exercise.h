@@ -41,4 +41,10 @@ void exercise_dict(ctf_dict_t* dict, unsigned choices);
    number of members that opened. */
 unsigned exercise_archive(ctf_archive_t* archive, unsigned choices);
 
+/* A CTF_EXT_COMBINE_ value, which is also the CTF_DWARF_ one. */
+unsigned chosen_form(unsigned choices);
+
+/* For what a converter gave: writes it as CTF and as BTF, and then does as exercise_archive. */
+unsigned exercise_result(ctf_archive_t* archive, int error, unsigned choices);
+
 #endif

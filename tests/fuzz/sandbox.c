@@ -64,3 +64,9 @@ const char* sandbox_write(const char* name, span contents) {
           "the temporary file can be written");
   return path;
 }
+
+void sandbox_offer(const char* name, span contents) {
+  const char* path = sandbox_write(name, contents);
+  if (contents.size == 0)
+    unlink(path);
+}

@@ -7,4 +7,7 @@
 /* Writes a file there, and returns its path, which lasts until the next call. */
 const char* sandbox_write(const char* name, span contents);
 
+/* The same, except that empty contents leave no file. */
+void sandbox_offer(const char* name, span contents);
+
 #endif

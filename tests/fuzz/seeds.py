@@ -1,6 +1,6 @@
 """Usage: seeds.py DIRECTORY
 
-Writes the first inputs of the targets, from tests/data and from what gcc makes.
+Writes the first inputs of the targets, from tests/data and from what compilers make.
 """
 
 import random
@@ -16,14 +16,33 @@ HERE = Path(__file__).resolve().parent
 DATA = HERE.parent / "data"
 VARIANT, SECOND_VARIANT, FOR_KERNEL = 1 << 6, 1 << 7, 1 << 8
 NARROW_SYMBOLS, BIG_ENDIAN_SYMBOLS = 1 << 13, 1 << 14
+FORM_SHIFT, FORM_COUNT = 8, 3
 ARCHIVE_MAGIC = struct.pack("<Q", 0x8B47F2A4D7623EEB)
 # The seeds that are meant to lead nowhere.
-REFUSED = ("name-unknown", "elf-debug-alone", "elf-macos")
+REFUSED = ("name-unknown", "elf-debug-alone", "elf-macos", "dwarf-without-types", "dwarf-lost-dwo")
 NAMES = [
     "int", "unsigned long", "long double", "struct node *restrict", "const volatile t", "union u",
     "enum e", "int (*)[3]", "t [0x3]", "int (*)(int, struct node)", "node",
     "struct node (*)(int, struct node, ...)",
 ]
+LINK = "-shared -z noseparate-code -z norelro -z max-page-size=16"
+# As in dwarf.c.
+DEBUG_SECTIONS = [
+    "info", "abbrev", "str", "str_offsets", "addr", "line_str", "types", "rnglists", "ranges",
+]
+TEXT_INDEX, DATA_INDEX, TLS_INDEX = 1, 2, 3
+DWARF_MODES = {
+    "gcc-2": "gcc -gdwarf-2 -gstrict-dwarf",
+    "gcc-4": "gcc -gdwarf-4 -O2",
+    "gcc-5": "gcc -gdwarf-5 -O2",
+    "gcc-64": "gcc -gdwarf-5 -gdwarf64",
+    "gcc-types-4": "gcc -gdwarf-4 -fdebug-types-section",
+    "gcc-types-5": "gcc -gdwarf-5 -fdebug-types-section",
+    "clang-3": "clang -gdwarf-3",
+    "clang-5": "clang -gdwarf-5 -O2 -ffunction-sections",
+    "i686": "i686-linux-gnu-gcc -gdwarf-4",
+    "powerpc64": "powerpc64-linux-gnu-gcc -gdwarf-5",
+}
 
 
 def inflated(data):
@@ -79,11 +98,20 @@ def ar_member(name, data):
     return ar_header(name, len(data)) + data + b"\n" * (len(data) % 2)
 
 
+def files_made_by(commands):
+    """Runs them beside copies of the inputs. Returns the new files by name."""
+    with tempfile.TemporaryDirectory() as directory:
+        for source in (HERE / "inputs").iterdir():
+            shutil.copy(source, directory)
+        for command in commands:
+            subprocess.run(command.replace("$PWD", directory).split(), cwd=directory, check=True)
+        return {p.name: p.read_bytes() for p in Path(directory).iterdir() if p.suffix != ".c"}
+
+
 def compiled_files():
     """Small ELF files by name."""
-    source = HERE / "inputs" / "unit.c"
     flags = "-gctf -fPIC -O1 -fno-asynchronous-unwind-tables -c unit.c"
-    link = "ld -shared -z noseparate-code -z norelro -z max-page-size=16 --build-id=0xabcd"
+    link = f"ld {LINK} --build-id=0xabcd"
     commands = [
         f"gcc {flags} -o one.o",
         f"gcc {flags} -DOTHER -o two.o",
@@ -98,11 +126,7 @@ def compiled_files():
     for machine in ("i686", "powerpc64"):
         if shutil.which(f"{machine}-linux-gnu-gcc"):
             commands.append(f"{machine}-linux-gnu-gcc {flags} -o {machine}.o")
-    with tempfile.TemporaryDirectory() as directory:
-        shutil.copy(source, directory)
-        for command in commands:
-            subprocess.run(command.split(), cwd=directory, check=True)
-        return {p.name: p.read_bytes() for p in Path(directory).iterdir() if p.suffix != ".c"}
+    return files_made_by(commands)
 
 
 def elf_seeds(files):
@@ -191,13 +215,136 @@ def call_seeds():
         yield f"calls-{number}", [bytes(calls)], number
 
 
-def write_seeds(directory):
-    """Returns the paths, in a fixed order."""
+def combine_seeds(files):
+    """The layouts are those of combine.c. Details for the wrong kinds would be refused."""
+    units = []
+    for name in ("one.o", "two.o"):
+        ctf = Elf(files[name]).ctf
+        types, strings, size = struct.unpack_from("=3I", ctf, 40)
+        units.append((ctf[52 + types:52 + strings], ctf[52 + strings:52 + strings + size]))
+    kinds = kinds_of(units[0][0])
+    enum, record, function = (kinds.index(kind) + 1 for kind in (8, 6, 5))
+    red, blue = (units[0][1].index(name) for name in (b"RED\0", b"BLUE\0"))
+    details = [(enum, 1, 0, red, 0), (enum, 1, 1, blue, -1), (enum, 2, 0xFFFFFFFF, 0, 1),
+               (function, 3, 0, red, 0), (record, 4, 0, red, 0), (record, 5, 1, blue, 0)]
+    packed = b"".join(struct.pack("=4Iq", *detail) for detail in sorted(details))
+    declarations = struct.pack("=8B", 0, 0, record, 1, 0, 0, 1, 8)
+    declarations += struct.pack("=8B", 1, 0, function, 1, 0, 1, 0, 0)
+    tag = struct.pack("=4Iq", function, 5, 0xFFFFFFFF, red, 0)
+    parts = [*units[0], packed, *units[1], b"", declarations, tag, *Elf(files["one.o"]).symbols]
+    for form in range(FORM_COUNT):
+        yield f"combine-{form}", parts, form << FORM_SHIFT | Elf(files["one.o"]).choices
+
+
+def kinds_of(records):
+    """The kind of each of a small dict's types."""
+    kinds, at = [], 0
+    while at < len(records):
+        info, = struct.unpack_from("=I", records, at + 4)
+        kind, count = info >> 26, info & 0xFFFFFF
+        tails = {1: 4, 2: 4, 4: 12, 5: (count + count % 2) * 4, 6: 12 * count, 7: 12 * count,
+                 8: 8 * count, 14: 8}
+        kinds.append(kind)
+        at += 12 + tails.get(kind, 0)
+    return kinds
+
+
+def libctf_seeds():
     files = compiled_files()
-    seeds = list(btf_seeds(files))
+    seeds = [*btf_seeds(files), *combine_seeds(files)]
     seeds += [*container_seeds(files), *elf_seeds(files), *old_gnu_seeds(), *call_seeds()]
     seeds += [(f"name-{number}", [name.encode()], 0) for number, name in enumerate(NAMES)]
     seeds.append(("name-unknown", [b"signed char _Complex short __int128 void (void)"], 0))
+    return seeds
+
+
+def dwarf_files():
+    """Files with DWARF by name, as far as the tools for them are installed."""
+    small = "-fPIC -fno-asynchronous-unwind-tables -fdebug-prefix-map=$PWD=. -w"
+    gcc, link = f"gcc -g {small}", f"-nostdlib {LINK} -Wl,--build-id=none"
+    recipes = [
+        [f"{mode} {small} -c program.c -o {name}.o",
+         f"{mode.split()[0]} {link} {name}.o -o {name}.so"]
+        for name, mode in DWARF_MODES.items()
+    ]
+    recipes += [
+        [f"{gcc} -c unit.c -o a.o", f"{gcc} -DOTHER -c unit.c -o b.o",
+         f"ld {LINK} --build-id=0xabcdef01 a.o b.o -o both.so",
+         "objcopy --only-keep-debug both.so both.debug", "cp both.debug other",
+         "objcopy -g both.so by-id",
+         "objcopy -g -R .note.gnu.build-id --add-gnu-debuglink=other both.so by-link",
+         "objcopy --compress-debug-sections=zlib a.o zlib.o",
+         "objcopy --compress-debug-sections=zlib-gnu a.o zdebug.o",
+         f"{gcc} -g1 -c unit.c -o without-types.o"],
+        [f"{gcc} -O2 -flto {link} program.c -o lto.so"],
+        ["dwz both.so -o dwz.so"],
+    ]
+    if "zstd" in subprocess.run(["objcopy", "--help"], capture_output=True, text=True).stdout:
+        recipes.append(["objcopy --compress-debug-sections=zstd a.o zstd.o"])
+    for name, flags in (("altlink", ""), ("sup", "-5")):
+        recipes.append([f"cp both.so {name}", "cp both.so twin",
+                        f"dwz {flags} -m {name}.second -M other {name} twin"])
+    for name, compiler, packer in (("split-4", "gcc -gdwarf-4", "dwp"),
+                                   ("split-5", "gcc -gdwarf-5", None),
+                                   ("split-clang", "clang -gdwarf-5", "llvm-dwp")):
+        recipes.append([f"{compiler} {small} -gsplit-dwarf -c unit.c -o one.o", f"cp one.o {name}",
+                        f"cp one.dwo {name}.dwo"])
+        if packer is not None and shutil.which(packer):
+            recipes[-1].append(f"{packer} one.dwo -o {name}.dwp")
+    return files_made_by(
+        command
+        for recipe in recipes if all(shutil.which(command.split()[0]) for command in recipe)
+        for command in recipe
+    )
+
+
+def scanner_seed(image):
+    """The parts of a linked file, with its symbols moved to the sections that dwarf.c makes."""
+    sections = sections_of(image)
+    wide, order = image[4] == 2, "<>"[image[5] - 1]
+    symbols = bytearray(sections[".symtab"])
+    for info in range(4 if wide else 12, len(symbols), 24 if wide else 16):
+        index = {1: DATA_INDEX, 2: TEXT_INDEX, 6: TLS_INDEX}.get(symbols[info] & 15, 0)
+        if any(symbols[info + 2:info + 4]):
+            struct.pack_into(order + "H", symbols, info + 2, index)
+    parts = [sections.get(f".debug_{name}", b"") for name in DEBUG_SECTIONS]
+    choices = (not wide) * NARROW_SYMBOLS | (order == ">") * BIG_ENDIAN_SYMBOLS
+    return [*parts, sections[".strtab"], symbols], choices
+
+
+def dwarf_seeds():
+    files = dwarf_files()
+    first, second = files["a.o"], files.pop("b.o")
+    library = b"!<arch>\n" + ar_member("a/", first) + ar_member("b/", second)
+    thin = b"!<thin>\n" + ar_member("//", b"other/\n") + ar_header("/0", len(first))
+    seeds = [
+        ("dwarf-without-types", [files.pop("without-types.o")], 0),
+        ("dwarf-lost-dwo", [files.pop("one.o")], 0),
+        ("dwarf-by-id", [files["by-id"], b"", files["other"]], 0),
+        ("dwarf-by-link", [files["by-link"], files["other"]], 0),
+        ("dwarf-library", [library], 0),
+        ("dwarf-thin", [thin, first], 0),
+    ]
+    for name, image in sorted(files.items()):
+        stem, _, suffix = name.partition(".")
+        parts = {
+            "o": [image],
+            "debug": [image],
+            "second": [files.get(stem), image],
+            "dwp": [files.get(stem), b"", b"", image],
+            "dwo": [files.get(stem), b"", b"", b"", image],
+        }.get(suffix, [None])
+        if suffix == "so":
+            seeds.append((f"dies-{stem}", *scanner_seed(image)))
+        if parts[0] is not None:
+            seeds.append((f"dwarf-{name}", parts, 0))
+    seeds.append(("dwarf-lto.so", [files["lto.so"]], 0))
+    return [(name, parts, choices | number % FORM_COUNT << FORM_SHIFT)
+            for number, (name, parts, choices) in enumerate(seeds)]
+
+
+def write_seeds(directory, seeds):
+    """Returns the paths, in a fixed order."""
     directory.mkdir(parents=True, exist_ok=True)
     for name, parts, choices in seeds:
         (directory / name).write_bytes(b"<PART>".join(parts) + struct.pack("<H", choices))
@@ -206,7 +353,7 @@ def write_seeds(directory):
 
 def write_corpus(directory):
     """Gives each target a folder, with a copy of each of its seeds for each job."""
-    for path in write_seeds(directory / "seeds"):
+    for path in write_seeds(directory / "seeds", libctf_seeds() + dwarf_seeds()):
         target = path.name.split("-")[0]
         (directory / target).mkdir(exist_ok=True)
         data = bytearray(path.read_bytes())

@@ -145,8 +145,13 @@ fuzz_target* target_for(const char* path) {
   static const struct {
     const char* name;
     fuzz_target* run;
-  } targets[] = {{"dict", fuzz_dict}, {"archive", fuzz_archive}, {"elf", fuzz_elf}, {"ar", fuzz_ar},
-                 {"name", fuzz_name}, {"calls", fuzz_calls},     {"btf", fuzz_btf}};
+  } targets[] = {
+      {"dict", fuzz_dict}, {"archive", fuzz_archive}, {"elf", fuzz_elf}, {"ar", fuzz_ar},
+      {"name", fuzz_name}, {"calls", fuzz_calls},     {"btf", fuzz_btf}, {"combine", fuzz_combine},
+#ifdef HAS_DWARF
+      {"dies", fuzz_dies}, {"dwarf", fuzz_dwarf},
+#endif
+  };
   const char* name = basename(path);
   const size_t length = strcspn(name, "-");
   for (size_t i = 0; i < sizeof targets / sizeof *targets; i++)

@@ -1,13 +1,13 @@
 /* The entry points that libFuzzer, the replay test and the damage test share.
 
-   An input is up to four parts with "<PART>" between them, and then two bytes of choices, which
+   An input is up to twelve parts with "<PART>" between them, and then two bytes of choices, which
    pick what is done with whatever opens. A broken promise ends the process. */
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
 #include <stddef.h>
 
-enum { PART_COUNT = 4, CHOICE_BYTES = 2 };
+enum { PART_COUNT = 12, CHOICE_BYTES = 2 };
 
 typedef struct {
   unsigned char* data;
@@ -34,5 +34,16 @@ span read_input(const char* path);
 fuzz_target fuzz_calls;
 /* Parts: BTF, a base for it, the distilled base that it was split against, BTF to merge with. */
 fuzz_target fuzz_btf;
+/* Parts: the records, strings and details of two units, declarations, tags, a symbol table, its
+   strings. */
+fuzz_target fuzz_combine;
+
+/* These two are there only if libctf-dwarf is built. */
+
+/* Parts: the sections that dwarf.c lists, from .debug_info on. */
+fuzz_target fuzz_dies;
+/* Parts: a file with DWARF, the file "other" that it cites, that of build ID 0xabcdef01, its
+   package, "one.dwo". */
+fuzz_target fuzz_dwarf;
 
 #endif
