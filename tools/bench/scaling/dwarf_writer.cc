@@ -2,6 +2,7 @@
 
 #include "elf_writer.h"
 
+#include <array>
 #include <cstring>
 
 namespace scaling {
@@ -214,12 +215,12 @@ Bytes DwarfWriter::finish() {
   must(depth_ == 0);
   if (sharing_ == Abbreviations::shared)
     end_abbreviations();
-  const Bytes* const contents[] = {&info_, &abbreviations_, &strings_};
+  const std::array contents{&info_, &abbreviations_, &strings_};
   ElfWriter elf;
   for (uint32_t index = 1; index < sections_.size(); ++index) {
     const char* name = sections_[index].name.c_str();
     if (!is_loaded(index)) {
-      elf.add(name, SHT_PROGBITS, *contents[index - info_section]);
+      elf.add(name, SHT_PROGBITS, *contents.at(index - info_section));
       continue;
     }
     Elf64_Shdr& section = elf.add(name, SHT_NOBITS, "");
