@@ -60,10 +60,18 @@ static uint64_t bound_of(Dwarf_Die* subrange) {
                                                         : number_or_zero(subrange, DW_AT_count);
 }
 
-/* libdw gives no size for an array without a bound. */
+/* libdw cannot measure an array that has no bound, or whose unit has no language. */
 static uint64_t size_of(Dwarf_Die* type) {
+  const int tag = dwarf_tag(type);
+  if (tag == DW_TAG_typedef || tag == DW_TAG_const_type || tag == DW_TAG_volatile_type ||
+      tag == DW_TAG_restrict_type || tag == DW_TAG_atomic_type)
+    return size_of(TYPE_OF(type));
   Dwarf_Word size = 0;
-  return dwarf_aggregate_size(type, &size) == 0 ? size : 0;
+  if (tag != DW_TAG_array_type)
+    return dwarf_aggregate_size(type, &size) == 0 ? size : 0;
+  size = size_of(TYPE_OF(type));
+  FOR_EACH_CHILD(child, type) { size *= bound_of(&child); }
+  return size;
 }
 
 static uint64_t byte_offset_of(Dwarf_Die* member) {

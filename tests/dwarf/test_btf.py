@@ -23,7 +23,8 @@ class Btf:
     """Describes records without their IDs."""
 
     def __init__(self, path, is_old):
-        """Clang 14 has neither signs nor 64 bits in enums, and makes one array of a nest."""
+        """Clang 14 has neither signs nor 64 bits in enums, makes one array of a nest, and loses
+        the tag of a pointer to a struct."""
         self.records, self.is_old = bpftool.records(path), is_old
 
     def of_kind(self, *kinds):
@@ -33,7 +34,7 @@ class Btf:
         if not at:
             return "void"
         each = self.records[at]
-        kind = each["kind"]
+        kind, target = each["kind"], self.records.get(each.get("type_id"), {}).get("kind")
         if kind == "FWD" or each["name"] and kind != "TYPE_TAG":
             return CLANG_NAMES.get(each["name"], each["name"])
         if kind == "ARRAY":
@@ -42,8 +43,10 @@ class Btf:
                 inner = self.records[element]
                 count, element = count * inner["nr_elems"], inner["type_id"]
             return f"[{count}]{self.text(element)}"
-        if kind == "CONST" and self.records.get(each["type_id"], {}).get("kind") == "ARRAY":
+        if kind == "CONST" and target == "ARRAY":
             # The elements are const as well.
+            return self.text(each["type_id"])
+        if kind == "TYPE_TAG" and target == "STRUCT" and self.is_old:
             return self.text(each["type_id"])
         if kind == "FUNC_PROTO":
             return self.prototype(each, has_names=False)

@@ -33,7 +33,7 @@ def try_own_types(ctftool, sanitizers):
     checks.equal("the status without CTF", library.run([plain]).returncode, 1)
     typed = Path("typed").resolve()
     library.output([ctftool, "convert", "--from", "dwarf", "--format", "gnu", "--into", plain,
-                    "-o", typed])
+                    "-o", typed, plain])
     objdump = harness.require_program("objdump")
     dump = harness.gnu_library("system").output([objdump, "--ctf", typed])
     for pattern in (r"struct packet \(size 0xc\)", r"\[0x20\] length: .* int ",

@@ -87,7 +87,9 @@ class Builder:
         return self.static(flags, "rcST")
 
     def shared(self, flags):
-        return self._linked(flags, "-shared")
+        is_too_hard = "-fdebug-types-section -gsplit-dwarf" in flags
+        twin = self._link(_plainer(flags), "-shared") if is_too_hard else None
+        return self._linked(flags, "-shared", twin=twin)
 
     def pie(self, flags):
         return self._linked(flags, "-pie", "-Wl,--entry=fown0", "-Wl,--export-dynamic")
@@ -153,9 +155,7 @@ class Builder:
     def dwp(self, flags):
         path, twin = self._link(flags, "-shared"), self._link(flags, "-shared")
         pieces = sorted(Path(self.objects(flags)[0]).parent.glob("*.dwo"))
-        # GNU's knows only DWARF 4.
-        command("llvm-dwp" if "-gdwarf-5" in flags or self.is_clang else f"{self.prefix}dwp",
-                *pieces, "-o", f"{path}.dwp")
+        command("llvm-dwp" if self.is_clang else f"{self.prefix}dwp", *pieces, "-o", f"{path}.dwp")
         return [Built(path, path, twin=twin, needless=pieces)]
 
     def _by(self, linker, flags, *options, **traits):
@@ -179,7 +179,7 @@ class Builder:
 
 
 def _plainer(flags):
-    """Without what libdw cannot read in an object."""
+    """Without what libdw cannot read in objects and .dwo files."""
     return re.sub(r" -f(debug-types-section|lto|fat-lto-objects)", "", flags)
 
 
@@ -189,7 +189,7 @@ def _require_section(path, pattern):
 
 
 SECTIONS = "-ffunction-sections -fdata-sections"
-# Strict DWARF 2 cannot say restrict.
+# Strict DWARF 2 cannot say restrict, and clang's is always strict in that.
 STRICT_2 = "-gdwarf-2 -gstrict-dwarf -Drestrict="
 LINKED = "shared pie executable debug_file debuglink build_id"
 PLAIN = f"object relocatable static thin {LINKED} zlib zlib_gnu zstd"
@@ -216,7 +216,7 @@ QUICK = {
     },
     "clang": {
         "-gdwarf-5": "object static debug_file zlib",
-        "-gdwarf-2": "relocatable zlib_gnu",
+        STRICT_2: "relocatable zlib_gnu",
         f"-gdwarf-5 -gdwarf64 -glldb -O2 {SECTIONS}": "gc_lld icf_lld",
         "-gdwarf-4 -gsplit-dwarf": "shared",
         "-gdwarf-5 -gsplit-dwarf -O2": "dwp",
@@ -231,7 +231,7 @@ def _every_way(name):
     is_clang, is_native = name.startswith("clang"), name in ("gcc", "reference-gcc", "clang")
     ways = collections.defaultdict(str)
     for level in ("-O0", "-O2"):
-        versions = [f"-gdwarf-{version}" for version in (5, 4, 3, 2)]
+        versions = [f"-gdwarf-{version}" for version in (5, 4, 3, *[2] * (not is_clang))]
         versions += [STRICT_2, "-gdwarf-3 -gstrict-dwarf", "-gdwarf-5 -gstrict-dwarf"]
         versions += ["-gdwarf-4 -gdwarf64", "-gdwarf-5 -gdwarf64"] * is_native
         versions += ["-gdwarf-5 -glldb"] * is_clang
@@ -242,7 +242,9 @@ def _every_way(name):
                 ways[f"{version} {level}"] += f" {DWZ}"
         for version in ("-gdwarf-4", "-gdwarf-5"):
             ways[f"{version} {level} {SECTIONS}"] = DROPPED * is_native
-            ways[f"{version} {level} -gsplit-dwarf"] = "object shared executable dwp"
+            # GNU's dwp knows only version 4, and llvm-dwp 14 never ends on gcc's version 5.
+            packs = is_clang or version == "-gdwarf-4"
+            ways[f"{version} {level} -gsplit-dwarf"] = "object shared executable" + " dwp" * packs
             if is_clang:
                 ways[f"{version} {level} -flto"] = ways[f"{version} {level} -flto=thin"] = "shared"
                 continue
@@ -266,7 +268,7 @@ def ways_of(name, is_long):
         # lld does not link for these.
         containers = "object" if is_one_of(name, "s390x", "bpf") else "object shared"
         ways = {"-gdwarf-5": containers}
-        ways |= {"-gdwarf-4 -O2": containers, "-gdwarf-2": "object"} if is_long else {}
+        ways |= {"-gdwarf-4 -O2": containers, STRICT_2: "object"} if is_long else {}
     else:
         ways = _every_way(name) if is_long else QUICK[name]
     return [(flags, each) for flags, containers in ways.items() for each in containers.split()]
