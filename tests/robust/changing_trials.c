@@ -184,6 +184,30 @@ TRIAL(merging, MAIN_SCENES | 1 << BTF_MODULE) {
   t->dict = source;
 }
 
+static void combine(trial* t, int form) {
+  ctf_ext_program_t program = *t->scene.program;
+  program.form = form;
+  t->input = TRY_OPEN(ctf_ext_arc_combine, &program);
+  ctf_next_t* next = NULL;
+  for (ctf_dict_t* dict; (dict = ctf_archive_next(t->input, &next, NULL, 0, NULL)) != NULL;) {
+    const ctf_ext_write_options_t options = {.size = sizeof options,
+                                             .format = ctf_ext_format(dict)};
+    size_t size = 0;
+    survey_answers(t->notes, dict, scene_names);
+    survey_bytes(t->notes, dict, ctf_ext_write(dict, &options, &size), &size);
+    ctf_dict_close(dict);
+  }
+}
+
+TRIAL(combining_with_annotations, ONE_SCENE) { combine(t, CTF_EXT_COMBINE_ANNOTATED); }
+TRIAL(combining_into_one_dict, ONE_SCENE) { combine(t, CTF_EXT_COMBINE_MERGED); }
+TRIAL(combining_into_a_parent_and_children, ONE_SCENE) { combine(t, CTF_EXT_COMBINE_LINKED); }
+
+TRIAL(queueing_messages, ONE_SCENE) {
+  TRY_SURE(ctf_ext_queue_message, t->dict, 1, "for the dict");
+  TRY_SURE(ctf_ext_queue_message, NULL, 0, "for the openers");
+}
+
 /* ---- Linking ---- */
 
 static const char other_name[] = "the input whose name is too long to be kept inside a string";

@@ -44,9 +44,24 @@ robust_topics = {
     'dependencies': dependency('dl'),
   },
   'rollback': {'args': '-DTESTS_DIR="@0@"'.format(meson.project_source_root() / 'tests')},
-  'scale': {'suite': 'large'},
+  'scale': {'suite': ['large', 'exhaustive']},
   'system_calls': {'dependencies': [libctf_dep, dependency('dl')]},
 }
+if has_dwarf
+  robust_dwarf = {'dependencies': [libctf_dep, libctf_dwarf_dep]}
+  robust_topics += {
+    'dwarf_allocations': robust_dwarf + {
+      'sources': 'failing_malloc.c',
+      'args': unit_paths,
+      'skip': robust_topics['allocations']['skip'],
+    },
+    'dwarf_bombs': robust_dwarf,
+    'dwarf_callbacks': robust_dwarf + robust_topics['callbacks'],
+    'dwarf_damage': robust_dwarf,
+    'dwarf_forms': robust_dwarf,
+    'dwarf_paths': robust_dwarf,
+  }
+endif
 
 foreach topic, needs : robust_topics
   if needs.get('skip', '') != ''
@@ -68,7 +83,7 @@ foreach topic, needs : robust_topics
   test(
     topic,
     program,
-    depends: libctf_shared,
+    depends: [libctf_shared, dwarf_object],
     priority: 'suite' in needs ? 1 : 0,
     suite: ['robust', needs.get('suite', [])],
     timeout: 1800,

@@ -157,7 +157,8 @@ void prepare_scene(scene_kind kind) {
                   .strings = &table->strings,
                   .other_path = scratch_file(rival),
                   .ids = ids,
-                  .other_ids = other_ids};
+                  .other_ids = other_ids,
+                  .program = &new_sample_program(CTF_EXT_COMBINE_ANNOTATED)->program};
   raw_dict* arrays = raw_new();
   raw_name(arrays, "libctf: arrays nest innermost first");
   model.cube = raw_int(arrays, "int", 4);

@@ -3,6 +3,7 @@
 #ifndef TESTS_SCENES_H
 #define TESTS_SCENES_H
 
+#include "sample_program.h"
 #include "samples.h"
 
 typedef enum {
@@ -54,6 +55,7 @@ typedef struct {
   /* A dict whose arrays nest inside out, and its array of three bounds. */
   ctf_sect_t inside_out;
   ctf_id_t cube;
+  const ctf_ext_program_t* program;
 } scene;
 
 extern const char* const scene_titles[SCENE_COUNT];

@@ -20,6 +20,7 @@ unit_topics = [
   'btf_split',
   'btf_to_ctf',
   'btf_writing',
+  'combine',
   'compiled',
   'copy',
   'corrupt',
@@ -59,12 +60,16 @@ unit_topics = [
   'write',
   'write_archives',
 ]
+if has_dwarf
+  unit_topics += ['dwarf_open', 'dwarf_threads']
+endif
 
 # The library reads LIBCTF_COMPAT once, so these run a second time in a process that has it set.
 unit_topics_in_gnu_mode = [
   'add_members',
   'add_to_opened',
   'add_types',
+  'combine',
   'compiled',
   'dump',
   'layout',
@@ -90,6 +95,7 @@ foreach topic : unit_topics
     dependencies: [
       test_support_dep,
       topic == 'link_nobfd' ? libctf_nobfd_dep : libctf_dep,
+      topic.startswith('dwarf_') ? libctf_dwarf_dep : [],
       topic == 'link_threads' ? dependency('dl') : [],
     ],
     build_by_default: false,

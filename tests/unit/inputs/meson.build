@@ -14,8 +14,15 @@ foreach variant : ['WIDE', 'NARROW', 'PLAIN']
   )
 endforeach
 
+dwarf_object = custom_target(
+  input: 'packet.c',
+  output: 'packet-dwarf.o',
+  command: [ctf_gcc, '-g', '-gz', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+)
+
 unit_inputs = [
   packet_object,
+  dwarf_object,
   custom_target(input: packet_object, output: 'packet.so', command: ctf_link + ['-shared']),
   custom_target(input: packet_object, output: 'packet-partial.o', command: ctf_link + ['-r']),
   custom_target(input: slot_objects, output: 'slots.so', command: ctf_link + ['-shared']),
