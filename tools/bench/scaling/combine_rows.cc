@@ -178,7 +178,7 @@ void add_combinations(Rows& rows, const char* name, const char* dimension, int s
                     }});
 }
 
-Job queue_messages(int n) {
+Job queue_given_messages(int n) {
   return [n] {
     const Dict dict = new_dict();
     for (int k = 0; k < n; ++k)
@@ -195,7 +195,7 @@ Job queue_messages(int n) {
 } // namespace
 
 Rows combine_rows() {
-  Rows rows{{"queue-messages", "combine", "messages", 1000, queue_messages}};
+  Rows rows{{"queue-messages", "combine", "messages", 1000, queue_given_messages}};
   const auto add = std::bind_front(add_combinations, std::ref(rows));
   add("program", "types", 100, twin_units<program>, symbols_in);
   add("sections", "sections", 100, twin_units<program>, symbols_in);
