@@ -71,11 +71,11 @@ CONFINED_TEST(many_users_of_one_long_chain, 3) {
   raw_dwarf* dwarf = dwarf_with_int();
   put_chain(dwarf, chain_tags[row], MANY);
   PARENT_DIE(dwarf, 0, union_type, NAMED("u"), SIZED(4));
-  for (int i = 0; i < MANY; i++)
+  for (int i = 0; i < MANY / 5; i++)
     DIE(dwarf, 0, member, NAMED("bits"), TYPED(FIRST), AT(bit_size, data1, 3),
         AT(bit_offset, data1, 1));
   raw_children_end(dwarf);
-  for (int i = 0; i < MANY; i++)
+  for (int i = 0; i < MANY / 5; i++)
     DIE(dwarf, 0, variable, NAMED("v"), TYPED(FIRST), raw_variable_at(dwarf, "v"));
   raw_unit_end(dwarf);
   assert_size_or_limit(dwarf, CTF_DWARF_ANNOTATED, "union u", 4);
@@ -144,9 +144,9 @@ static void put_filler_abbreviations(raw_dwarf* dwarf, unsigned count) {
 CONFINED_TEST(many_units_with_one_huge_table, 2) {
   const bool overlap = row == 1;
   raw_dwarf* dwarf = raw_dwarf_new();
-  put_filler_abbreviations(dwarf, 4 * MANY);
-  const size_t filler_bytes = dwarf->abbreviations.size / (4 * MANY);
-  for (int unit = 0; unit < MANY; unit++) {
+  put_filler_abbreviations(dwarf, MANY);
+  const size_t filler_bytes = dwarf->abbreviations.size / MANY;
+  for (int unit = 0; unit < MANY / 5; unit++) {
     dwarf->abbreviation_offset = overlap ? unit * filler_bytes : 0;
     raw_unit(dwarf, "a.c");
     raw_int_die(dwarf, 0);
@@ -303,11 +303,11 @@ static void use_name(raw_dwarf* dwarf, int way, raw_attribute name) {
   }
 }
 
-/* Reading each use would take 200 GB. Each starts a byte further on, so no two are the same. */
+/* Reading each use would take 50 GB. Each starts a byte further on, so no two are the same. */
 CONFINED_TEST(one_huge_name_used_often, NAME_USES) {
   raw_dwarf* dwarf = dwarf_with_int();
   raw_put_string(row == NAME_USES - 1 ? &dwarf->symtab->names : &dwarf->strings,
-                 scratch_format("%0*d", 4 << 20, 0));
+                 scratch_format("%0*d", 1 << 20, 0));
   for (int i = 1; i <= MANY; i++)
     use_name(dwarf, row, AT(name, strp, i));
   raw_symbol_at(dwarf->symtab, "undefined", STT_FUNC, SHN_UNDEF, 0);

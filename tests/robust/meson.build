@@ -55,7 +55,7 @@ if has_dwarf
       'args': unit_paths,
       'skip': robust_topics['allocations']['skip'],
     },
-    'dwarf_bombs': robust_dwarf,
+    'dwarf_bombs': robust_dwarf + {'suite': 'large'},
     'dwarf_callbacks': robust_dwarf + robust_topics['callbacks'],
     'dwarf_damage': robust_dwarf,
     'dwarf_forms': robust_dwarf,

@@ -98,6 +98,8 @@ foreach topic : unit_topics
       topic.startswith('dwarf_') ? libctf_dwarf_dep : [],
       topic == 'link_threads' ? dependency('dl') : [],
     ],
+    # scripts/check-threads builds only the program.
+    link_depends: topic == 'dwarf_threads' ? dwarf_object : [],
     build_by_default: false,
   )
   modes = topic in unit_topics_in_gnu_mode ? ['', 'gnu'] : ['']
