@@ -77,17 +77,17 @@ class Case:
                 found = [sources.Declared(unit, name, "like_tally")
                          for unit, length in enumerate(sources.LENGTHS)
                          if symbol.size % length == 0]
-            elif found:
+            else:
+                marked = symbol.place if symbol.is_local else None
+                found = [each for each in found if places.get(each.marker) == marked
+                         and symbol.is_local == bool(each.marker)]
                 # Statics that were folded into one are in the order of the link.
-                found = ([each for each in found if places.get(each.marker) == symbol.place]
-                         if symbol.is_local and len(found) > 1 else
-                         [each for each in found if symbol.is_local or not each.marker])
                 found = found[seen[name, symbol.is_local, symbol.place]:]
                 seen[name, symbol.is_local, symbol.place] += 1
             yield symbol, found[0] if found else None
 
-    def expectation(self, built, symbol, declared, described):
-        """described counts the functions with DIEs at each place."""
+    def expectation(self, built, symbol, declared, company):
+        """company tells, of each definition at the symbol's place, whether it has a DIE."""
         if CLONE.search(symbol.name):
             return UNTYPED
         if not declared:
@@ -95,30 +95,32 @@ class Case:
         has_types = self.program.units[declared.unit].has_types
         if built.is_folded and symbol.is_function and (declared.is_alias or not has_types):
             # Beside one other, a function without a DIE cannot be told from an alias.
-            return ANY if described[symbol.place] == 1 else RIGHT_IF_TYPED
+            return ANY if sum(company) == 1 else RIGHT_IF_TYPED
         if not has_types:
             # gcc makes up DIEs for such a unit while it links, from what little it has kept.
             return ANY if "-flto" in built.flags and not self.builder.is_clang else UNTYPED
         # The DIE of an overridden variable has the address of the one that won.
         if declared.name in self.program.overridden and not symbol.is_function:
             return RIGHT_IF_TYPED
+        is_unique = (len(self.declared.get(declared.name, ())) == 1 and not declared.is_alias
+                     and declared.name not in self.program.overridden)
         # A function that gcc has found equal to another has no address.
         if "-fipa-icf" in built.flags and symbol.is_function:
-            is_plain = len(self.declared[declared.name]) == 1 and not declared.is_alias
-            return RIGHT if is_plain and "-flto" not in built.flags else RIGHT_IF_TYPED
+            return RIGHT if is_unique and "-flto" not in built.flags else RIGHT_IF_TYPED
         # lld clears the addresses of all but the one that it keeps, which may have no DIE.
-        if built.is_folded and symbol.is_function and described[symbol.place] != 1:
+        if built.is_folded and symbol.is_function and not (is_unique and all(company)):
             return RIGHT_IF_TYPED
         return RIGHT
 
     def try_symbols(self, what, built, graph, identified, claimants):
         names = collections.Counter(source_name(symbol) for symbol, _ in identified)
-        described = collections.Counter(
-            symbol.place for symbol, declared in identified
-            if declared and not declared.is_alias and declared.unit in claimants)
+        company = collections.defaultdict(list)
+        for symbol, declared in identified:
+            if not declared or not declared.is_alias:
+                company[symbol.place].append(bool(declared) and declared.unit in claimants)
         for symbol, declared in identified:
             key, subject = graph.by_index[symbol.index], f"{what}: {symbol.name} at {symbol.index}"
-            expected = self.expectation(built, symbol, declared, described)
+            expected = self.expectation(built, symbol, declared, company[symbol.place])
             if graph.form == "linked" and expected == RIGHT:
                 if names[source_name(symbol)] > 1:
                     expected = RIGHT_IF_TYPED

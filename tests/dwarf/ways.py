@@ -189,7 +189,7 @@ def _require_section(path, pattern):
 
 
 SECTIONS = "-ffunction-sections -fdata-sections"
-# Strict DWARF 2 cannot say restrict, and clang's is always strict in that.
+# DWARF 2 cannot say restrict.
 STRICT_2 = "-gdwarf-2 -gstrict-dwarf -Drestrict="
 LINKED = "shared pie executable debug_file debuglink build_id"
 PLAIN = f"object relocatable static thin {LINKED} zlib zlib_gnu zstd"
@@ -231,7 +231,7 @@ def _every_way(name):
     is_clang, is_native = name.startswith("clang"), name in ("gcc", "reference-gcc", "clang")
     ways = collections.defaultdict(str)
     for level in ("-O0", "-O2"):
-        versions = [f"-gdwarf-{version}" for version in (5, 4, 3, *[2] * (not is_clang))]
+        versions = [f"-gdwarf-{version}" for version in (5, 4, 3)] + ["-gdwarf-2 -Drestrict="]
         versions += [STRICT_2, "-gdwarf-3 -gstrict-dwarf", "-gdwarf-5 -gstrict-dwarf"]
         versions += ["-gdwarf-4 -gdwarf64", "-gdwarf-5 -gdwarf64"] * is_native
         versions += ["-gdwarf-5 -glldb"] * is_clang
