@@ -69,7 +69,6 @@ unit_topics_in_gnu_mode = [
   'add_members',
   'add_to_opened',
   'add_types',
-  'combine',
   'compiled',
   'dump',
   'layout',
