@@ -31,7 +31,7 @@ dwarf_tests = {
   'files': [files('test_files.py'), dwarf_tool, dwarf_oracle],
   'programs for other machines': [files('test_programs.py'), dwarf_tool, dwarf_oracle, '600', other_machines],
 }
-foreach compiler, first_seed : {'gcc': '100', 'reference-gcc': '200', 'clang': '300', 'i686': '400', 'powerpc64': '500'}
+foreach compiler, first_seed : {'gcc': '101', 'reference-gcc': '200', 'clang': '301', 'i686': '400', 'powerpc64': '500'}
   dwarf_tests += {
     'programs from ' + compiler: [files('test_programs.py'), dwarf_tool, dwarf_oracle, first_seed, compiler],
     'types from ' + compiler: [files('test_types.py'), dwarf_tool, compiler],

@@ -136,6 +136,17 @@ def missing_second_file():
         expect_refusal(left, NOT_FOUND, r"common\.debug")
 
 
+def clones_in_partitions():
+    """There the DIE of a clone has the clone's name, but the parameters of the original."""
+    text = ("static __attribute__((noinline)) long scale(int by, long* p) { return by * *p; }\n"
+            "long twice(long* p) { return scale(9, p) + scale(9, p + 1); }")
+    command("gcc", "-g", "-O2", "-flto", "-flto-partition=max", "-shared", "-nostdlib", "-o",
+            "parts.so", compiled("parts.c", text, "-g", "-O2", "-flto"))
+    checks.expect("scale.constprop" in command("readelf", "-wi", "parts.so"), "there is no clone")
+    for graph in TOOL.converted("parts.so"):
+        checks.equal(f"the symbols, {graph.form}", set(graph.by_name), {"twice"})
+
+
 def threads():
     """The types inside functions that this program has are also shown to libdw."""
     names = []
@@ -175,7 +186,7 @@ def judges_see_differences():
 
 if __name__ == "__main__":
     for subject in (two_compilers, other_languages, no_types, missing_dwo, moved_dwo,
-                    missing_second_file, threads, judges_see_differences):
+                    missing_second_file, clones_in_partitions, threads, judges_see_differences):
         with graphs.scratch_directory():
             subject()
     checks.finish()

@@ -107,6 +107,9 @@ class Case:
         # A function that gcc has found equal to another has no address.
         if "-fipa-icf" in built.flags and symbol.is_function:
             return RIGHT if is_unique and "-flto" not in built.flags else RIGHT_IF_TYPED
+        # A debug file lacks the descriptors that lead from PowerPC64's symbols to their code.
+        if built.is_debug_file and symbol.is_function and self.compiler.name == "powerpc64":
+            return RIGHT if is_unique else RIGHT_IF_TYPED
         # lld clears the addresses of all but the one that it keeps, which may have no DIE.
         if built.is_folded and symbol.is_function and not (is_unique and all(company)):
             return RIGHT_IF_TYPED

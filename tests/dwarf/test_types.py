@@ -148,9 +148,8 @@ def try_compiler(tool, name):
         return [(f"{name} {' '.join(flags)} {source.name}, {graph.form}", graph)
                 for graph in tool.converted(path)]
 
-    # These give the two encodings of bit-fields. Before version 5, gcc garbles atomic typedefs.
-    for flags in (["-gdwarf-3", *["-DNO_ATOMIC"] * (not is_clang)],
-                  ["-gdwarf-5", *["-glldb"] * is_clang]):
+    # These give the two encodings of bit-fields. Before version 5, DWARF cannot say _Atomic.
+    for flags in (["-gdwarf-3", "-DNO_ATOMIC"], ["-gdwarf-5", *["-glldb"] * is_clang]):
         for what, graph in conversions(graphs.INPUTS / "traps.c", *flags):
             try_layouts(what, graph, truths.recorded_facts(path))
             try_traps(what, graph, is_clang)

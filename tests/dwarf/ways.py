@@ -24,6 +24,7 @@ class Built:
     twin: str = None
     # Files that the conversion must do without.
     needless: list = dataclasses.field(default_factory=list)
+    is_debug_file: bool = False
     is_collected: bool = False
     is_folded: bool = False
     flags: str = ""
@@ -105,7 +106,7 @@ class Builder:
 
     def debug_file(self, flags):
         _, debug = self._separate(flags)
-        return [Built(debug, debug)]
+        return [Built(debug, debug, is_debug_file=True)]
 
     def debuglink(self, flags):
         path, debug = self._separate(flags)
@@ -202,7 +203,7 @@ QUICK = {
     "gcc": {
         "-gdwarf-5": f"object thin executable build_id zstd {DWZ}",
         STRICT_2: "shared",
-        f"-gdwarf-4 -O2 {SECTIONS}": "relocatable pie gc_bfd icf_gold",
+        f"-gdwarf-4 -O2 {SECTIONS}": "relocatable pie gc_bfd icf_gold icf_lld",
         "-gdwarf-4 -fdebug-types-section": "object shared",
         "-gdwarf-4 -gsplit-dwarf": "dwp",
         "-gdwarf-5 -gsplit-dwarf -O2": "shared",
@@ -218,7 +219,7 @@ QUICK = {
         "-gdwarf-5": "object static debug_file zlib",
         STRICT_2: "relocatable zlib_gnu",
         f"-gdwarf-5 -gdwarf64 -glldb -O2 {SECTIONS}": "gc_lld icf_lld",
-        "-gdwarf-4 -gsplit-dwarf": "shared",
+        f"-gdwarf-4 -gsplit-dwarf {SECTIONS}": "shared icf_gold",
         "-gdwarf-5 -gsplit-dwarf -O2": "dwp",
         "-gdwarf-5 -O2 -flto": "shared",
     },

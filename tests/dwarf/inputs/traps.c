@@ -17,9 +17,11 @@ SCALAR(bit_int37, unsigned _BitInt(37));
 /* What keeps only its size. */
 typedef int four_ints __attribute__((vector_size(16)));
 SCALAR(a_vector, four_ints);
+struct three { char bytes[3]; };
+STRUCT(padded_member, char lead; _Atomic struct three value; char tail;);
+OFFSET(padded_member, value); OFFSET(padded_member, tail);
 #ifndef NO_ATOMIC
 SCALAR(atomic_int, _Atomic int);
-struct three { char bytes[3]; };
 SCALAR(atomic_three, _Atomic struct three);
 SCALAR(atomic_threes, _Atomic struct three[2]);
 #endif
