@@ -26,13 +26,6 @@ static FILE* stream;
 static char* text;
 static size_t length;
 
-void require(bool passed, const char* what) {
-  if (passed)
-    return;
-  fprintf(stderr, "dwarf-oracle: %s\n", what);
-  exit(2);
-}
-
 static int compare(const void* left, const void* right) { return strcmp(left, right); }
 
 FILE* start_line(void) {

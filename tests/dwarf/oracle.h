@@ -9,13 +9,18 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { IS_CONST = 1, IS_VOLATILE = 2, IS_RESTRICT = 4 };
 
 typedef struct Lines Lines;
 
-/* Ends the program unless `passed`. */
-void require(bool passed, const char* what);
+static inline void require(bool passed, const char* what) {
+  if (passed)
+    return;
+  fprintf(stderr, "dwarf-oracle: %s\n", what);
+  exit(2);
+}
 
 /* The stream for the next line, which add_line then takes. */
 FILE* start_line(void);
