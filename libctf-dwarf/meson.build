@@ -26,6 +26,7 @@ dwarf_sources = files(
   'elf/symbols.cc',
   'program/companions.cc',
   'program/conversion.cc',
+  'program/crew.cc',
   'program/declarations.cc',
   'program/match.cc',
   'program/places.cc',
@@ -34,6 +35,7 @@ dwarf_sources = files(
   'unit/candidates.cc',
   'unit/converter.cc',
   'unit/numbers.cc',
+  'unit/shapes.cc',
   'unit/types.cc',
 )
 

@@ -239,6 +239,7 @@ void Abbreviations::read(const Section& section, uint64_t offset, Encoding encod
                          Expenses& expenses) {
   section_ = &section;
   offset_ = offset;
+  reach_far_ = false;
   all_.clear();
   steps_.clear();
   small_codes_.fill(0);
@@ -287,6 +288,8 @@ void Abbreviations::read_attributes(Cursor& cursor, Encoding encoding, Abbreviat
         field.segment = segments;
         into.useful_steps = into.step_count;
       }
+      reach_far_ |=
+          form.meaning >= Meaning::section_reference && form.meaning <= Meaning::signature;
       into.attributes |= uint64_t{1} << static_cast<unsigned>(attribute);
       into.fields[static_cast<size_t>(attribute)] = field;
     }

@@ -187,6 +187,8 @@ public:
     return code < small_codes_.size() ? small_codes_[code] : large_codes_.find(code);
   }
   const Abbreviation* all() const { return all_.data(); }
+  /// Whether any DIE can refer to another unit.
+  bool reach_far() const { return reach_far_; }
   const Step* steps() const { return steps_.data(); }
   /// The value of a field that is Storage::in_abbreviation.
   uint64_t constant(const Field& field) const {
@@ -198,6 +200,7 @@ private:
 
   const Section* section_ = nullptr;
   uint64_t offset_ = 0;
+  bool reach_far_ = false;
   std::vector<Abbreviation> all_;
   std::vector<Step> steps_;
   std::array<uint32_t, 512> small_codes_{};

@@ -11,6 +11,8 @@ struct Ref {
   uint32_t node = 0;
 
   explicit operator bool() const { return scan != nullptr; }
+  /// No other node has it while the scan lasts.
+  uint64_t key() const { return reinterpret_cast<uintptr_t>(&(*scan)[node]); }
   Tag tag() const { return (*scan)[node].tag; }
   bool is_local() const { return (*scan)[node].is_local; }
   const Abbreviation& abbreviation() const { return scan->abbreviation_of(node); }

@@ -4,11 +4,9 @@
 
 #include "container/ar.h"
 #include "program/companions.h"
+#include "program/crew.h"
 #include "program/declarations.h"
 #include "program/report.h"
-#include "support/callback.h"
-#include "support/parallel.h"
-#include "unit/converter.h"
 
 #include <numeric>
 
@@ -29,26 +27,6 @@ struct Module {
   File& file;
 };
 
-struct Task {
-  enum class Outcome : uint8_t { waiting, empty, other_language, skeleton, converted };
-
-  const Unit* unit;
-  uint32_t module;
-  Outcome outcome = Outcome::waiting;
-  Root root{};
-  UnitOutput output{};
-};
-
-/// What a thread keeps from one unit to the next.
-struct alignas(64) Worker {
-  Worker(Budget& budget, bool keeps_details)
-      : expenses(budget), converter(keeps_details, expenses) {}
-
-  Expenses expenses;
-  Scan scan;
-  Converter converter;
-};
-
 class Conversion {
 public:
   Conversion(const char* path, const ctf_dwarf_options_t& options)
@@ -60,16 +38,15 @@ public:
       for (const Unit& unit : modules_[module].file.units)
         if (!unit.holds_a_type)
           tasks_.push_back({&unit, module});
-    work_off_tasks();
+    crew_.work_off(tasks_);
     if (take_split_units())
-      work_off_tasks();
+      crew_.work_off(tasks_);
     if (take_unreached_types())
-      work_off_tasks();
+      crew_.work_off(tasks_);
     collect();
-    tell_progress(done_);
 
     std::unique_ptr<ctf_archive_t, decltype(&ctf_close)> archive(combine(), ctf_close);
-    tell_progress(total());
+    crew_.tell_end();
     report_.queue_warnings();
     return archive.release();
   }
@@ -120,61 +97,6 @@ private:
                                                  module.code.is_64_bit() != first.is_64_bit())
         fail(ECTF_DMODEL, "%s and %s are for different machines: extract them to convert them",
              first.label(), module.code.label());
-  }
-
-  /// Combining takes about a third of the time that the units do.
-  uint64_t total() const { return planned_ + planned_ / 3 + 1; }
-
-  void tell_progress(uint64_t done) const {
-    if (options_.progress && call_back(options_.progress, done, total(), options_.progress_arg))
-      fail(ECANCELED);
-  }
-
-  void work_off_tasks() {
-    std::vector<Task*> waiting;
-    uint64_t bytes = 0;
-    for (Task& task : tasks_)
-      if (task.outcome == Task::Outcome::waiting) {
-        waiting.push_back(&task);
-        bytes += task.unit->bytes.size();
-      }
-    planned_ += bytes;
-    tell_progress(done_);
-    constexpr size_t bytes_worth_a_thread = size_t{1} << 17;
-    std::deque<Worker> workers;
-    for (unsigned count = workers_for(std::min<uint64_t>(bytes, SIZE_MAX), bytes_worth_a_thread);
-         count > 0; --count)
-      workers.emplace_back(budget_, options_.form == CTF_DWARF_ANNOTATED);
-    parallel_for(waiting.size(), workers.size(), [&](unsigned worker, size_t at) {
-      perform(*waiting[at], workers[worker]);
-      const uint64_t done = done_ += waiting[at]->unit->bytes.size();
-      if (worker == 0)
-        tell_progress(done);
-    });
-    for (Worker& worker : workers)
-      worker.expenses.settle();
-  }
-
-  static void perform(Task& task, Worker& worker) {
-    using enum Task::Outcome;
-    Scan& scan = worker.scan;
-    const Unit& unit = *task.unit;
-    scan.start(unit, worker.expenses);
-    const Root& root = task.root = scan.root();
-    // Under GCC's LTO such a unit has the addresses of code in any language.
-    const bool is_artificial = root.name && std::strcmp(root.name, "<artificial>") == 0;
-    if (scan.nodes().empty() || scan[0].tag == Tag::partial_unit) {
-      task.outcome = empty;
-    } else if (root.dwo_name && unit.file->naming != Naming::split) {
-      task.outcome = skeleton;
-    } else if (!root.is_c() && !is_artificial) {
-      task.outcome = unit.holds_a_type ? empty : other_language;
-    } else {
-      scan.finish(worker.expenses);
-      task.output = worker.converter.convert(scan);
-      task.outcome = root.is_c() || task.output.types.size() != 0 ? converted : empty;
-    }
-    unit.file->image.contents().release(unit.bytes);
   }
 
   /// Each takes the place of its skeleton.
@@ -291,6 +213,7 @@ private:
   const ctf_dwarf_options_t& options_;
   Budget budget_;
   Files files_{budget_};
+  Crew crew_{options_, budget_};
   /// Those of the file and its debug file, beside which a package may lie.
   std::vector<std::string> own_paths_;
   std::vector<Module> modules_;
@@ -299,9 +222,6 @@ private:
   std::vector<UnitOutput> outputs_;
   /// For each module, the position of its first output, and then the number of all.
   std::vector<uint32_t> first_units_;
-  /// In bytes of DIEs.
-  uint64_t planned_ = 0;
-  std::atomic<uint64_t> done_ = 0;
   Report report_;
 };
 

@@ -204,7 +204,7 @@ private:
       Offer& held = candidate.standing == Standing::declared ? name.declaration : name.definition;
       if (!held.candidate || (held.candidate->size == 0 && candidate.size != 0))
         held = offer;
-    } else if (*name.file && last_part(units_[offer.unit].name) == last_part(name.file)) {
+    } else if (*name.file && candidate.file == last_part(name.file)) {
       name.own_static = offer;
       ++name.static_count;
     }

@@ -6,8 +6,7 @@ namespace ctf::dwarf {
 
 // These two machines mark code in their short instructions by an odd address.
 PlaceIndex::PlaceIndex(uint16_t machine, std::span<const UnitOutput> units)
-    : code_mask_(machine == EM_ARM || machine == EM_MIPS ? ~uint64_t{1} : UINT64_MAX),
-      units_(units) {
+    : code_mask_(machine == EM_ARM || machine == EM_MIPS ? ~uint64_t{1} : UINT64_MAX) {
   std::vector<Offer> placed;
   for (uint32_t unit = 0; unit < units.size(); ++unit)
     for (const Candidate& candidate : units[unit].candidates)
@@ -35,7 +34,7 @@ PlaceIndex::Key PlaceIndex::key_of(Offer offer, Depth depth) const {
   if (depth >= Depth::name)
     key.name = offer.candidate->name;
   if (depth >= Depth::file)
-    key.file = last_part(units_[offer.unit].name);
+    key.file = offer.candidate->file;
   return key;
 }
 

@@ -67,7 +67,6 @@ private:
   void join(Group& group, Offer offer);
 
   uint64_t code_mask_;
-  std::span<const UnitOutput> units_;
   FlatTable<Group> by_place_;
   /// These two have only what shares a place.
   FlatTable<Group> by_name_;

@@ -70,7 +70,7 @@ void Converter::put_forward(const Die& die) {
   const std::optional<uint64_t> from_top = member.constant(Attribute::bit_offset);
   std::optional<uint64_t> storage = member.constant(Attribute::byte_size);
   if (!storage)
-    storage = size_of(member.follow(Attribute::type));
+    storage = shapes_.of(member.follow(Attribute::type)).size;
   if (!from_top || !storage)
     return std::nullopt;
   return member.unit().order == endian::big ? *bytes * 8 + *from_top
@@ -84,7 +84,7 @@ void Converter::put_container(const Die& die) {
   RecordHead head{name_for(die.text(Attribute::name)), kind_for(die.tag()), is_root(die.ref()), 0,
                   size.value_or(0)};
   const size_t start = records_.size();
-  const size_t first_detail = out_.details.size();
+  const size_t first_detail = details_.size();
   const size_t member_size = Record::member_size(head.size);
   const uint64_t last_bit = head.size > UINT64_MAX / 8 ? UINT64_MAX : head.size * 8;
   bool is_fixed = size.has_value();
@@ -102,7 +102,7 @@ void Converter::put_container(const Die& die) {
       member.reject("a member lies outside its struct, or is too wide");
     TypeId type = type_of(member);
     // Clang describes a member that it has padded as a bit-field, which no atomic one can be.
-    if (bits && !(*bits % 8 == 0 && is_atomic(member.follow(Attribute::type)))) {
+    if (bits && !(*bits % 8 == 0 && shapes_.of(member.follow(Attribute::type)).is_atomic)) {
       const Slice slice{type, 0, static_cast<uint16_t>(*bits)};
       type = make({{}, Kind::slice, false, 0, size_for_bits(slice.bits)},
                   bytes_at(&slice, sizeof slice));
@@ -116,7 +116,7 @@ void Converter::put_container(const Die& die) {
   });
   if (!is_fixed) [[unlikely]] {
     records_.truncate(start);
-    out_.details.resize(first_detail);
+    details_.resize(first_detail);
     out_.losses.note(Loss::variable_sizes, die.text(Attribute::name));
     // A forward could be taken for another struct of its name.
     put({head.name, Kind::unknown, false, 0, 0});
@@ -127,25 +127,15 @@ void Converter::put_container(const Die& die) {
     add_declaration_tags(die, CTF_EXT_NO_ITEM);
 }
 
-/// Strict DWARF 2 does not say.
-std::optional<bool> Converter::stated_sign(const Die& enumeration) {
-  Ref type = enumeration.ref();
-  for (unsigned step = 0; type && step < limits::depth; ++step) {
-    const Die die = read(type);
-    if (const std::optional<uint64_t> encoding = die.constant(Attribute::encoding))
-      return encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
-    type = die.follow(Attribute::type);
-  }
-  return std::nullopt;
-}
-
 void Converter::put_enum(const Die& die) {
   if (die.flag(Attribute::declaration))
     return put_forward(die);
-  const std::optional<uint64_t> size = size_of(die.ref());
+  const bool says_all = die.has(Attribute::byte_size) && die.has(Attribute::encoding);
+  const Shape shape = says_all ? shapes_.shape_over(die, {}) : shapes_.of(die.ref());
+  const std::optional<uint64_t> size = shape.size;
   if (!size || *size > UINT16_MAX)
     die.reject("an enum has no size, or an impossible one");
-  const std::optional<bool> sign = stated_sign(die);
+  const std::optional<bool> sign = shape.is_signed;
   const char* name = die.text(Attribute::name);
 
   enumerators_.clear();

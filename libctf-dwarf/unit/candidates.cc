@@ -106,6 +106,7 @@ void Converter::add_candidate(const Die& die, const Description& description, Ca
   if (!*description.name || !abstract.scan->root().is_c() ||
       (candidate.standing == Standing::declared && !description.is_external))
     return;
+  candidate.file = file_;
   candidate.source_name = description.name;
   candidate.name = *description.linkage_name ? description.linkage_name : description.name;
   // GCC marks an assembler name so.
@@ -120,8 +121,9 @@ void Converter::add_candidate(const Die& die, const Description& description, Ca
     candidate.type = id_slot(abstract);
   } else {
     candidate.type = id_of(description.type).value;
-    candidate.size = size_of(description.type).value_or(0);
-    candidate.may_be_longer = candidate.is_external && ends_in_open_array(description.type);
+    const Shape shape = shapes_.of(description.type);
+    candidate.size = shape.size.value_or(0);
+    candidate.may_be_longer = shape.is_open;
   }
 
   candidate.first_tag = out_.tags.size();
@@ -145,7 +147,7 @@ void Converter::add_candidate(const Die& die, const Description& description, Ca
   candidate.tag_count = out_.tags.size() - candidate.first_tag;
   expenses_.add(2 * sizeof candidate + std::strlen(candidate.name) +
                 (candidate.name != candidate.source_name ? std::strlen(candidate.source_name) : 0));
-  out_.candidates.push_back(candidate);
+  candidates_.push_back(candidate);
 }
 
 } // namespace ctf::dwarf

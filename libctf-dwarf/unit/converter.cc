@@ -1,5 +1,7 @@
 #include "unit/converter.h"
 
+#include "container/file_source.h"
+
 namespace ctf::dwarf {
 namespace {
 
@@ -17,17 +19,18 @@ std::string path_of(const Root& root) {
   return is_relative ? bounded(root.comp_dir) + '/' + bounded(root.name) : bounded(root.name);
 }
 
-Buffer exact_copy(const Buffer& buffer) {
-  Buffer copy(buffer.size());
-  if (buffer.size() != 0)
-    std::memcpy(copy.data(), buffer.data(), buffer.size());
-  return copy;
-}
-
 } // namespace
 
-UnitOutput Converter::convert(const Scan& scan) {
-  start(scan);
+void Converter::add(const Scan& scan, bool is_alone) {
+  if (!home_)
+    start(scan);
+  home_ = &scan;
+  is_alone_ = is_alone;
+  const char* name = scan.root().name;
+  file_ = name && strnlen(name, PATH_MAX) < PATH_MAX ? last_part(name).data() : "";
+  own_ids_.assign(scan.nodes().size(), 0);
+  shapes_.start_unit(scan);
+
   const std::vector<const Scan*> scans = with_imports(scan);
   if (scan.root().is_c())
     for (const Scan* each : scans)
@@ -35,26 +38,34 @@ UnitOutput Converter::convert(const Scan& scan) {
   for (const Scan* each : scans)
     find_candidates(*each);
   work_off_jobs();
-  out_.types = exact_copy(records_);
-  out_.candidates.shrink_to_fit();
-  return std::move(out_);
 }
 
 void Converter::start(const Scan& scan) {
-  home_ = &scan;
   const File& file = *scan.unit().file;
   pointer_size_ = file.image.is_64_bit() ? 8 : 4;
-  out_ = {};
   out_.name = path_of(scan.root());
   expenses_.add(out_.name.size());
   if (file.texts.size() <= INT32_MAX)
     out_.strings = file.texts.view();
-  records_.truncate(0);
-  made_.truncate(0);
+}
+
+UnitOutput Converter::finish(Store& store) {
+  UnitOutput out = std::exchange(out_, {});
+  out.types = store.keep(records_.bytes());
+  out.more_strings = store.keep(more_strings_.bytes());
+  out.details = store.keep(std::span<const ctf_ext_detail_t>(details_));
+  out.candidates = store.keep(std::span<const Candidate>(candidates_));
+  home_ = nullptr;
+  for (Buffer* buffer : {&records_, &made_, &more_strings_})
+    buffer->truncate(0);
+  details_.clear();
+  candidates_.clear();
   jobs_.clear();
-  own_ids_.assign(scan.nodes().size(), 0);
+  jobs_done_ = 0;
   foreign_ids_ = {};
+  shapes_.forget_all();
   void_ = index_ = {};
+  return out;
 }
 
 std::vector<const Scan*> Converter::with_imports(const Scan& scan) {
@@ -87,7 +98,7 @@ void Converter::adopt_types(const Scan& scan) {
 }
 
 void Converter::work_off_jobs() {
-  for (size_t next = 0; next < jobs_.size(); ++next) {
+  for (size_t next = jobs_done_; next < jobs_.size(); ++next) {
     const auto [scan, number] = jobs_[next];
     const size_t before = records_.size();
     current_ = wide_ids.id_at(TypeIndex(next));
@@ -98,6 +109,7 @@ void Converter::work_off_jobs() {
     // The merge has its own tables for each record.
     expenses_.add(records_.size() - before + 32);
   }
+  jobs_done_ = jobs_.size();
 }
 
 TypeId Converter::enqueue(Job job) {
@@ -108,8 +120,7 @@ TypeId Converter::enqueue(Job job) {
 }
 
 uint32_t& Converter::id_slot(Ref ref) {
-  return ref.scan == home_ ? own_ids_[ref.node]
-                           : foreign_ids_[reinterpret_cast<uintptr_t>(&(*ref.scan)[ref.node])];
+  return ref.scan == home_ ? own_ids_[ref.node] : foreign_ids_[ref.key()];
 }
 
 /// Some DIEs only stand for others.
@@ -148,10 +159,10 @@ StringRef Converter::copy_name(const char* text) {
     return {};
   const size_t size = std::strlen(text) + 1;
   expenses_.add(size);
-  const size_t start = out_.more_strings.size();
+  const size_t start = more_strings_.size();
   if (size > INT32_MAX - start)
     fail(ECTF_CORRUPT, "the names of %s pass the limit of 2 GiB", out_.name.c_str());
-  std::memcpy(out_.more_strings.extend(size), text, size);
+  std::memcpy(more_strings_.extend(size), text, size);
   return *Strings::external_ref(start);
 }
 
@@ -167,12 +178,13 @@ TypeId Converter::make(const RecordHead& head, Bytes payload) {
 
 /// A type of another source file has its name in that one's dict.
 bool Converter::is_root(Ref type) const {
-  return !type.is_local() && (type.scan == home_ || (*type.scan)[0].tag != Tag::compile_unit);
+  return !type.is_local() &&
+         (type.scan == home_ || !is_alone_ || (*type.scan)[0].tag != Tag::compile_unit);
 }
 
 void Converter::add_detail(uint32_t subject, uint32_t item, const char* name, uint64_t value) {
   expenses_.add(2 * sizeof(ctf_ext_detail_t));
-  out_.details.push_back({current_.value, subject, item, name_for(name).value, value});
+  details_.push_back({current_.value, subject, item, name_for(name).value, value});
 }
 
 void Converter::for_each_tag(const Die& die, std::string_view kind,

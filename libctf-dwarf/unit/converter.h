@@ -6,6 +6,7 @@
 #include "die/die.h"
 #include "model/new_record.h"
 #include "unit/output.h"
+#include "unit/shapes.h"
 
 namespace ctf::dwarf {
 
@@ -14,9 +15,13 @@ namespace ctf::dwarf {
 class Converter {
 public:
   Converter(bool keeps_details, Expenses& expenses)
-      : keeps_details_(keeps_details), expenses_(expenses) {}
+      : keeps_details_(keeps_details), expenses_(expenses), shapes_(expenses) {}
 
-  UnitOutput convert(const Scan& scan);
+  /// The units that are added until `finish` become one dict. They must be of one file. Where they
+  /// are to be several, `is_alone` is false from the first on.
+  void add(const Scan& scan, bool is_alone);
+  /// The records lie in `store`.
+  UnitOutput finish(Store& store);
 
 private:
   /// A DIE whose record is to be written or, without a scan, a record that is ready in `made_`.
@@ -81,13 +86,6 @@ private:
   void put_function(const Die& die);
   void put_unspecified(const Die& die);
   TypeId padded_atomic(const Die& die, TypeId plain);
-  uint64_t padded_size(uint64_t size) const;
-  /// Fills `bounds_`, outermost first.
-  void read_bounds(const Die& array);
-  /// Nothing for a type that has none, or lies too deep.
-  std::optional<uint64_t> size_of(Ref type);
-  bool ends_in_open_array(Ref type);
-  bool is_atomic(Ref type);
   const char* nearest_name(Ref type);
 
   // numbers.cc
@@ -104,7 +102,6 @@ private:
   void put_forward(const Die& die);
   std::optional<uint64_t> bit_offset_of(const Die& member, uint64_t bits);
   void put_enum(const Die& die);
-  std::optional<bool> stated_sign(const Die& enumeration);
 
   // candidates.cc
 
@@ -116,12 +113,21 @@ private:
 
   bool keeps_details_;
   Expenses& expenses_;
+  Shapes shapes_;
+  /// The unit in hand, or null before the first of a dict.
   const Scan* home_ = nullptr;
+  /// The last part of its name.
+  const char* file_ = "";
+  bool is_alone_ = true;
   uint32_t pointer_size_ = 0;
   UnitOutput out_;
   Buffer records_;
   Buffer made_;
+  Buffer more_strings_;
+  std::vector<ctf_ext_detail_t> details_;
+  std::vector<Candidate> candidates_;
   std::vector<Job> jobs_;
+  size_t jobs_done_ = 0;
   /// That of the job in hand.
   TypeId current_;
   std::vector<uint32_t> own_ids_;

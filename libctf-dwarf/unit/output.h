@@ -1,4 +1,4 @@
-// What becomes of one unit. Its texts lie in the file.
+// What becomes of a unit, or of several that share types. Its texts lie in the file.
 #pragma once
 
 #include "elf/symbols.h"
@@ -62,6 +62,8 @@ struct Candidate {
   /// That which its symbol starts out with, and that in the source.
   const char* name;
   const char* source_name;
+  /// The last part of its unit's name.
+  const char* file;
   Place place;
   /// Of a variable; 0 if it is not known.
   uint64_t size;
@@ -76,13 +78,36 @@ struct Candidate {
   bool may_be_longer;
 };
 
+/// Memory for outputs. It grows to blocks of huge pages, since faults would cost more than the
+/// copy.
+class Store {
+public:
+  template <class T> std::span<const T> keep(std::span<const T> items) {
+    const size_t size = round_up(items.size_bytes(), alignof(std::max_align_t));
+    if (size == 0)
+      return {};
+    if (blocks_.empty() || size > blocks_.back().size() - used_) {
+      const size_t usual = blocks_.empty() ? 0 : std::min(2 * blocks_.back().size(), 2 * huge_page);
+      blocks_.emplace_back(std::max(size, usual));
+      used_ = 0;
+    }
+    void* copy = blocks_.back().data() + std::exchange(used_, used_ + size);
+    return {static_cast<const T*>(std::memcpy(copy, items.data(), items.size_bytes())),
+            items.size()};
+  }
+
+private:
+  std::vector<Buffer> blocks_;
+  size_t used_ = 0;
+};
+
 struct UnitOutput {
   std::string name;
-  Buffer types;
+  Bytes types;
   std::string_view strings;
-  Buffer more_strings;
-  std::vector<ctf_ext_detail_t> details;
-  std::vector<Candidate> candidates;
+  Bytes more_strings;
+  std::span<const ctf_ext_detail_t> details;
+  std::span<const Candidate> candidates;
   /// Those of the candidates.
   std::vector<ctf_ext_detail_t> tags;
   Losses losses;

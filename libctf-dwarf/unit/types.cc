@@ -2,26 +2,6 @@
 #include "unit/converter.h"
 
 namespace ctf::dwarf {
-namespace {
-
-/// A bound that is a reference or an expression is that of an array of variable length.
-uint64_t length_of(const Die& subrange) {
-  const bool has_count = subrange.has(Attribute::count);
-  if (!has_count && !subrange.has(Attribute::upper_bound))
-    return 0;
-  const Value bound = subrange[has_count ? Attribute::count : Attribute::upper_bound];
-  // Old compilers end an empty array at -1, in the width of the machine.
-  const uint64_t minus_one = UINT64_MAX >> (64 - 8 * subrange.unit().encoding.address_size);
-  if (!bound.is_constant() || bound.is_negative() || bound.number == minus_one)
-    return 0;
-  return bound.number + !has_count;
-}
-
-uint64_t size_of_pointer(const Die& pointer) {
-  return pointer.constant(Attribute::byte_size).value_or(pointer.unit().encoding.address_size);
-}
-
-} // namespace
 
 void Converter::put_type(const Die& die) {
   const auto put_qualifier = [&](Kind kind) { put({{}, kind, true, 0, type_of(die).value}); };
@@ -60,55 +40,46 @@ void Converter::put_pointer(const Die& die) {
   put({{}, Kind::pointer, true, 0, type_of(die).value});
   if (!may_have_tags(die))
     return;
-  const size_t first = out_.details.size();
+  const size_t first = details_.size();
   for_each_tag(die, "btf_type_tag", [&](const char* text) {
     add_detail(CTF_EXT_DETAIL_TYPE_TAG, CTF_EXT_NO_ITEM, text);
   });
-  if (out_.details.size() - first > limits::type_tags)
+  if (details_.size() - first > limits::type_tags)
     die.reject("a pointer's tags pass the limit of 64");
   // The last in the source is the outermost.
-  std::reverse(out_.details.begin() + static_cast<ptrdiff_t>(first), out_.details.end());
+  std::reverse(details_.begin() + static_cast<ptrdiff_t>(first), details_.end());
 }
 
-void Converter::read_bounds(const Die& array) {
+void Converter::put_array(const Die& die) {
+  const Ref element = die.follow(Attribute::type);
   bounds_.clear();
-  array.ref().for_each_child([&](Ref child) {
+  die.ref().for_each_child([&](Ref child) {
     expenses_.add(1);
     if (child.tag() == Tag::subrange)
       bounds_.push_back(length_of(read(child)));
   });
   if (bounds_.empty())
     bounds_.push_back(0);
-}
-
-void Converter::put_array(const Die& die) {
-  const Ref element = die.follow(Attribute::type);
-  const bool is_vector = die.flag(Attribute::vector);
-  const std::optional<uint64_t> stated_size =
-      is_vector ? die.constant(Attribute::byte_size) : std::nullopt;
-  const uint64_t element_size = stated_size ? size_of(element).value_or(0) : 0;
-  if (is_vector)
+  if (die.flag(Attribute::vector)) {
     out_.losses.note(Loss::vectors, nearest_name(element));
-  read_bounds(die);
-  // Clang rounds the size of a vector up to a power of two.
-  if (element_size != 0)
-    bounds_.assign(1, *stated_size / element_size);
+    // Clang rounds the size of a vector up to a power of two.
+    const std::optional<uint64_t> size = die.constant(Attribute::byte_size);
+    if (const uint64_t element_size = shapes_.of(element).size.value_or(0); size && element_size)
+      bounds_.assign(1, *size / element_size);
+  }
 
   if (std::ranges::max(bounds_) > UINT32_MAX) [[unlikely]] {
     out_.losses.note(Loss::huge_arrays, nearest_name(element));
-    const std::optional<uint64_t> size = size_of(die.ref());
+    const std::optional<uint64_t> size = shapes_.of(die.ref()).size;
     put({{}, size ? Kind::structure : Kind::unknown, false, 0, size.value_or(0)});
     return;
   }
   constexpr RecordHead head{{}, Kind::array, true, 0, 0};
-  // This may read the bounds of other arrays.
-  std::vector<uint64_t> bounds = std::move(bounds_);
-  Array array{id_of(element), index_type(), static_cast<uint32_t>(bounds.back())};
-  for (bounds.pop_back(); !bounds.empty(); bounds.pop_back()) {
+  Array array{id_of(element), index_type(), static_cast<uint32_t>(bounds_.back())};
+  for (bounds_.pop_back(); !bounds_.empty(); bounds_.pop_back()) {
     array.element = make(head, bytes_at(&array, sizeof array));
-    array.count = bounds.back();
+    array.count = bounds_.back();
   }
-  bounds_ = std::move(bounds);
   store(put(head, sizeof array), array);
 }
 
@@ -154,77 +125,14 @@ void Converter::put_unspecified(const Die& die) {
     put({name_for(name), Kind::unknown, false, 0, 0});
 }
 
-/// Clang widens a small atomic type to a power of two, and no DIE says so.
-uint64_t Converter::padded_size(uint64_t size) const {
-  const uint16_t machine = home_->unit().file->image.machine();
-  const uint64_t widest = machine == EM_RISCV  ? 16
-                          : machine == EM_MIPS ? pointer_size_
-                                               : 2 * pointer_size_;
-  return home_->root().is_from_clang && size <= widest ? std::bit_ceil(size) : size;
-}
-
 TypeId Converter::padded_atomic(const Die& die, TypeId plain) {
   out_.losses.note(Loss::atomics, nearest_name(die.ref()));
-  const std::optional<uint64_t> size = size_of(die.follow(Attribute::type));
-  if (!size || padded_size(*size) == *size)
+  const std::optional<uint64_t> size = shapes_.of(die.follow(Attribute::type)).size;
+  if (!size || shapes_.atomic_size(*size) == *size)
     return plain;
   std::array<std::byte, sizeof(ctf_member_t)> member{};
   write_member(member.data(), {{}, plain, 0}, 0);
-  return make({{}, Kind::structure, true, 1, padded_size(*size)}, member);
-}
-
-std::optional<uint64_t> Converter::size_of(Ref type) {
-  uint64_t count = 1;
-  bool is_padded = false;
-  for (unsigned step = 0; type && type.tag() <= Tag::foreign_type && step < limits::depth; ++step) {
-    const Die die = read(type);
-    std::optional<uint64_t> size = die.constant(Attribute::byte_size);
-    if (die.tag() == Tag::pointer)
-      size = size_of_pointer(die);
-    if (size && !die.has(Attribute::signature))
-      return __builtin_mul_overflow(count, is_padded ? padded_size(*size) : *size, &count)
-                 ? std::nullopt
-                 : std::optional(count);
-    if (die.tag() == Tag::subroutine)
-      break;
-    is_padded |= die.tag() == Tag::atomic;
-    if (die.tag() == Tag::array) {
-      read_bounds(die);
-      for (const uint64_t bound : bounds_)
-        if (__builtin_mul_overflow(count, bound, &count))
-          return std::nullopt;
-    }
-    type = die.follow(die.has(Attribute::signature) ? Attribute::signature : Attribute::type);
-  }
-  return std::nullopt;
-}
-
-bool Converter::is_atomic(Ref type) {
-  for (unsigned step = 0; type && step < limits::depth; ++step) {
-    if (type.tag() < Tag::typedef_ || type.tag() > Tag::restrict_)
-      return type.tag() == Tag::atomic;
-    type = read(type).follow(Attribute::type);
-  }
-  return false;
-}
-
-bool Converter::ends_in_open_array(Ref type) {
-  for (unsigned step = 0; type && step < limits::depth; ++step) {
-    if (type.tag() == Tag::array)
-      return size_of(type) == 0U;
-    if (type.tag() == Tag::pointer || type.tag() == Tag::base || type.tag() == Tag::enumeration)
-      break;
-    const Die die = read(type);
-    type = die.follow(die.has(Attribute::signature) ? Attribute::signature : Attribute::type);
-    // Any member of a union can be the longest.
-    if (die.tag() == Tag::union_ && !type)
-      return true;
-    die.ref().for_each_child([&](Ref child) {
-      expenses_.add(1);
-      type = child.tag() == Tag::member ? child : type;
-    });
-  }
-  return false;
+  return make({{}, Kind::structure, true, 1, shapes_.atomic_size(*size)}, member);
 }
 
 /// For messages.
