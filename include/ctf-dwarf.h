@@ -32,7 +32,8 @@ extern "C" {
 #define CTF_DWARF_LINKED 2
 
 /* Is told how much of the work is done, on the thread that asked for it. Neither number ever falls,
-   and they are equal in the last call and no other. Returns nonzero to cancel. */
+   and they are equal in the last call and no other. Returns nonzero to cancel. It must not call
+   longjmp. */
 typedef int ctf_dwarf_progress_f(uint64_t done, uint64_t total, void* arg);
 
 /* Set size to sizeof(ctf_dwarf_options_t). Zero is the default of every other field. */

@@ -47,7 +47,7 @@ ctf_archive_t* ctf_ext_open(const char* path, int from, int* errp);
 ctf_archive_t* ctf_ext_fdopen(int fd, const char* path, int from, int* errp);
 
 /** Returns the dialect that dict was opened from, as a CTF_EXT_DIALECT_* value. A created dict is
- * GNU's, and so is a merged one unless it has BTF's annotations.
+ * GNU's, and so is a merged or combined one unless it has BTF's annotations.
  */
 int ctf_ext_dialect(ctf_dict_t* dict);
 
@@ -324,6 +324,9 @@ typedef struct ctf_ext_program {
  * A merged dict gives each symbol exactly the type of its declaration, and leaves out the function
  * types that nothing has. A linked one has symbols by name, as ld's has. Only
  * CTF_EXT_COMBINE_ANNOTATED uses details, tags and sections.
+ *
+ * Of several declarations of one symbol, the first is kept if their types are equal. Otherwise none
+ * is, with a warning.
  *
  * Errors: EINVAL if there is no unit, or a field is out of range or order; ECTF_CORRUPT or
  * ECTF_BADID for damaged records. Messages go to the queue of the openers.

@@ -105,6 +105,7 @@ constexpr NumberedAttribute numbered_attributes[] = {
     {DW_AT_MIPS_linkage_name, Attribute::linkage_name},
     {DW_AT_const_value, Attribute::const_value},
     {DW_AT_count, Attribute::count},
+    {DW_AT_lower_bound, Attribute::lower_bound},
     {DW_AT_upper_bound, Attribute::upper_bound},
     {DW_AT_GNU_vector, Attribute::vector},
     {DW_AT_location, Attribute::location},

@@ -65,6 +65,7 @@ enum class Attribute : uint8_t {
   linkage_name,
   const_value,
   count,
+  lower_bound,
   upper_bound,
   vector,
   location,

@@ -1,6 +1,16 @@
 #include "die/die.h"
 
 namespace ctf::dwarf {
+namespace {
+
+/// A constant of 16 bytes stays a block, unless it is small.
+Value narrowed(const Value& wide, endian order) {
+  const uint64_t low = load_number(wide.at + (order == endian::big ? 8 : 0), 8, order);
+  const bool is_small = load<uint64_t>(wide.at + (order == endian::big ? 0 : 8)) == 0;
+  return is_small && low <= INT64_MAX ? Value{Meaning::constant, 0, low, wide.at} : wide;
+}
+
+} // namespace
 
 Cursor table_entry(const Section& section, uint64_t base, uint64_t index, unsigned width) {
   Cursor cursor(section, base);
@@ -42,6 +52,8 @@ Value Die::read_unusual(const Field& field) const {
                    : form.storage == Storage::block_2   ? cursor.number(2)
                                                         : cursor.number(4);
     value.at = cursor.at();
+    if (form.storage == Storage::fixed)
+      return narrowed(value, unit_.order);
   } else if (form.storage == Storage::fixed) {
     value.number = cursor.number(value.width = form.width);
   }

@@ -53,11 +53,8 @@ public:
         file = strnlen(symbol.name, PATH_MAX) < PATH_MAX ? symbol.name : "";
       else if (*symbol.name)
         match_by_place(number, symbol, symbol.is_local() ? file : "");
-    const size_t by_place = matches_.size();
     if (!open_.empty())
       match_the_rest();
-    std::ranges::inplace_merge(matches_, matches_.begin() + static_cast<ptrdiff_t>(by_place), {},
-                               &SymbolMatch::symbol);
     if (!symbols_.is_full())
       add_unlisted();
     return std::move(matches_);
@@ -80,7 +77,8 @@ private:
     const char* file = "";
     bool lacks_place = false;
     bool has_neighbour = false;
-    Offer definition;
+    /// Weak ones and that which has overridden them.
+    std::vector<Offer> definitions;
     Offer declaration;
     Offer own_static;
     uint32_t static_count = 0;
@@ -115,7 +113,7 @@ private:
                                        bool is_function) const {
     const PlaceIndex::Group* found = places_.named(all, name);
     const size_t dot = name.find('.');
-    if (found || dot == name.npos || (is_function && !is_only_renamed(name)))
+    if (found || dot == name.npos)
       return found;
     if (!is_function)
       found = places_.named(all, name.substr(dot + 1, name.find('.', dot + 1) - dot - 1));
@@ -129,7 +127,9 @@ private:
                        const PlaceIndex::Group& namesakes) {
     const size_t before = matches_.size();
     const Candidate& first = *namesakes.first.candidate;
-    if (!first.is_external &&
+    // LTO renames a static that it makes global.
+    const bool may_be_static = symbol.is_local() || std::strchr(symbol.name, '.');
+    if (!first.is_external && may_be_static &&
         (!namesakes.has_several() || (symbol.size == 0 && !first.is_function))) {
       matches_.push_back({namesakes.first, number, false});
       return true;
@@ -141,7 +141,7 @@ private:
         places_.for_each(statics ? *statics : namesakes, [&](Offer offer) {
           if (namesakes.has_several())
             image_.budget().spend(sizeof(ctf_ext_declaration_t));
-          if ((symbol.is_local() || offer.candidate->is_external) && fits_symbol(offer, symbol) &&
+          if ((may_be_static || offer.candidate->is_external) && fits_symbol(offer, symbol) &&
               (!is_exact || offer.candidate->size == symbol.size))
             matches_.push_back({offer, number, false});
         });
@@ -155,6 +155,8 @@ private:
         symbol.type != STT_COMMON && (is_defined || symbol.type != STT_NOTYPE))
       return;
     const std::string_view name = unversioned(symbol.name);
+    if (name.empty() || (is_function && !is_only_renamed(name)))
+      return;
     // An indirect function's address is that of its resolver.
     const bool is_there = is_defined && symbol.type != STT_GNU_IFUNC;
     const std::optional<Place> place = is_there ? place_of(number, symbol) : std::nullopt;
@@ -170,8 +172,6 @@ private:
     is_folded_ |= namesakes && is_function && symbol.size != 0 && first->has_other_names &&
                   !may_be_removed(*place);
     if (namesakes && match_namesakes(number, symbol, file, *namesakes))
-      return;
-    if (name.empty() || (is_function && !is_only_renamed(name)))
       return;
 
     uint32_t& known = name_numbers_[texts_.keep(name)];
@@ -198,12 +198,16 @@ private:
     if (candidate.standing == Standing::placed && !name.lacks_place &&
         !(name.has_neighbour && may_be_removed(candidate.place)))
       return;
+    if (candidate.standing == Standing::placed && is_matched(candidate))
+      return;
     is_folded_ |=
         candidate.is_function && candidate.standing == Standing::placed && !name.lacks_place;
-    if (candidate.is_external) {
-      Offer& held = candidate.standing == Standing::declared ? name.declaration : name.definition;
-      if (!held.candidate || (held.candidate->size == 0 && candidate.size != 0))
-        held = offer;
+    if (candidate.standing == Standing::declared) {
+      if (const Candidate* held = name.declaration.candidate;
+          !held || (held->size == 0 && candidate.size != 0))
+        name.declaration = offer;
+    } else if (candidate.is_external) {
+      name.definitions.push_back(offer);
     } else if (*name.file && candidate.file == last_part(name.file)) {
       name.own_static = offer;
       ++name.static_count;
@@ -230,7 +234,9 @@ private:
     // Where a definition has been folded into another, an alias could be that of either.
     std::set<const PlaceIndex::Group*> shared;
     for (const Open& each : open_)
-      if (const Name& name = names_[each.name]; name.definition.candidate || name.static_count != 0)
+      if (const Name& name = names_[each.name];
+          table_[each.symbol].type == STT_FUNC &&
+          (!name.definitions.empty() || name.static_count != 0))
         shared.insert(each.neighbour);
 
     for (const auto [number, name_number, neighbour] : open_) {
@@ -248,26 +254,38 @@ private:
                                    ? is_folded_
                                    : symbol.size == 0 || alias.candidate->size != symbol.size)))
         alias = {};
-      for (const Offer& offer :
-           {is_own_static ? name.own_static : Offer(), may_be_external ? name.definition : Offer(),
-            alias, may_be_external ? name.declaration : Offer()})
-        if (fits_symbol(offer, symbol)) {
-          matches_.push_back({offer, number, offer.candidate == alias.candidate});
-          break;
-        }
+      const size_t before = matches_.size();
+      const auto try_offers = [&, number = number](std::span<const Offer> offers, bool is_alias) {
+        if (matches_.size() != before)
+          return;
+        image_.budget().spend(offers.size() * sizeof(ctf_ext_declaration_t));
+        for (const Offer offer : offers)
+          if (fits_symbol(offer, symbol))
+            matches_.push_back({offer, number, is_alias});
+      };
+      if (is_own_static)
+        try_offers({&name.own_static, 1}, false);
+      if (may_be_external)
+        try_offers(name.definitions, false);
+      try_offers({&alias, 1}, true);
+      if (may_be_external)
+        try_offers({&name.declaration, 1}, false);
     }
+  }
+
+  /// It is asked seldom, so the matches are entered only then.
+  bool is_matched(const Candidate& candidate) {
+    for (; entered_ < matches_.size(); ++entered_)
+      is_matched_[reinterpret_cast<uintptr_t>(matches_[entered_].candidate)] = true;
+    return is_matched_.find(reinterpret_cast<uintptr_t>(&candidate));
   }
 
   /// Without .symtab, the DWARF is all that tells of what is not exported.
   void add_unlisted() {
-    IntegerMap<uint64_t, bool> is_matched;
-    for (const SymbolMatch& match : matches_)
-      is_matched[reinterpret_cast<uintptr_t>(match.candidate)] = true;
     for_each_offer([&](Offer offer) {
       const Candidate& candidate = *offer.candidate;
       if (candidate.standing == Standing::placed && !candidate.is_in_function &&
-          !may_be_removed(candidate.place) && *candidate.name &&
-          !is_matched.find(reinterpret_cast<uintptr_t>(&candidate)))
+          !may_be_removed(candidate.place) && *candidate.name && !is_matched(candidate))
         matches_.push_back({offer, 0, false});
     });
   }
@@ -283,6 +301,8 @@ private:
   /// The linker has folded equal functions, so one without a DIE need be no alias of its neighbour.
   bool is_folded_ = false;
   std::vector<SymbolMatch> matches_;
+  IntegerMap<uint64_t, bool> is_matched_;
+  size_t entered_ = 0;
   std::vector<Open> open_;
   std::vector<Name> names_;
   /// One more than positions in names_.

@@ -17,7 +17,7 @@ struct SymbolMatch : Offer {
   bool is_alias;
 };
 
-/// `code` has the contents of what is loaded, which a debug file lacks. The result is by symbol.
+/// `code` has the contents of what is loaded, which a debug file lacks.
 /// A global that several units define has a match for each that could be the one which was kept.
 std::vector<SymbolMatch> match_symbols(const Symbols& symbols, Image& code,
                                        std::span<const UnitOutput> units);

@@ -29,11 +29,15 @@ uint64_t length_of(const Die& subrange) {
   if (!has_count && !subrange.has(Attribute::upper_bound))
     return 0;
   const Value bound = subrange[has_count ? Attribute::count : Attribute::upper_bound];
+  const std::optional<uint64_t> first = has_count || !subrange.has(Attribute::lower_bound)
+                                            ? 0
+                                            : subrange.constant(Attribute::lower_bound);
   // Old compilers end an empty array at -1, in the width of the machine.
   const uint64_t minus_one = UINT64_MAX >> (64 - 8 * subrange.unit().encoding.address_size);
-  if (!bound.is_constant() || bound.is_negative() || bound.number == minus_one)
+  if (!bound.is_constant() || !first || (*first == 0 && bound.number == minus_one))
     return 0;
-  return bound.number + !has_count;
+  const uint64_t length = bound.number - *first + !has_count;
+  return length <= INT64_MAX ? length : 0;
 }
 
 void Shapes::start_unit(const Scan& home) {
@@ -87,7 +91,7 @@ Shape Shapes::shape_over(const Die& die, const Shape& beneath) {
   if (const std::optional<uint64_t> size = die.constant(Attribute::byte_size))
     shape.size = size;
   if (const std::optional<uint64_t> encoding = die.constant(Attribute::encoding))
-    shape.is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
+    shape.is_signed = *encoding == DW_ATE_signed || *encoding == DW_ATE_signed_char;
   return shape;
 }
 

@@ -97,6 +97,9 @@ void Converter::put_function(const Die& die) {
     is_variadic |= child.tag() == Tag::ellipsis;
     if (child.tag() != Tag::parameter)
       return;
+    for (unsigned step = 0; !child.abbreviation().has(Attribute::type); ++step)
+      if (child = read(child).follow(Attribute::abstract_origin); !child || step == limits::depth)
+        die.reject("a parameter has no type, or its origins loop or pass the limit of 1024");
     const Die parameter = read(child);
     records_.put(type_of(parameter).value);
     if (keeps_details_ && parameter.has(Attribute::name))

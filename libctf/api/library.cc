@@ -52,6 +52,8 @@ CTF_API ctf_next_t* ctf_next_copy(ctf_next_t* iterator) {
 
 CTF_API void ctf_ext_queue_message(ctf_dict_t* handle, int is_warning, const char* text) {
   MessageQueue& queue = handle ? unwrap(handle)->messages() : open_messages();
-  if (text)
-    queue.push({MallocText(strdup(text)), is_warning != 0});
+  if (text && is_warning)
+    queue.warn("%s", text);
+  else if (text)
+    queue.error("%s", text);
 }

@@ -27,7 +27,7 @@ bool suits_record(const ctf_ext_detail_t& detail, Record record, uint32_t earlie
   case CTF_EXT_DETAIL_ENUMERATOR:
     return record.kind() == Kind::enumeration && detail.item == earlier;
   case CTF_EXT_DETAIL_SIGN:
-    return record.kind() == Kind::enumeration && is_whole && earlier == 0;
+    return record.kind() == Kind::enumeration && is_whole && earlier == 0 && detail.value <= 1;
   case CTF_EXT_DETAIL_PARAMETER:
     return record.kind() == Kind::function && is_item;
   case CTF_EXT_DETAIL_TYPE_TAG:
@@ -53,6 +53,7 @@ void take_details(std::span<const ctf_ext_detail_t> details, DictParts& parts) {
     if (index.value >= parts.records.size() ||
         !suits_record(detail, parts.records[index.value], earlier) ||
         (at > 0 && order_of(detail) < order_of(details[at - 1])) ||
+        (detail.subject == CTF_EXT_DETAIL_PARAMETER && !is_last && next.item == detail.item) ||
         !parts.strings.find(StringRef(detail.name)) ||
         (detail.subject == CTF_EXT_DETAIL_ENUMERATOR && is_last &&
          earlier + 1 < parts.records[index.value].vlen()))
@@ -176,7 +177,10 @@ void Units::check(const ctf_ext_declaration_t& declaration) const {
   const std::span<const ctf_ext_detail_t> tags =
       given_array(declaration.tags, declaration.tag_count);
   const auto is_tag = [&](const ctf_ext_detail_t& tag) {
+    const Result<Type> function =
+        resolve_function(*dicts_[declaration.unit], TypeId(declaration.type));
     return tag.subject == CTF_EXT_DETAIL_DECL_TAG &&
+           (tag.item == CTF_EXT_NO_ITEM || (function && tag.item < function->record().vlen())) &&
            dicts_[declaration.unit]->strings().find(StringRef(tag.name));
   };
   if (!std::ranges::all_of(tags, is_tag) ||
