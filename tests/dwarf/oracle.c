@@ -26,6 +26,11 @@ static FILE* stream;
 static char* text;
 static size_t length;
 
+void give_up(const char* what) {
+  fprintf(stderr, "dwarf-oracle: %s\n", what);
+  exit(2);
+}
+
 static int compare(const void* left, const void* right) { return strcmp(left, right); }
 
 FILE* start_line(void) {
@@ -34,11 +39,11 @@ FILE* start_line(void) {
 }
 
 void add_line(Lines* lines) {
-  require(fputc('\0', stream) != EOF && fflush(stream) == 0, "no memory");
+  REQUIRE(fputc('\0', stream) != EOF && fflush(stream) == 0, "no memory");
   if (tfind(text, &lines->tree, compare))
     return;
   char* copy = strdup(text);
-  require(copy && tsearch(copy, &lines->tree, compare), "no memory");
+  REQUIRE(copy && tsearch(copy, &lines->tree, compare), "no memory");
   lines->count++;
 }
 
@@ -66,12 +71,12 @@ static size_t count_missing(const char* title, const Lines* lines, const Lines* 
 int main(int argc, char** argv) {
   const char *second_file = NULL, *converted = NULL;
   for (int option; (option = getopt(argc, argv, "a:c:")) != -1;) {
-    require(option != '?', "bad option");
+    REQUIRE(option != '?', "bad option");
     *(option == 'a' ? &second_file : &converted) = optarg;
   }
-  require(optind == argc - 1, "one file is needed");
+  REQUIRE(optind == argc - 1, "one file is needed");
   stream = open_memstream(&text, &length);
-  require(stream != NULL, "no memory");
+  REQUIRE(stream != NULL, "no memory");
 
   Lines theirs = {0}, ours = {0};
   walk_converted(converted ? converted : argv[optind], &ours);

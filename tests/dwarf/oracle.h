@@ -9,18 +9,13 @@
 
 #include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { IS_CONST = 1, IS_VOLATILE = 2, IS_RESTRICT = 4 };
 
 typedef struct Lines Lines;
 
-static inline void require(bool passed, const char* what) {
-  if (passed)
-    return;
-  fprintf(stderr, "dwarf-oracle: %s\n", what);
-  exit(2);
-}
+_Noreturn void give_up(const char* what);
+#define REQUIRE(passed, what) ((passed) ? (void)0 : give_up(what))
 
 /* The stream for the next line, which add_line then takes. */
 FILE* start_line(void);

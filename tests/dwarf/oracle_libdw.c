@@ -35,7 +35,7 @@ static Dwarf_Die* cited_by(Dwarf_Die* die, int name, Dwarf_Die* result) {
   Dwarf_Attribute attribute;
   if (!dwarf_attr(die, name, &attribute))
     return NULL;
-  require(dwarf_formref_die(&attribute, result) != NULL, "libdw cannot follow a reference");
+  REQUIRE(dwarf_formref_die(&attribute, result) != NULL, "libdw cannot follow a reference");
   cited_by(result, DW_AT_signature, result);
   return result;
 }
@@ -83,7 +83,7 @@ static uint64_t byte_offset_of(Dwarf_Die* member) {
   Dwarf_Word offset = 0;
   if (dwarf_formudata(&attribute, &offset) == 0)
     return offset;
-  require(dwarf_getlocation(&attribute, &operations, &count) == 0 && count == 1 &&
+  REQUIRE(dwarf_getlocation(&attribute, &operations, &count) == 0 && count == 1 &&
               operations[0].atom == DW_OP_plus_uconst,
           "a member has an odd location");
   return operations[0].number;
@@ -194,7 +194,7 @@ static void walk(Dwarf_Die* parent, Lines* lines) {
       add_line(lines);
     } else if (dwarf_tag(&child) == DW_TAG_imported_unit && cited_by(&child, DW_AT_import, &unit) &&
                !tfind(unit.addr, &imported_units, compare_addresses)) {
-      require(tsearch(unit.addr, &imported_units, compare_addresses) != NULL, "no memory");
+      REQUIRE(tsearch(unit.addr, &imported_units, compare_addresses) != NULL, "no memory");
       walk(&unit, lines);
     }
     walk(&child, lines);
@@ -214,11 +214,11 @@ static void walk_units(Dwarf* dwarf, Lines* lines) {
   int status = 0;
   while ((status = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &top, &split)) == 0) {
     Dwarf_Die* root = type == DW_UT_skeleton ? &split : &top;
-    require(root->addr != NULL, "libdw cannot find a split unit");
+    REQUIRE(root->addr != NULL, "libdw cannot find a split unit");
     if (dwarf_tag(root) != DW_TAG_partial_unit && is_in_c(root))
       walk(root, lines);
   }
-  require(status == 1, "libdw cannot read a unit");
+  REQUIRE(status == 1, "libdw cannot read a unit");
 }
 
 /* libdwfl's own search may ask servers. */
@@ -239,12 +239,12 @@ void walk_with_libdw(const char* path, const char* second_file, Lines* lines) {
   Dwfl_Module* module = session ? dwfl_report_offline(session, path, path, -1) : NULL;
   Dwarf_Addr bias = 0;
   Dwarf* dwarf = module ? dwfl_module_getdwarf(module, &bias) : NULL;
-  require(dwarf != NULL, dwfl_errmsg(-1));
+  REQUIRE(dwarf != NULL, dwfl_errmsg(-1));
   is_big_endian = elf_getident(dwarf_getelf(dwarf), NULL)[EI_DATA] == ELFDATA2MSB;
 
   const int descriptor = second_file ? open(second_file, O_RDONLY) : -1;
   Dwarf* second = second_file ? dwarf_begin(descriptor, DWARF_C_READ) : NULL;
-  require(second || !second_file, "libdw cannot read the second file");
+  REQUIRE(second || !second_file, "libdw cannot read the second file");
   if (second)
     dwarf_setalt(dwarf, second);
 

@@ -21,7 +21,7 @@ static void put_members(FILE* line, ctf_dict_t* dict, ctf_id_t type) {
   for (ssize_t offset; (offset = ctf_member_next(dict, type, &next, &name, &member, 0)) >= 0;) {
     ctf_encoding_t slice = {0};
     if (ctf_ext_type_kind_unsliced(dict, member) == CTF_K_SLICE) {
-      require(ctf_type_encoding(dict, member, &slice) == 0, "a slice has no encoding");
+      REQUIRE(ctf_type_encoding(dict, member, &slice) == 0, "a slice has no encoding");
       member = ctf_type_reference(dict, member);
     }
     fprintf(line, "%s@%zd:%u=%zd ", name, offset + (ssize_t)slice.cte_offset, slice.cte_bits,
@@ -54,7 +54,7 @@ static void put_definition(FILE* line, ctf_dict_t* dict, ctf_id_t type) {
 
 static void put_number(FILE* line, ctf_dict_t* dict, ctf_id_t type) {
   ctf_encoding_t encoding;
-  require(ctf_type_encoding(dict, type, &encoding) == 0, "a number has no encoding");
+  REQUIRE(ctf_type_encoding(dict, type, &encoding) == 0, "a number has no encoding");
   const ssize_t size = ctf_type_size(dict, type);
   if (size == 0)
     fputs("void", line);
@@ -66,9 +66,9 @@ static void put_number(FILE* line, ctf_dict_t* dict, ctf_id_t type) {
 
 static void put_function(FILE* line, ctf_dict_t* dict, ctf_id_t type) {
   ctf_funcinfo_t info;
-  require(ctf_func_type_info(dict, type, &info) == 0, "a function cannot be read");
+  REQUIRE(ctf_func_type_info(dict, type, &info) == 0, "a function cannot be read");
   ctf_id_t* parameters = calloc(info.ctc_argc + 1, sizeof *parameters);
-  require(parameters && ctf_func_type_args(dict, type, info.ctc_argc, parameters) == 0,
+  REQUIRE(parameters && ctf_func_type_args(dict, type, info.ctc_argc, parameters) == 0,
           "parameters cannot be read");
   put_type(line, dict, info.ctc_return, 0);
   fputc('(', line);
@@ -98,7 +98,7 @@ static void put_type(FILE* line, ctf_dict_t* dict, ctf_id_t type, int qualifiers
   }
   put_qualifiers(line, qualifiers);
   const char* name = ctf_type_name_raw(dict, type);
-  require(name != NULL, "a reference leads to no type");
+  REQUIRE(name != NULL, "a reference leads to no type");
   if (kind == CTF_K_INTEGER || kind == CTF_K_FLOAT) {
     put_number(line, dict, type);
   } else if (kind == CTF_K_POINTER) {
@@ -119,7 +119,7 @@ void walk_converted(const char* path, Lines* lines) {
   int error = 0;
   ctf_archive_t* archive = ctf_dwarf_open(path, NULL, &error);
   ctf_dict_t* dict = archive ? ctf_dict_open(archive, NULL, &error) : NULL;
-  require(dict != NULL, ctf_errmsg(error));
+  REQUIRE(dict != NULL, ctf_errmsg(error));
   ctf_next_t* next = NULL;
   for (ctf_id_t type; (type = ctf_type_next(dict, &next, NULL, 1)) != CTF_ERR;) {
     const int kind = ctf_ext_type_kind_unsliced(dict, type);

@@ -16,15 +16,15 @@ enum { MOST_ITEMS = 64, MOST_MEMBERS = 256 };
 static ctf_dict_t* members[MOST_MEMBERS];
 static size_t member_count;
 
-static void require(bool passed, const char* what) {
-  if (passed)
-    return;
+#define REQUIRE(passed, what) ((passed) ? (void)0 : give_up(what))
+
+static _Noreturn void give_up(const char* what) {
   fprintf(stderr, "dwarf-tool: failed at %s\n", what);
   exit(2);
 }
 
 static void require_end(ctf_dict_t* dict, const char* what) {
-  require(ctf_errno(dict) == ECTF_NEXT_END, what);
+  REQUIRE(ctf_errno(dict) == ECTF_NEXT_END, what);
 }
 
 static void put_text(const char* lead, const char* text) {
@@ -47,7 +47,7 @@ static uint64_t key_of(ctf_dict_t* dict, ctf_id_t type) {
 }
 
 static void put_key(const char* lead, ctf_dict_t* dict, ctf_id_t type) {
-  require(type != CTF_ERR, lead);
+  REQUIRE(type != CTF_ERR, lead);
   printf("%s%" PRIu64, lead, key_of(dict, type));
 }
 
@@ -61,7 +61,7 @@ static void put_members(ctf_dict_t* dict, ctf_id_t type) {
        lead = ",[") {
     ctf_encoding_t slice = {0};
     if (member != 0 && ctf_ext_type_kind_unsliced(dict, member) == CTF_K_SLICE) {
-      require(ctf_type_encoding(dict, member, &slice) == 0, "a slice");
+      REQUIRE(ctf_type_encoding(dict, member, &slice) == 0, "a slice");
       member = ctf_type_reference(dict, member);
     }
     put_text(lead, name);
@@ -98,7 +98,7 @@ static void put_enumerators(ctf_dict_t* dict, ctf_id_t type) {
 static void put_array(ctf_dict_t* dict, ctf_id_t type) {
   ctf_arinfo_t stored, bounds[MOST_ITEMS];
   const int count = ctf_ext_array_bounds(dict, type, bounds, MOST_ITEMS);
-  require(count > 0 && count <= MOST_ITEMS && ctf_array_info(dict, type, &stored) == 0, "an array");
+  REQUIRE(count > 0 && count <= MOST_ITEMS && ctf_array_info(dict, type, &stored) == 0, "an array");
   put_key(",\"type\":", dict, bounds[0].ctr_contents);
   put_key(",\"index\":", dict, stored.ctr_index);
   printf(",\"stored_bound\":%u,\"bounds\":[", stored.ctr_nelems);
@@ -110,7 +110,7 @@ static void put_array(ctf_dict_t* dict, ctf_id_t type) {
 static void put_function(ctf_dict_t* dict, ctf_id_t type) {
   ctf_funcinfo_t info;
   ctf_id_t parameters[MOST_ITEMS];
-  require(ctf_func_type_info(dict, type, &info) == 0 && info.ctc_argc <= MOST_ITEMS &&
+  REQUIRE(ctf_func_type_info(dict, type, &info) == 0 && info.ctc_argc <= MOST_ITEMS &&
               ctf_func_type_args(dict, type, MOST_ITEMS, parameters) == 0,
           "a function");
   put_key(",\"type\":", dict, info.ctc_return);
@@ -122,7 +122,7 @@ static void put_function(ctf_dict_t* dict, ctf_id_t type) {
 
 static void put_number(ctf_dict_t* dict, ctf_id_t type) {
   ctf_encoding_t encoding;
-  require(ctf_type_encoding(dict, type, &encoding) == 0, "an encoding");
+  REQUIRE(ctf_type_encoding(dict, type, &encoding) == 0, "an encoding");
   printf(",\"format\":%u,\"bits\":%u", encoding.cte_format, encoding.cte_bits);
 }
 
@@ -235,7 +235,7 @@ static void put_bytes(ctf_dict_t* dict, bool is_unfitted) {
                                                                  : CTF_EXT_KERNEL_DEFAULT};
   size_t size = 0;
   unsigned char* bytes = ctf_ext_write(dict, &options, &size);
-  require(bytes && fwrite(bytes, 1, size, stdout) == size, "writing");
+  REQUIRE(bytes && fwrite(bytes, 1, size, stdout) == size, "writing");
   free(bytes);
 }
 
@@ -248,7 +248,7 @@ static ctf_archive_t* open_as(const char* path, const char* form, int* error) {
   else if (strcmp(form, "linked") == 0)
     options.form = CTF_DWARF_LINKED;
   else
-    require(strcmp(form, "annotated") == 0 || strcmp(form, "unfitted") == 0, form);
+    REQUIRE(strcmp(form, "annotated") == 0 || strcmp(form, "unfitted") == 0, form);
   return ctf_dwarf_open(path, &options, error);
 }
 
@@ -258,11 +258,11 @@ static void open_members(ctf_archive_t* archive) {
   while (member_count < MOST_MEMBERS &&
          (members[member_count] = ctf_archive_next(archive, &next, NULL, 0, &error)))
     member_count++;
-  require(error == ECTF_NEXT_END && member_count > 0, "opening the members");
+  REQUIRE(error == ECTF_NEXT_END && member_count > 0, "opening the members");
 }
 
 int main(int argc, char** argv) {
-  require(argc > 3, "the arguments");
+  REQUIRE(argc > 3, "the arguments");
   for (int at = 3; at < argc; at++) {
     int error = 0;
     ctf_archive_t* archive = open_as(argv[2], argv[at], &error);
@@ -271,7 +271,7 @@ int main(int argc, char** argv) {
     if (strcmp(argv[1], "graph") == 0) {
       put_graph(archive, error);
     } else {
-      require(archive != NULL, ctf_errmsg(error));
+      REQUIRE(archive != NULL, ctf_errmsg(error));
       for (size_t member = 0; member < member_count; member++)
         put_bytes(members[member], strcmp(argv[at], "unfitted") == 0);
     }
