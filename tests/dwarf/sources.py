@@ -115,7 +115,7 @@ class Program:
         """A plain one has only what clang can compile for BPF."""
         rng = random.Random(seed)
         rich = list(random_program.generate(seed, local_types=False).sources.values())
-        self.units, self.overridden = [], set()
+        self.units, self.overridden, self.unused = [], set(), set()
         for number, unit in enumerate(program.random_units(seed)):
             writer = _Writer(number)
             writer.add_namesakes(unit)
@@ -124,5 +124,6 @@ class Program:
             writer.add_extras(rng, unit.aggregates, not is_plain)
             self.units.append(Unit(unit.path, unit.has_types, writer.text, writer.declared))
             self.overridden |= {each.name for each in unit.symbols if each.linkage == "overridden"}
+            self.unused |= {each.name for each in unit.symbols if each.linkage == "unused"}
             Path(unit.path).parent.mkdir(exist_ok=True)
             Path(unit.path).write_text(writer.text)

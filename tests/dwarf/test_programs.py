@@ -143,8 +143,10 @@ class Case:
 
     def try_names(self, what, graph, claimants):
         """For a static library, which has no symbol table."""
+        # Without optimisation, gcc keeps unused statics.
+        ambiguous = self.program.overridden | self.program.unused
         for name, (declared, *others) in self.declared.items():
-            if not others and declared.unit in claimants and name not in self.program.overridden:
+            if not others and declared.unit in claimants and name not in ambiguous:
                 checks.expect(name in graph.by_name, f"{what}: {name} has no type")
                 if name in graph.by_name:
                     claimants[declared.unit].has_type(declared.witness, graph.by_name[name])
