@@ -76,7 +76,7 @@ CONFINED_TEST(many_users_of_one_long_chain, 3) {
         AT(bit_offset, data1, 1));
   raw_children_end(dwarf);
   for (int i = 0; i < MANY / 5; i++)
-    DIE(dwarf, 0, variable, NAMED("v"), TYPED(FIRST), raw_variable_at(dwarf, "v"));
+    DIE(dwarf, 0, variable, NAMED("v"), TYPED(FIRST), EXTERNAL, raw_variable_at(dwarf, "v"));
   raw_unit_end(dwarf);
   assert_size_or_limit(dwarf, CTF_DWARF_ANNOTATED, "union u", 4);
 }
@@ -95,7 +95,7 @@ CONFINED_TEST(an_array_of_many_dimensions, 1) {
 CONFINED_TEST(a_long_chain_of_origins, 1) {
   raw_dwarf* dwarf = dwarf_with_int();
   for (int i = 0; i < MANY; i++)
-    DIE(dwarf, FIRST + i, variable, AT(specification, ref4, FIRST + i + 1),
+    DIE(dwarf, FIRST + i, variable, AT(specification, ref4, FIRST + i + 1), EXTERNAL,
         raw_variable_at(dwarf, "v"));
   DIE(dwarf, FIRST + MANY, variable, NAMED("v"), TYPED(INT));
   raw_unit_end(dwarf);
@@ -225,8 +225,8 @@ CONFINED_TEST(many_functions_with_one_huge_origin, 2) {
   raw_children_end(dwarf);
   for (int i = 1; i <= MANY; i++) {
     DIE(dwarf, FIRST + i, typedef, NAMED(scratch_format("t%d", i)), TYPED(INT));
-    DIE(dwarf, 0, subprogram, AT(abstract_origin, ref4, FIRST), raw_function_at(dwarf, "f"),
-        row == 1 ? TYPED(FIRST + i) : (raw_attribute){0});
+    DIE(dwarf, 0, subprogram, AT(abstract_origin, ref4, FIRST), EXTERNAL,
+        raw_function_at(dwarf, "f"), row == 1 ? TYPED(FIRST + i) : (raw_attribute){0});
   }
   raw_unit_end(dwarf);
   ctf_dict_t* dict = within_limits(convert_dwarf(dwarf, CTF_DWARF_ANNOTATED));
@@ -243,7 +243,7 @@ CONFINED_TEST(many_symbols_and_dies_at_one_address, 1) {
   for (int i = 0; i < 2 * MANY; i++) {
     raw_symbol_at(dwarf->symtab, scratch_format("alias%d", i), STT_FUNC, RAW_TEXT_SECTION,
                   place.value);
-    DIE(dwarf, 0, subprogram, NAMED(scratch_format("f%d", i)), TYPED(INT), place);
+    DIE(dwarf, 0, subprogram, NAMED(scratch_format("f%d", i)), TYPED(INT), EXTERNAL, place);
   }
   raw_unit_end(dwarf);
   assert_size_or_limit(dwarf, CTF_DWARF_ANNOTATED, "int", 4);
@@ -275,9 +275,9 @@ static void use_name(raw_dwarf* dwarf, int way, raw_attribute name) {
   } else if (way == 1) {
     DIE(dwarf, 0, base_type, name, SIZED(4), AT(encoding, data1, DW_ATE_signed));
   } else if (way == 2) {
-    DIE(dwarf, 0, variable, name, TYPED(INT), raw_variable_at(dwarf, "v"));
+    DIE(dwarf, 0, variable, name, TYPED(INT), EXTERNAL, raw_variable_at(dwarf, "v"));
   } else if (way == 3) {
-    DIE(dwarf, 0, subprogram, name, AT(declaration, flag, 1), AT(external, flag, 1));
+    DIE(dwarf, 0, subprogram, name, AT(declaration, flag, 1), EXTERNAL);
   } else if (way == 4) {
     PARENT_DIE(dwarf, 0, structure_type, SIZED(4));
     DIE(dwarf, 0, member, name, TYPED(INT));
@@ -287,7 +287,7 @@ static void use_name(raw_dwarf* dwarf, int way, raw_attribute name) {
     DIE(dwarf, 0, enumerator, name, AT(const_value, udata, INT64_MAX));
     raw_children_end(dwarf);
   } else if (way == 6) {
-    PARENT_DIE(dwarf, 0, subprogram, NAMED("f"), raw_function_at(dwarf, "f"));
+    PARENT_DIE(dwarf, 0, subprogram, NAMED("f"), EXTERNAL, raw_function_at(dwarf, "f"));
     DIE(dwarf, 0, formal_parameter, name, TYPED(INT));
     raw_children_end(dwarf);
   } else if (way == 7) {
@@ -297,7 +297,7 @@ static void use_name(raw_dwarf* dwarf, int way, raw_attribute name) {
     raw_int_die(dwarf, 0);
   } else {
     /* The name is the symbol's. */
-    DIE(dwarf, 0, subprogram, NAMED("f"), raw_function_at(dwarf, "f"));
+    DIE(dwarf, 0, subprogram, NAMED("f"), EXTERNAL, raw_function_at(dwarf, "f"));
     raw_buffer* entries = &dwarf->symtab->entries;
     raw_store(entries->data + entries->size - sizeof(Elf64_Sym), 4, name.value, HOST_IS_BIG_ENDIAN);
   }

@@ -42,7 +42,7 @@ static void use_type(raw_dwarf* dwarf, int use, unsigned type) {
         AT(bit_offset, data1, 1));
     raw_children_end(dwarf);
   } else if (use == 2) {
-    DIE(dwarf, 0, variable, NAMED("v"), TYPED(type), raw_variable_at(dwarf, "v"));
+    DIE(dwarf, 0, variable, NAMED("v"), TYPED(type), EXTERNAL, raw_variable_at(dwarf, "v"));
   } else if (use == 3) {
     PARENT_DIE(dwarf, 0, enumeration_type, NAMED("e"), TYPED(type));
     DIE(dwarf, 0, enumerator, NAMED("ONE"), AT(const_value, data1, 1));
@@ -91,7 +91,7 @@ CONFINED_TEST(origins_that_lead_to_themselves, 8) {
   const raw_attribute place = (is_function ? raw_function_at : raw_variable_at)(dwarf, "self");
   raw_attribute origin = AT(abstract_origin, ref4, row & 2 ? FIRST : SECOND);
   origin.name = row & 4 ? DW_AT_specification : DW_AT_abstract_origin;
-  raw_die(dwarf, FIRST, tag, false, RAW_LIST(raw_attribute, origin, place));
+  raw_die(dwarf, FIRST, tag, false, RAW_LIST(raw_attribute, origin, EXTERNAL, place));
   raw_die(dwarf, SECOND, tag, false, RAW_LIST(raw_attribute, AT(abstract_origin, ref4, FIRST)));
   ctf_dict_t* dict = unless_corrupt(converted_unit(dwarf, CTF_DWARF_ANNOTATED));
   if (dict != NULL)
@@ -100,7 +100,7 @@ CONFINED_TEST(origins_that_lead_to_themselves, 8) {
 
 CONFINED_TEST(a_parameter_that_is_its_own_origin, 1) {
   raw_dwarf* dwarf = dwarf_with_int();
-  PARENT_DIE(dwarf, 0, subprogram, NAMED("f"), raw_function_at(dwarf, "f"));
+  PARENT_DIE(dwarf, 0, subprogram, NAMED("f"), EXTERNAL, raw_function_at(dwarf, "f"));
   DIE(dwarf, FIRST, formal_parameter, AT(abstract_origin, ref4, FIRST));
   raw_children_end(dwarf);
   ctf_dict_t* dict = unless_corrupt(converted_unit(dwarf, CTF_DWARF_ANNOTATED));
@@ -211,7 +211,7 @@ TEST_EACH(an_origin_that_is_not_there, COUNT_OF(stray_references)) {
   raw_attribute origin = stray_references[row];
   origin.name = DW_AT_abstract_origin;
   raw_dwarf* dwarf = start_citing();
-  DIE(dwarf, 0, subprogram, origin, raw_function_at(dwarf, "f"));
+  DIE(dwarf, 0, subprogram, origin, EXTERNAL, raw_function_at(dwarf, "f"));
   assert_refusal(end_citing(dwarf), ECTF_CORRUPT, "");
 }
 
@@ -327,7 +327,7 @@ static raw_dwarf* with_every_width(void) {
   PARENT_DIE(dwarf, 0, compile_unit, TEXT_AT(name, strp, "a.c"), AT(language, data2, DW_LANG_C99),
              AT(str_offsets_base, sec_offset, 8));
   raw_int_die(dwarf, INT);
-  DIE(dwarf, 0, variable, NAMED("v"), TYPED(INT), raw_variable_at(dwarf, "v"));
+  DIE(dwarf, 0, variable, NAMED("v"), TYPED(INT), EXTERNAL, raw_variable_at(dwarf, "v"));
   PARENT_DIE(dwarf, FIRST, structure_type, TEXT_AT(name, strx2, "last"), SIZED(400));
   DIE(dwarf, 0, member, TEXT_AT(name, strx, "first"), AT(type, ref_udata, INT));
   DIE(dwarf, 0, member, TEXT_AT(name, strp, "second"), TYPED(INT),

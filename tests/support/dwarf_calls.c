@@ -61,9 +61,9 @@ raw_dwarf* dwarf_program(unsigned units, unsigned structs) {
       put_struct(dwarf, 0, scratch_format("s%u_%u", unit, i), 4, integer);
     if (unit == 0) {
       DIE(dwarf, pointer, pointer_type, TYPED(shared));
-      DIE(dwarf, 0, variable, NAMED("state"), TYPED(integer), AT(external, flag, 1),
+      DIE(dwarf, 0, variable, NAMED("state"), TYPED(integer), EXTERNAL,
           raw_variable_at(dwarf, "state"));
-      PARENT_DIE(dwarf, 0, subprogram, NAMED("run"), TYPED(integer), AT(external, flag, 1),
+      PARENT_DIE(dwarf, 0, subprogram, NAMED("run"), TYPED(integer), EXTERNAL,
                  AT(prototyped, flag, 1), raw_function_at(dwarf, "run"));
       DIE(dwarf, 0, formal_parameter, NAMED("with"), TYPED(pointer));
       raw_children_end(dwarf);

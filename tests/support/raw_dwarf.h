@@ -68,6 +68,7 @@ size_t raw_label_offset(const raw_dwarf* dwarf, unsigned label);
 #define NAMED(words) TEXT_AT(name, string, words)
 #define TYPED(label) AT(type, ref4, label)
 #define SIZED(bytes) AT(byte_size, udata, bytes)
+#define EXTERNAL AT(external, flag, 1)
 
 /* A base type called "int". */
 void raw_int_die(raw_dwarf* dwarf, unsigned label);
