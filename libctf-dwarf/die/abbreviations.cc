@@ -94,6 +94,7 @@ constexpr NumberedAttribute numbered_attributes[] = {
     {DW_AT_data_bit_offset, Attribute::data_bit_offset},
     {DW_AT_data_member_location, Attribute::member_location},
     {DW_AT_encoding, Attribute::encoding},
+    {DW_AT_endianity, Attribute::endianity},
     {DW_AT_declaration, Attribute::declaration},
     {DW_AT_external, Attribute::external},
     {DW_AT_prototyped, Attribute::prototyped},

@@ -55,6 +55,7 @@ enum class Attribute : uint8_t {
   data_bit_offset,
   member_location,
   encoding,
+  endianity,
   declaration,
   external,
   prototyped,

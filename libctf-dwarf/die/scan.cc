@@ -4,8 +4,12 @@
 
 #include <dwarf.h>
 
+#include <charconv>
+
 namespace ctf::dwarf {
 namespace {
+
+constexpr uint32_t first_room = 16;
 
 constexpr uint32_t wanted_anywhere = (bit_of(Tag::member) - 1) | bit_of(Tag::subprogram) |
                                      bit_of(Tag::variable) | bit_of(Tag::chained_annotation) |
@@ -22,6 +26,16 @@ constexpr auto wanted_children = [] {
   of(Tag::subroutine) = of(Tag::subprogram) |= bit_of(Tag::parameter) | bit_of(Tag::ellipsis);
   return table;
 }();
+
+unsigned clang_version_in(const char* producer) {
+  constexpr size_t enough = 512;
+  constexpr std::string_view mark = "clang version ";
+  const std::string_view text(producer, strnlen(producer, enough));
+  unsigned version = 0;
+  if (const size_t at = text.find(mark); at != text.npos)
+    std::from_chars(producer + at + mark.size(), producer + text.size(), version);
+  return version;
+}
 
 } // namespace
 
@@ -83,7 +97,7 @@ void Scan::start(const Unit& unit, Expenses& expenses) {
   const Tag tag = abbreviations_->all()[abbreviation].tag;
   if (tag != Tag::compile_unit && tag != Tag::partial_unit && tag != Tag::type_unit)
     unit.section->reject(unit.offset(), "a unit starts with a DIE that is no unit's");
-  nodes_.resize(std::max<size_t>(nodes_.size(), 16));
+  nodes_.resize(std::max<size_t>(nodes_.size(), first_room));
   nodes_[count_++] = {values, 1, abbreviation, tag, false};
   after_root_ = cursor.at();
   read_root();
@@ -112,10 +126,7 @@ void Scan::read_root() {
   root_.dwo_name = text(Attribute::dwo_name);
   root_.dwo_id = unit.id ? unit.id : die.constant(Attribute::dwo_id);
   root_.language = die.constant(Attribute::language).value_or(0);
-  constexpr size_t enough = 64;
-  const char* producer = die.text(Attribute::producer);
-  root_.is_from_clang =
-      std::string_view(producer, strnlen(producer, enough)).find("clang") != std::string_view::npos;
+  root_.clang_version = clang_version_in(die.text(Attribute::producer));
   root_.base_address = unit.skeleton ? unit.skeleton->base_address
                                      : die.address(Attribute::low_pc).value_or(Place{});
 }
@@ -125,14 +136,17 @@ void Scan::finish(Expenses& expenses) {
     return;
   const Section& section = *unit_->section;
   const std::byte* const first = unit_->bytes.data();
-  // Nodes can take up more than their DIEs.
-  expenses.add(uint64_t{unit_->bytes.size()} * 4);
+  expenses.add(unit_->bytes.size());
   starts_.assign(unit_->bytes.size() / 32 + 1, {});
   parents_.clear();
   Parent parent{0, wanted_children[static_cast<size_t>(Tag::compile_unit)], false};
   const Abbreviation* const abbreviations = abbreviations_->all();
   uint32_t count = count_;
   uint32_t tags_seen = 0;
+  // A DIE can be one byte long. Memory is paid for even if an earlier unit has left it, so that the
+  // limit does not depend on threads.
+  size_t paid_nodes = first_room;
+  size_t paid_depth = first_room;
   Cursor cursor(section, after_root_, first + unit_->bytes.size());
   while (cursor.remaining() != 0) {
     const size_t offset = cursor.at() - first;
@@ -149,12 +163,16 @@ void Scan::finish(Expenses& expenses) {
     const uint32_t position = pass_die(cursor, code);
     const Tag tag = abbreviations[position].tag;
     const uint32_t is_wanted = parent.wanted >> static_cast<unsigned>(tag) & 1;
-    if (count == nodes_.size()) [[unlikely]]
-      nodes_.resize(size_t{count} + count / 2);
+    if (count == paid_nodes) [[unlikely]] {
+      expenses.add(uint64_t{paid_nodes} * 3 * sizeof(Node));
+      nodes_.resize(std::max(nodes_.size(), paid_nodes *= 2));
+    }
     nodes_[count] = {values, count + 1, position, tag, parent.is_local};
     starts_[offset / 32].bits |= is_wanted << offset % 32;
     tags_seen |= bit_of(tag);
     if (abbreviations[position].has_children) {
+      if (parents_.size() == paid_depth) [[unlikely]]
+        expenses.add(uint64_t{std::exchange(paid_depth, 2 * paid_depth)} * 3 * sizeof(Parent));
       parents_.push_back(parent);
       // The children of a DIE that is no node would pass for those of its parent.
       parent = {is_wanted ? count : 0,

@@ -27,7 +27,8 @@ struct Root {
   std::optional<uint64_t> dwo_id;
   /// 0 for a partial unit, which takes that of its importers.
   uint64_t language = 0;
-  bool is_from_clang = false;
+  /// The major one, or 0 for another compiler.
+  unsigned clang_version = 0;
   uint64_t str_offsets_base = 0;
   uint64_t addr_base = 0;
   uint64_t rnglists_base = 0;
@@ -55,7 +56,7 @@ public:
   const Abbreviation& abbreviation_of(uint32_t node) const {
     return abbreviations_->all()[nodes_[node].abbreviation];
   }
-  bool has_types() const { return tags_seen_ & ((bit_of(Tag::member) - 1) | bit_of(Tag::import)); }
+  bool has_types() const { return tags_seen_ & (bit_of(Tag::member) - 1); }
   bool has_imports() const { return tags_seen_ & bit_of(Tag::import); }
   bool has_tags() const {
     // What is imported can have the chains that this unit cites.

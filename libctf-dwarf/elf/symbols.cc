@@ -30,6 +30,14 @@ uint32_t Symbols::section_of(size_t number, const ElfSymbol& symbol) const {
   return section < image_->sections().size() ? section : 0;
 }
 
+bool Symbols::is_hidden(size_t number) const {
+  const size_t field =
+      image_->is_64_bit() ? offsetof(Elf64_Sym, st_other) : offsetof(Elf32_Sym, st_other);
+  const uint8_t other =
+      static_cast<const uint8_t*>(entries_.cts_data)[number * entries_.cts_entsize + field];
+  return ELF32_ST_VISIBILITY(other) == STV_HIDDEN || ELF32_ST_VISIBILITY(other) == STV_INTERNAL;
+}
+
 Place Symbols::place_of(size_t number, const ElfSymbol& symbol) const {
   if (!image_->is_relocatable())
     return {symbol.type == STT_TLS ? Place::thread_storage : Place::memory, symbol.value};

@@ -37,6 +37,7 @@ public:
 
   /// The index of the symbol's section; 0 if it has none.
   uint32_t section_of(size_t number, const ElfSymbol& symbol) const;
+  bool is_hidden(size_t number) const;
   Place place_of(size_t number, const ElfSymbol& symbol) const;
 
 private:

@@ -32,14 +32,15 @@ void Declarations::add(const Symbols& symbols, Image& code, std::span<const Unit
     }
     if (match.symbol != 0) {
       const ElfSymbol symbol = symbols.table()[match.symbol];
-      const std::string_view name = plain_name(symbol);
+      // A program's copy of a library's variable has that one's version.
+      const bool is_declared = candidate.standing == Candidate::Standing::declared;
+      const std::string_view name = is_declared ? unversioned(symbol.name) : plain_name(symbol);
       declaration.name = symbol.name[name.size()] ? texts_.keep(name) : symbol.name;
       // A linker makes a hidden global local, but the source still says what it is.
       if (!symbol.is_local() || !candidate.is_external || match.is_alias)
         declaration.linkage = linkage_of(symbol);
       // Other names for a variable, or for a part of one, would overlap its entry.
-      if (!candidate.is_function && stands_alone && !match.is_alias &&
-          candidate.standing != Candidate::Standing::declared)
+      if (!candidate.is_function && stands_alone && !match.is_alias && !is_declared)
         place_in_section(symbols, symbol, declaration);
     }
     if (!candidate.is_function && !candidate.is_in_function)
@@ -69,7 +70,24 @@ void Declarations::place_in_section(const Symbols& symbols, const ElfSymbol& sym
   variable.size = symbol.size;
 }
 
+/// Linkers merge equal constants, and a kernel takes no entries that overlap.
+void Declarations::keep_entries_apart() {
+  std::vector<std::tuple<uint32_t, uint32_t, uint32_t>> entries;
+  for (uint32_t at = 0; at < all_.size(); ++at)
+    if (all_[at].section != 0)
+      entries.emplace_back(all_[at].section, all_[at].offset, at);
+  std::ranges::sort(entries);
+  const ctf_ext_declaration_t* last = nullptr;
+  for (const auto& [section, offset, at] : entries)
+    if (last && last->section == section && last->symbol != all_[at].symbol &&
+        offset - last->offset < last->size)
+      all_[at].section = 0;
+    else
+      last = &all_[at];
+}
+
 void Declarations::finish() {
+  keep_entries_apart();
   if (has_members_) {
     NameMapTo<bool> is_defined;
     for (const ctf_ext_declaration_t& each : all_)

@@ -21,6 +21,7 @@ public:
 private:
   void place_in_section(const Symbols& symbols, const ElfSymbol& symbol,
                         ctf_ext_declaration_t& variable);
+  void keep_entries_apart();
 
   std::vector<ctf_ext_declaration_t> all_;
   std::vector<ctf_ext_data_section_t> sections_;

@@ -12,8 +12,6 @@ namespace {
 
 using Standing = Candidate::Standing;
 
-std::string_view unversioned(std::string_view name) { return name.substr(0, name.find('@')); }
-
 bool is_sanitizers(const char* name) {
   return std::strncmp(name, "__asan_", 7) == 0 || std::strncmp(name, "__hwasan_", 9) == 0;
 }
@@ -171,6 +169,9 @@ private:
       namesakes = of_its_name(*other, name, false);
     is_folded_ |= namesakes && is_function && symbol.size != 0 && first->has_other_names &&
                   !may_be_removed(*place);
+    // A function without code has the address of the next.
+    if (namesakes && is_function && symbol.size == 0)
+      without_aliases_.insert(first);
     if (namesakes && match_namesakes(number, symbol, file, *namesakes))
       return;
 
@@ -188,8 +189,19 @@ private:
     open_.push_back({number, known - 1, first});
   }
 
+  static void note_declaration(Name& name, Offer offer) {
+    if (const Candidate* held = name.declaration.candidate;
+        !held || held->is_complete < offer.candidate->is_complete)
+      name.declaration = offer;
+  }
+
   void note(Offer offer) {
     const Candidate& candidate = *offer.candidate;
+    // Inside glibc, the declaration of each public function names its private alias.
+    if (candidate.standing == Standing::declared && std::strncmp(candidate.name, "__GI_", 5) == 0 &&
+        std::strcmp(candidate.name + 5, candidate.source_name) == 0)
+      if (const uint32_t number = name_numbers_.find(candidate.source_name))
+        note_declaration(names_[number - 1], offer);
     const uint32_t number = name_numbers_.find(candidate.name);
     if (number == 0 || candidate.is_in_function)
       return;
@@ -203,9 +215,7 @@ private:
     is_folded_ |=
         candidate.is_function && candidate.standing == Standing::placed && !name.lacks_place;
     if (candidate.standing == Standing::declared) {
-      if (const Candidate* held = name.declaration.candidate;
-          !held || (held->size == 0 && candidate.size != 0))
-        name.declaration = offer;
+      note_declaration(name, offer);
     } else if (candidate.is_external) {
       name.definitions.push_back(offer);
     } else if (*name.file && candidate.file == last_part(name.file)) {
@@ -232,24 +242,24 @@ private:
           ++names_[name - 1].count;
     for_each_offer([&](Offer offer) { note(offer); });
     // Where a definition has been folded into another, an alias could be that of either.
-    std::set<const PlaceIndex::Group*> shared;
     for (const Open& each : open_)
       if (const Name& name = names_[each.name];
           table_[each.symbol].type == STT_FUNC &&
           (!name.definitions.empty() || name.static_count != 0))
-        shared.insert(each.neighbour);
+        without_aliases_.insert(each.neighbour);
 
     for (const auto [number, name_number, neighbour] : open_) {
       const ElfSymbol symbol = table_[number];
       const Name& name = names_[name_number];
-      // A linker makes a hidden global local. An old version of a symbol is another thing.
-      const bool may_be_external = symbol.is_local()
-                                       ? name.count == 1
-                                       : plain_name(symbol).find('@') == std::string_view::npos;
+      // A linker makes a hidden global local. One version of a symbol can be unlike another.
+      const bool may_be_external =
+          symbol.is_local()
+              ? name.count == 1 && (!*name.file || symbols_.is_hidden(number))
+              : name.count == 1 || plain_name(symbol).find('@') == std::string_view::npos;
       const bool is_own_static =
           symbol.is_local() && name.open_count == 1 && name.static_count == 1;
       Offer alias = neighbour && !neighbour->has_other_names ? neighbour->first : Offer();
-      if (alias.candidate && (shared.contains(neighbour) ||
+      if (alias.candidate && (without_aliases_.contains(neighbour) ||
                               (alias.candidate->is_function
                                    ? is_folded_
                                    : symbol.size == 0 || alias.candidate->size != symbol.size)))
@@ -265,7 +275,8 @@ private:
       };
       if (is_own_static)
         try_offers({&name.own_static, 1}, false);
-      if (may_be_external)
+      if (may_be_external || (name.count == 1 && name.definitions.size() == 1 &&
+                              name.definitions[0].candidate->file == last_part(name.file)))
         try_offers(name.definitions, false);
       try_offers({&alias, 1}, true);
       if (may_be_external)
@@ -303,6 +314,7 @@ private:
   std::vector<SymbolMatch> matches_;
   IntegerMap<uint64_t, bool> is_matched_;
   size_t entered_ = 0;
+  std::set<const PlaceIndex::Group*> without_aliases_;
   std::vector<Open> open_;
   std::vector<Name> names_;
   /// One more than positions in names_.

@@ -22,6 +22,9 @@ struct SymbolMatch : Offer {
 std::vector<SymbolMatch> match_symbols(const Symbols& symbols, Image& code,
                                        std::span<const UnitOutput> units);
 
+inline std::string_view unversioned(std::string_view name) {
+  return name.substr(0, name.find('@'));
+}
 /// Without the version that a linker has added, unless that is not the default.
 std::string_view plain_name(const ElfSymbol& symbol);
 

@@ -15,6 +15,8 @@ struct LossText {
 constexpr LossText loss_texts[loss_count] = {
     {"vectors become arrays of the same size", "; they are of "},
     {"_Atomic is dropped, which keeps each size", "; it is on "},
+    {"atomic types that clang may have padded become unknown types", "; they hold "},
+    {"nothing marks the numbers, and the bit-fields, that are stored in the other byte order"},
     {"numbers that no format has become arrays of the same size"},
     {"pointers of an unusual size become arrays of that size", "; they point to "},
     {"arrays of 2^32 elements or more become empty structs of the same size", "; they are of "},

@@ -88,21 +88,31 @@ void Converter::put_container(const Die& die) {
   const size_t member_size = Record::member_size(head.size);
   const uint64_t last_bit = head.size > UINT64_MAX / 8 ? UINT64_MAX : head.size * 8;
   bool is_fixed = size.has_value();
+  // Of the member before, if that is a bit-field.
+  uint64_t bits_end = 0;
   put(head);
   die.ref().for_each_child([&](Ref child) {
     if (child.tag() != Tag::member || !is_fixed)
       return expenses_.add(1);
     const Die member = read(child);
-    const std::optional<uint64_t> bits = member.constant(Attribute::bit_size);
+    std::optional<uint64_t> bits = member.constant(Attribute::bit_size);
     if (bits == 0U || member.has(Attribute::declaration))
       return;
-    const std::optional<uint64_t> offset = bit_offset_of(member, bits.value_or(0));
+    std::optional<uint64_t> offset = bit_offset_of(member, bits.value_or(0));
+    // Clang describes a bit-field of full width as a plain member, even if it starts within a byte.
+    if (bits_end % 8 != 0 && !bits && offset == bits_end / 8 * 8 && head.kind == Kind::structure)
+        [[unlikely]]
+      if (const uint64_t bytes = shapes_.of(member.follow(Attribute::type)).size.value_or(0)) {
+        offset = bits_end;
+        bits = std::min<uint64_t>(bytes, UINT16_MAX) * 8;
+      }
+    bits_end = bits ? offset.value_or(0) + *bits : 0;
     is_fixed = offset.has_value();
     if (offset > last_bit || bits > UINT16_MAX)
       member.reject("a member lies outside its struct, or is too wide");
     TypeId type = type_of(member);
-    // Clang describes a member that it has padded as a bit-field, which no atomic one can be.
-    if (bits && !(*bits % 8 == 0 && shapes_.of(member.follow(Attribute::type)).is_atomic)) {
+    // Clang describes an atomic struct that it has padded as a bit-field.
+    if (bits && !(*bits % 8 == 0 && shapes_.of(member.follow(Attribute::type)).is_aggregate)) {
       const Slice slice{type, 0, static_cast<uint16_t>(*bits)};
       type = make({{}, Kind::slice, false, 0, size_for_bits(slice.bits)},
                   bytes_at(&slice, sizeof slice));

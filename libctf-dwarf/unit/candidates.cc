@@ -126,6 +126,7 @@ void Converter::add_candidate(const Die& die, const Description& description, Ca
     candidate.may_be_longer = shape.is_open;
   }
 
+  candidate.is_complete = description.is_prototyped || candidate.size != 0;
   candidate.first_tag = out_.tags.size();
   if (keeps_details_ && abstract.scan->has_tags()) {
     const auto add_tags = [&](Ref bearer, uint32_t item) {

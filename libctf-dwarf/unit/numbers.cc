@@ -72,6 +72,9 @@ void Converter::put_number(const Die& die) {
       die.constant(Attribute::byte_size).value_or((stated_bits.value_or(0) + 7) / 8);
   const uint64_t bits = stated_bits.value_or(std::min<uint64_t>(size, UINT32_MAX) * 8);
   const char* name = name_as_gcc_has_it(die.text(Attribute::name), encoding, size);
+  if (die.constant(Attribute::endianity) ==
+      (die.unit().order == endian::big ? DW_END_little : DW_END_big) + 0U)
+    out_.losses.note(Loss::byte_order, name);
   const std::optional<uint32_t> format = integer_format(encoding);
   const bool is_float = encoding == DW_ATE_float || encoding == DW_ATE_complex_float;
   if ((!format && !is_float) || bits > UINT16_MAX || size > UINT16_MAX) {

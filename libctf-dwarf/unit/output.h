@@ -11,6 +11,8 @@ namespace ctf::dwarf {
 enum class Loss : uint8_t {
   vectors,
   atomics,
+  unsized_atomics,
+  byte_order,
   odd_numbers,
   odd_pointers,
   huge_arrays,
@@ -74,6 +76,8 @@ struct Candidate {
   bool is_function;
   bool is_external;
   bool is_in_function;
+  /// It has a size, or a prototype.
+  bool is_complete;
   /// It ends in an array of no elements, to which an initialiser can give some.
   bool may_be_longer;
 };

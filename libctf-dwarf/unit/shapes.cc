@@ -69,10 +69,12 @@ Shape Shapes::shape_over(const Die& die, const Shape& beneath) {
   if (tag == Tag::pointer) {
     shape.size = size_of_pointer(die);
   } else if (tag == Tag::atomic) {
-    shape.is_atomic = true;
-    shape.size = shape.size ? std::optional(atomic_size(*shape.size)) : std::nullopt;
+    shape.size = shape.size ? atomic_size(*shape.size) : std::nullopt;
   } else if (tag == Tag::structure || tag == Tag::union_) {
-    shape = {.size = {}, .is_signed = {}, .is_open = beneath.is_open || tag == Tag::union_};
+    shape = {.size = {},
+             .is_signed = {},
+             .is_aggregate = true,
+             .is_open = beneath.is_open || tag == Tag::union_};
   } else if (tag == Tag::array) {
     uint64_t size = beneath.size.value_or(0);
     bool has_size = beneath.size.has_value();
@@ -86,7 +88,7 @@ Shape Shapes::shape_over(const Die& die, const Shape& beneath) {
       has_bounds = true;
     });
     size = has_bounds ? size : 0;
-    shape = {has_size ? std::optional(size) : std::nullopt, {}, false, size == 0};
+    shape = {has_size ? std::optional(size) : std::nullopt, {}, true, size == 0};
   }
   if (const std::optional<uint64_t> size = die.constant(Attribute::byte_size))
     shape.size = size;
@@ -95,13 +97,33 @@ Shape Shapes::shape_over(const Die& die, const Shape& beneath) {
   return shape;
 }
 
-uint64_t Shapes::atomic_size(uint64_t size) const {
+std::optional<uint64_t> Shapes::atomic_size(uint64_t size) const {
+  const unsigned version = home_->root().clang_version;
   const Image& image = home_->unit().file->image;
   const uint64_t word = image.is_64_bit() ? 8 : 4;
-  const uint64_t widest = image.machine() == EM_RISCV  ? 16
-                          : image.machine() == EM_MIPS ? word
-                                                       : 2 * word;
-  return home_->root().is_from_clang && size <= widest ? std::bit_ceil(size) : size;
+  if (version == 0 || size > 16)
+    return size;
+  if (size <= word || std::has_single_bit(size))
+    return std::bit_ceil(size);
+  switch (image.machine()) {
+  case EM_X86_64:
+  case EM_AARCH64:
+  case EM_RISCV:
+    return std::bit_ceil(size);
+  case EM_386:
+  case EM_ARM:
+    return size <= 8 ? 8 : size;
+  case EM_BPF:
+  case EM_MIPS:
+  case EM_PPC:
+    return size;
+  case EM_PPC64:
+  case EM_S390:
+    // Some later releases widen more.
+    return version <= 14 ? std::optional(size) : std::nullopt;
+  default:
+    return std::nullopt;
+  }
 }
 
 } // namespace ctf::dwarf

@@ -10,7 +10,7 @@ struct Shape {
   std::optional<uint64_t> size;
   /// Nothing if no DIE says, as for an enum in strict DWARF 2.
   std::optional<bool> is_signed;
-  bool is_atomic = false;
+  bool is_aggregate = false;
   /// It may end in an array of no elements, to which an initialiser can give some.
   bool is_open = false;
 };
@@ -27,8 +27,9 @@ public:
   Shape of(Ref type);
   /// Given the shape of the type that it refers to.
   Shape shape_over(const Die& die, const Shape& beneath);
-  /// Clang widens a small atomic type to a power of two, and no DIE says so.
-  uint64_t atomic_size(uint64_t size) const;
+  /// Clang widens a small atomic type to a power of two, and no DIE says so. Nothing if it is not
+  /// known whether it has.
+  std::optional<uint64_t> atomic_size(uint64_t size) const;
 
 private:
   struct Known {

@@ -129,13 +129,17 @@ void Converter::put_unspecified(const Die& die) {
 }
 
 TypeId Converter::padded_atomic(const Die& die, TypeId plain) {
-  out_.losses.note(Loss::atomics, nearest_name(die.ref()));
   const std::optional<uint64_t> size = shapes_.of(die.follow(Attribute::type)).size;
-  if (!size || shapes_.atomic_size(*size) == *size)
+  const std::optional<uint64_t> padded = size ? shapes_.atomic_size(*size) : size;
+  out_.losses.note(size && !padded ? Loss::unsized_atomics : Loss::atomics,
+                   nearest_name(die.ref()));
+  if (padded == size)
     return plain;
+  if (!padded)
+    return make({{}, Kind::unknown, false, 0, 0}, {});
   std::array<std::byte, sizeof(ctf_member_t)> member{};
   write_member(member.data(), {{}, plain, 0}, 0);
-  return make({{}, Kind::structure, true, 1, shapes_.atomic_size(*size)}, member);
+  return make({{}, Kind::structure, true, 1, *padded}, member);
 }
 
 /// For messages.

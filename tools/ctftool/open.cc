@@ -11,7 +11,7 @@ Archive TypeFile::stored(int from) const {
   return archive;
 }
 
-Archive TypeFile::converted(DwarfForm form) {
+Archive TypeFile::converted(DwarfForm form, bool is_optional) {
   int code = 0;
   Archive archive = convert_dwarf(file_.contents(), path_, form, progress_, code);
   progress_.erase();
@@ -20,17 +20,19 @@ Archive TypeFile::converted(DwarfForm form) {
     reason.erase(0, place.size());
   report_queued(path_, nullptr);
   // The texts of the codes speak of CTF, so they serve only where there is no other.
-  if (!archive && code != ECTF_NOCTFDATA)
-    fail(path_, "%s", reason.empty() ? ctf_errmsg(code) : reason.c_str());
+  if (!archive && code != ECTF_NOCTFDATA && reason.empty())
+    reason = ctf_errmsg(code);
+  if (!archive && code != ECTF_NOCTFDATA && (!is_optional || code == ENOMEM))
+    fail(path_, "%s", reason.c_str());
   why_no_dwarf_ = dwarf_obstacle ? dwarf_obstacle : reason;
   return archive;
 }
 
-FileTypes TypeFile::open_if_present(int from, DwarfForm form) {
+FileTypes TypeFile::open_if_present(int from, DwarfForm form, bool is_skippable) {
   if (from != from_dwarf)
     if (Archive archive = stored(from); archive || from != CTF_EXT_FROM_ANY)
       return {std::move(archive), false};
-  return {converted(form), true};
+  return {converted(form, is_skippable && from != from_dwarf), true};
 }
 
 FileTypes TypeFile::open(int from, DwarfForm form) {
@@ -46,7 +48,7 @@ FileTypes TypeFile::open(int from, DwarfForm form) {
 }
 
 FileTypes TypeFile::open_unless_empty(int from, DwarfForm form) {
-  FileTypes types = open_if_present(from, form);
+  FileTypes types = open_if_present(from, form, true);
   if (!types)
     report_warning(path_, "skipped, since it has no %s%s%s", title_of_from(from),
                    why_no_dwarf_.empty() ? "" : "; ", why_no_dwarf_.c_str());

@@ -25,7 +25,7 @@ public:
   explicit TypeFile(const char* path) : path_(path), file_(path) {}
 
   /// Nothing if the file has none. CTF_EXT_FROM_ANY gives DWARF if there is no CTF or BTF.
-  FileTypes open_if_present(int from, DwarfForm form);
+  FileTypes open_if_present(int from, DwarfForm form, bool is_skippable = false);
   /// Fails if the file has none.
   FileTypes open(int from, DwarfForm form);
   /// Nothing, after a warning, if the file has none.
@@ -35,7 +35,7 @@ public:
   Archive stored(int from) const;
 
 private:
-  Archive converted(DwarfForm form);
+  Archive converted(DwarfForm form, bool is_optional);
 
   const char* path_;
   /// Before the file, since unpacking is part of the wait.
