@@ -167,7 +167,7 @@ Form form_numbered(uint64_t number, Encoding encoding) {
   case DW_FORM_sdata:
     return {Meaning::signed_constant, Storage::leb};
   case DW_FORM_flag_present:
-    return {Meaning::constant, Storage::present};
+    return fixed(Meaning::constant, 0);
   case DW_FORM_implicit_const:
     return {Meaning::signed_constant, Storage::in_abbreviation};
   case DW_FORM_block1:
@@ -244,7 +244,7 @@ void Abbreviations::read(const Section& section, uint64_t offset, Encoding encod
   reach_far_ = false;
   all_.clear();
   steps_.clear();
-  small_codes_.fill(0);
+  small_codes_.clear();
   large_codes_ = {};
   Cursor cursor(section, offset);
   const std::byte* const start = cursor.at();
@@ -254,21 +254,25 @@ void Abbreviations::read(const Section& section, uint64_t offset, Encoding encod
     if (code == 0)
       break;
     Abbreviation& abbreviation = all_.emplace_back();
-    abbreviation.tag = tag_numbered(cursor.uleb());
-    abbreviation.has_children = cursor.byte() != 0;
-    read_attributes(cursor, encoding, abbreviation);
+    Stride stride{.position = static_cast<uint32_t>(all_.size())};
+    stride.tag = abbreviation.tag = tag_numbered(cursor.uleb());
+    stride.has_children = cursor.byte() != 0;
+    read_attributes(cursor, encoding, abbreviation, stride);
     // Then no sum of widths can overflow.
     if (constexpr ptrdiff_t longest = 1 << 28; cursor.at() - start > longest)
       section.reject(offset, "a table of abbreviations passes the limit of 256 MiB");
-    uint32_t& position = code < small_codes_.size() ? small_codes_[code] : large_codes_[code];
-    if (position != 0)
+    if (find(code).position != 0)
       section.reject_at(entry, "an abbreviation's code is used twice");
-    position = all_.size();
+    // Nearly always, the codes count up from 1.
+    if (code <= small_codes_.size() + 1 && large_codes_.size() == 0)
+      small_codes_.resize(std::max<size_t>(small_codes_.size(), code + 1));
+    (code < small_codes_.size() ? small_codes_[code] : large_codes_[code]) = stride;
     expenses.add(sizeof abbreviation + sizeof(Step) * (cursor.at() - entry));
   }
 }
 
-void Abbreviations::read_attributes(Cursor& cursor, Encoding encoding, Abbreviation& into) {
+void Abbreviations::read_attributes(Cursor& cursor, Encoding encoding, Abbreviation& into,
+                                    Stride& stride) {
   into.first_step = steps_.size();
   uint8_t segments = 0;
   for (;;) {
@@ -277,28 +281,32 @@ void Abbreviations::read_attributes(Cursor& cursor, Encoding encoding, Abbreviat
     if (number == 0 && form_number == 0)
       return;
     const Form form = form_numbered(form_number, encoding);
-    Field field{form, 0, into.tail};
+    Field field{form, 0, form.width != 0 || form.varies() ? stride.tail : 0,
+                form_number == DW_FORM_flag_present};
     if (form.storage == Storage::in_abbreviation) {
-      field.offset = cursor.at() - section_->bytes().data() - offset_;
-      cursor.sleb();
+      const uint32_t offset = cursor.at() - section_->bytes().data() - offset_;
+      const uint64_t value = cursor.sleb();
+      field = value <= UINT32_MAX
+                  ? Field{{form.meaning, Storage::fixed}, 0, 0, static_cast<uint32_t>(value)}
+                  : Field{form, 0, offset, 0};
     }
     if (const Attribute attribute = attribute_numbered(number);
         attribute != Attribute::other && !into.has(attribute)) {
-      if (into.step_count != 0 && (form.width != 0 || form.varies())) {
+      if (stride.step_count != 0 && (form.width != 0 || form.varies())) {
         if (steps_.back().segment == 0)
           steps_.back().segment = ++segments;
         field.segment = segments;
-        into.useful_steps = into.step_count;
+        into.useful_steps = stride.step_count;
       }
       reach_far_ |=
           form.meaning >= Meaning::section_reference && form.meaning <= Meaning::signature;
       into.attributes |= uint64_t{1} << static_cast<unsigned>(attribute);
       into.fields[static_cast<size_t>(attribute)] = field;
     }
-    into.tail += form.width;
+    stride.tail += form.width;
     if (form.varies()) {
-      steps_.push_back({std::exchange(into.tail, 0), form.storage, 0});
-      ++into.step_count;
+      steps_.push_back({std::exchange(stride.tail, 0), form.storage, 0});
+      ++stride.step_count;
     }
   }
 }

@@ -106,11 +106,9 @@ enum class Meaning : uint8_t {
   list_index,
 };
 
-/// How a form's value is stored. The first three take a known number of bytes.
+/// How a form's value is stored. The first two take a known number of bytes.
 enum class Storage : uint8_t {
   fixed,
-  /// It is 1.
-  present,
   in_abbreviation,
   leb,
   string,
@@ -148,6 +146,8 @@ struct Field {
   uint8_t segment;
   /// In the segment or, for Storage::in_abbreviation, from the start of the table.
   uint32_t offset;
+  /// Is added to the stored number. A small constant is held as this, with a fixed width of 0.
+  uint32_t constant;
 };
 
 /// Passes over some bytes, and then a value of varying size.
@@ -160,13 +160,20 @@ struct Step {
 
 inline constexpr size_t attribute_count = static_cast<size_t>(Attribute::other);
 
-struct Abbreviation {
-  Tag tag = Tag::other;
-  bool has_children = false;
-  uint32_t first_step = 0;
-  uint32_t step_count = 0;
+/// All that a scan needs of an abbreviation. It is kept apart, since each DIE waits for the last.
+struct Stride {
   /// The bytes after the last step.
   uint32_t tail = 0;
+  uint32_t step_count = 0;
+  /// One more than that of the abbreviation, or 0 for a code that has none.
+  uint32_t position = 0;
+  Tag tag = Tag::other;
+  bool has_children = false;
+};
+
+struct Abbreviation {
+  Tag tag = Tag::other;
+  uint32_t first_step = 0;
   /// The steps that lead to an attribute which matters.
   uint32_t useful_steps = 0;
   uint64_t attributes = 0;
@@ -184,8 +191,7 @@ class Abbreviations {
 public:
   void read(const Section& section, uint64_t offset, Encoding encoding, Expenses& expenses);
 
-  /// One more than the position of the abbreviation with that code, or 0.
-  [[gnu::always_inline]] uint32_t find(uint64_t code) const {
+  [[gnu::always_inline]] Stride find(uint64_t code) const {
     return code < small_codes_.size() ? small_codes_[code] : large_codes_.find(code);
   }
   const Abbreviation* all() const { return all_.data(); }
@@ -198,15 +204,15 @@ public:
   }
 
 private:
-  void read_attributes(Cursor& cursor, Encoding encoding, Abbreviation& into);
+  void read_attributes(Cursor& cursor, Encoding encoding, Abbreviation& into, Stride& stride);
 
   const Section* section_ = nullptr;
   uint64_t offset_ = 0;
   bool reach_far_ = false;
   std::vector<Abbreviation> all_;
   std::vector<Step> steps_;
-  std::array<uint32_t, 512> small_codes_{};
-  IntegerMap<uint64_t> large_codes_;
+  std::vector<Stride> small_codes_;
+  IntegerMap<uint64_t, Stride> large_codes_;
 };
 
 /// Passes over a value of varying size.

@@ -20,6 +20,10 @@ Cursor table_entry(const Section& section, uint64_t base, uint64_t index, unsign
   return cursor;
 }
 
+uint64_t Die::load_exact_number(const std::byte* at, unsigned width) const {
+  return load_number(at, width, unit_.order);
+}
+
 void Die::find_segments() {
   Cursor cursor(*unit_.section, segments_[0], unit_.bytes.data() + unit_.bytes.size());
   const Step* const steps = ref_.scan->abbreviations().steps() + abbreviation_.first_step;
@@ -36,13 +40,13 @@ Value Die::read_unusual(const Field& field) const {
   Form form = field.form;
   if (form.storage == Storage::in_abbreviation)
     return {form.meaning, 0, ref_.scan->abbreviations().constant(field), nullptr};
-  if (form.storage == Storage::present)
-    return {form.meaning, 0, 1, nullptr};
   Cursor cursor(*unit_.section, segments_[field.segment] + field.offset,
                 unit_.bytes.data() + unit_.bytes.size());
   if (form.storage == Storage::indirect)
     form = read_indirect_form(cursor, *unit_.section, unit_.encoding);
-  Value value{form.meaning, 0, 1, cursor.at()};
+  // A form that is indirect and has no bytes is a flag that is set.
+  Value value{form.meaning, 0, field.form.storage == Storage::indirect ? 1 : field.constant,
+              cursor.at()};
   if (form.storage == Storage::leb) {
     value.number = form.meaning == Meaning::signed_constant ? cursor.sleb() : cursor.uleb();
   } else if (form.meaning == Meaning::block) {
@@ -54,7 +58,7 @@ Value Die::read_unusual(const Field& field) const {
     value.at = cursor.at();
     if (form.storage == Storage::fixed)
       return narrowed(value, unit_.order);
-  } else if (form.storage == Storage::fixed) {
+  } else if (form.width != 0) {
     value.number = cursor.number(value.width = form.width);
   }
   return value;

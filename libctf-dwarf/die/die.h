@@ -63,8 +63,11 @@ public:
     if (field.form.storage != Storage::fixed || field.form.width > 8) [[unlikely]]
       return read_unusual(field);
     const std::byte* at = segments_[field.segment] + field.offset;
-    return {field.form.meaning, field.form.width, load_number(at, field.form.width, unit_.order),
-            at};
+    const unsigned width = field.form.width;
+    // Widths follow each other unpredictably, so a whole word is read where that is safe.
+    const uint64_t stored = unit_.is_read_by_words ? load<uint64_t>(at) & low_bytes[width]
+                                                   : load_exact_number(at, width);
+    return {field.form.meaning, field.form.width, stored + field.constant, at};
   }
 
   /// Each gives nothing if the attribute is missing, or is of another class.
@@ -113,6 +116,14 @@ public:
   }
 
 private:
+  static constexpr auto low_bytes = [] {
+    std::array<uint64_t, 9> masks{};
+    for (size_t width = 1; width < masks.size(); ++width)
+      masks[width] = masks[width - 1] << 8 | 0xff;
+    return masks;
+  }();
+
+  uint64_t load_exact_number(const std::byte* at, unsigned width) const;
   void find_segments();
   Value read_unusual(const Field& field) const;
   const char* text_of(const Value& value) const;

@@ -111,13 +111,13 @@ void File::read_units(const Section& section, bool holds_types) {
     unit.section = &section;
     unit.order = section.order();
     unit.is_relocated = section.is_relocated();
+    unit.is_read_by_words = endian::native == endian::little && unit.order == endian::little &&
+                            cursor.remaining() >= sizeof(uint64_t);
     unit.bytes = {start, cursor.at()};
     unit.encoding.offset_size = offset_size;
     unit.holds_a_type = holds_types;
     Cursor header(section, body, cursor.at());
     read_header(header, unit);
-    // Reading a header brings in the pages around it.
-    image.contents().release(unit.bytes);
   }
 }
 

@@ -31,6 +31,8 @@ struct Unit {
   /// As its section has them.
   endian order = endian::native;
   bool is_relocated = false;
+  /// It is little-endian like the host, and 8 bytes can be read from anywhere in it.
+  bool is_read_by_words = false;
   bool holds_a_type = false;
   /// A type's signature, or what pairs a split unit with its skeleton.
   std::optional<uint64_t> id;

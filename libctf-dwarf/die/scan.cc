@@ -55,19 +55,19 @@ const Scan& Scan::shared(const Unit& unit, Budget& budget) {
   });
 }
 
-/// Returns the position of its abbreviation.
-[[gnu::always_inline]] inline uint32_t Scan::pass_die(Cursor& cursor, uint64_t code) const {
-  const uint32_t found = abbreviations_->find(code);
-  if (found == 0) [[unlikely]]
+[[gnu::always_inline]] inline Stride Scan::pass_die(Cursor& cursor, uint64_t code) const {
+  const Stride stride = abbreviations_->find(code);
+  if (stride.position == 0) [[unlikely]]
     unit_->section->reject_at(cursor.at() - 1, "a DIE has an unknown abbreviation");
-  const Abbreviation& abbreviation = abbreviations_->all()[found - 1];
-  for (const Step& step :
-       std::span(abbreviations_->steps() + abbreviation.first_step, abbreviation.step_count)) {
-    cursor.skip(step.skip);
-    skip_value(cursor, step.storage, *unit_->section, unit_->encoding);
+  if (stride.step_count != 0) {
+    const uint32_t first = abbreviations_->all()[stride.position - 1].first_step;
+    for (const Step& step : std::span(abbreviations_->steps() + first, stride.step_count)) {
+      cursor.skip(step.skip);
+      skip_value(cursor, step.storage, *unit_->section, unit_->encoding);
+    }
   }
-  cursor.skip(abbreviation.tail);
-  return found - 1;
+  cursor.skip(stride.tail);
+  return stride;
 }
 
 void Scan::start(const Unit& unit, Expenses& expenses) {
@@ -93,13 +93,13 @@ void Scan::start(const Unit& unit, Expenses& expenses) {
   if (code == 0)
     return;
   const uint32_t values = cursor.at() - first;
-  const uint32_t abbreviation = pass_die(cursor, code);
-  const Tag tag = abbreviations_->all()[abbreviation].tag;
+  const Stride stride = pass_die(cursor, code);
+  const Tag tag = stride.tag;
   if (tag != Tag::compile_unit && tag != Tag::partial_unit && tag != Tag::type_unit)
     unit.section->reject(unit.offset(), "a unit starts with a DIE that is no unit's");
   nodes_.resize(std::max<size_t>(nodes_.size(), first_room));
-  nodes_[count_++] = {values, 1, abbreviation, tag, false};
-  after_root_ = cursor.at();
+  nodes_[count_++] = {values, 1, stride.position - 1, tag, false};
+  after_root_ = stride.has_children ? cursor.at() : nullptr;
   read_root();
 }
 
@@ -132,7 +132,7 @@ void Scan::read_root() {
 }
 
 void Scan::finish(Expenses& expenses) {
-  if (count_ == 0 || !abbreviation_of(0).has_children)
+  if (count_ == 0 || !after_root_)
     return;
   const Section& section = *unit_->section;
   const std::byte* const first = unit_->bytes.data();
@@ -140,7 +140,6 @@ void Scan::finish(Expenses& expenses) {
   starts_.assign(unit_->bytes.size() / 32 + 1, {});
   parents_.clear();
   Parent parent{0, wanted_children[static_cast<size_t>(Tag::compile_unit)], false};
-  const Abbreviation* const abbreviations = abbreviations_->all();
   uint32_t count = count_;
   uint32_t tags_seen = 0;
   // A DIE can be one byte long. Memory is paid for even if an earlier unit has left it, so that the
@@ -160,17 +159,17 @@ void Scan::finish(Expenses& expenses) {
       continue;
     }
     const uint32_t values = cursor.at() - first;
-    const uint32_t position = pass_die(cursor, code);
-    const Tag tag = abbreviations[position].tag;
+    const Stride stride = pass_die(cursor, code);
+    const Tag tag = stride.tag;
     const uint32_t is_wanted = parent.wanted >> static_cast<unsigned>(tag) & 1;
     if (count == paid_nodes) [[unlikely]] {
       expenses.add(uint64_t{paid_nodes} * 3 * sizeof(Node));
       nodes_.resize(std::max(nodes_.size(), paid_nodes *= 2));
     }
-    nodes_[count] = {values, count + 1, position, tag, parent.is_local};
+    nodes_[count] = {values, count + 1, stride.position - 1, tag, parent.is_local};
     starts_[offset / 32].bits |= is_wanted << offset % 32;
     tags_seen |= bit_of(tag);
-    if (abbreviations[position].has_children) {
+    if (stride.has_children) {
       if (parents_.size() == paid_depth) [[unlikely]]
         expenses.add(uint64_t{std::exchange(paid_depth, 2 * paid_depth)} * 3 * sizeof(Parent));
       parents_.push_back(parent);

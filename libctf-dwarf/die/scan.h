@@ -94,7 +94,7 @@ private:
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
     return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
   }
-  uint32_t pass_die(Cursor& cursor, uint64_t code) const;
+  Stride pass_die(Cursor& cursor, uint64_t code) const;
   void read_root();
 
   const Unit* unit_ = nullptr;
@@ -106,6 +106,7 @@ private:
   std::vector<Starts> starts_;
   std::vector<Parent> parents_;
   uint32_t tags_seen_ = 0;
+  /// Null if the first DIE has no children.
   const std::byte* after_root_ = nullptr;
 };
 

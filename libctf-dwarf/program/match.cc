@@ -3,6 +3,7 @@
 #include "container/file_source.h"
 #include "elf/section.h"
 #include "support/arena.h"
+#include "support/parallel.h"
 #include "support/reader.h"
 
 #include <set>
@@ -42,15 +43,24 @@ public:
   }
 
   std::vector<SymbolMatch> run() {
-    table_.check_long_names();
-    for (uint32_t number = 1; number < table_.size(); ++number)
-      pads_variables_ |= is_sanitizers(table_[number].name);
+    std::vector<Sighting> sightings(table_.size());
+    constexpr size_t chunk = 4096;
+    parallel_for((table_.size() + chunk - 1) / chunk, workers_for(table_.size(), 2 * chunk),
+                 [&](unsigned, size_t at) {
+                   for (size_t number = std::max<size_t>(at * chunk, 1);
+                        number < std::min((at + 1) * chunk, table_.size()); ++number)
+                     sightings[number] = look_for(number);
+                 });
+    pads_variables_ = std::ranges::any_of(sightings, &Sighting::is_sanitizers);
     const char* file = "";
-    for (uint32_t number = 1; number < table_.size(); ++number)
+    for (uint32_t number = 1; number < table_.size(); ++number) {
+      if (constexpr uint32_t ahead = 8; number + ahead < table_.size())
+        __builtin_prefetch(sightings[number + ahead].namesakes);
       if (const ElfSymbol symbol = table_[number]; symbol.type == STT_FILE)
         file = strnlen(symbol.name, PATH_MAX) < PATH_MAX ? symbol.name : "";
-      else if (*symbol.name)
-        match_by_place(number, symbol, symbol.is_local() ? file : "");
+      else if (sightings[number].can_have_type)
+        match_by_place(number, sightings[number], symbol.is_local() ? file : "");
+    }
     if (!open_.empty())
       match_the_rest();
     if (!symbols_.is_full())
@@ -59,6 +69,15 @@ public:
   }
 
 private:
+  /// What lies at a symbol's place.
+  struct Sighting {
+    const PlaceIndex::Group* all = nullptr;
+    const PlaceIndex::Group* namesakes = nullptr;
+    bool can_have_type = false;
+    bool lacks_place = false;
+    bool is_doubtful_place = false;
+    bool is_sanitizers = false;
+  };
   /// A symbol that no DIE of its name is at.
   struct Open {
     uint32_t symbol;
@@ -146,45 +165,59 @@ private:
     return matches_.size() != before;
   }
 
-  void match_by_place(uint32_t number, const ElfSymbol& symbol, const char* file) {
+  /// Any thread may call this.
+  Sighting look_for(uint32_t number) const {
+    const ElfSymbol symbol = table_[number];
+    Sighting found{.is_sanitizers = is_sanitizers(symbol.name)};
     const bool is_function = symbol.type == STT_FUNC || symbol.type == STT_GNU_IFUNC;
     const bool is_defined = symbol.section != SHN_UNDEF;
-    if (!is_function && symbol.type != STT_OBJECT && symbol.type != STT_TLS &&
-        symbol.type != STT_COMMON && (is_defined || symbol.type != STT_NOTYPE))
-      return;
     const std::string_view name = unversioned(symbol.name);
-    if (name.empty() || (is_function && !is_only_renamed(name)))
-      return;
+    found.can_have_type =
+        !name.empty() &&
+        (is_function ? is_only_renamed(name)
+                     : symbol.type == STT_OBJECT || symbol.type == STT_TLS ||
+                           symbol.type == STT_COMMON || (!is_defined && symbol.type == STT_NOTYPE));
     // An indirect function's address is that of its resolver.
-    const bool is_there = is_defined && symbol.type != STT_GNU_IFUNC;
-    const std::optional<Place> place = is_there ? place_of(number, symbol) : std::nullopt;
-    const PlaceIndex::Group* first = place ? places_.at(*place, is_function) : nullptr;
-    const PlaceIndex::Group* namesakes = first ? of_its_name(*first, name, is_function) : nullptr;
+    if (!found.can_have_type || !is_defined || symbol.type == STT_GNU_IFUNC)
+      return found;
+    const std::optional<Place> place = place_of(number, symbol);
+    found.lacks_place = !place || symbol.type == STT_TLS;
+    if (!place)
+      return found;
+    found.is_doubtful_place = may_be_removed(*place);
+    found.all = places_.at(*place, is_function);
+    found.namesakes = found.all ? of_its_name(*found.all, name, is_function) : nullptr;
     // In split DWARF, GCC gives a thread-local variable its address in the file.
-    if (const PlaceIndex::Group* other =
-            !namesakes && place && place->space == Place::thread_storage
-                ? places_.at({place->space, place->offset + symbols_.thread_storage_address()},
-                             false)
-                : nullptr)
-      namesakes = of_its_name(*other, name, false);
-    is_folded_ |= namesakes && is_function && symbol.size != 0 && first->has_other_names &&
-                  !may_be_removed(*place);
-    // A function without code has the address of the next.
-    if (namesakes && is_function && symbol.size == 0)
-      without_aliases_.insert(first);
-    if (namesakes && match_namesakes(number, symbol, file, *namesakes))
+    if (!found.namesakes && place->space == Place::thread_storage)
+      if (const PlaceIndex::Group* other =
+              places_.at({place->space, place->offset + symbols_.thread_storage_address()}, false))
+        found.namesakes = of_its_name(*other, name, false);
+    return found;
+  }
+
+  void match_by_place(uint32_t number, const Sighting& found, const char* file) {
+    const ElfSymbol symbol = table_[number];
+    if (found.namesakes && symbol.type == STT_FUNC) {
+      // A function without code has the address of the next.
+      if (symbol.size == 0)
+        without_aliases_.insert(found.all);
+      else
+        is_folded_ |= found.all->has_other_names && !found.is_doubtful_place;
+    }
+    if (found.namesakes && match_namesakes(number, symbol, file, *found.namesakes))
       return;
 
-    uint32_t& known = name_numbers_[texts_.keep(name)];
+    uint32_t& known = name_numbers_[texts_.keep(unversioned(symbol.name))];
     if (known == 0) {
       names_.emplace_back();
       known = names_.size();
     }
-    first = first && !namesakes && !may_be_removed(*place) ? first : nullptr;
+    const PlaceIndex::Group* first =
+        found.namesakes || found.is_doubtful_place ? nullptr : found.all;
     Name& entry = names_[known - 1];
     ++entry.open_count;
     entry.file = file;
-    entry.lacks_place = is_there && (!place || symbol.type == STT_TLS);
+    entry.lacks_place = found.lacks_place;
     entry.has_neighbour = first != nullptr;
     open_.push_back({number, known - 1, first});
   }
@@ -326,6 +359,7 @@ private:
 
 std::vector<SymbolMatch> match_symbols(const Symbols& symbols, Image& code,
                                        std::span<const UnitOutput> units) {
+  symbols.table().check_long_names();
   return Matcher(symbols, code, units).run();
 }
 

@@ -2,6 +2,7 @@
 
 #include "convert/roots.h"
 #include "support/lists.h"
+#include "support/parallel.h"
 
 namespace ctf {
 namespace {
@@ -48,9 +49,15 @@ public:
         ids_(graph_.size()) {}
 
   DictRef run() {
-    out_ = make_extension(graph_, place_types(), 0, [&](NodeId id) { return ids_[id]; });
-    for (size_t at = 0; const ctf_ext_declaration_t& declaration : units_.declarations())
-      declared_[at++].name = add_name(declaration.name);
+    for (const ctf_ext_declaration_t& declaration : units_.declarations())
+      declared_.push_back({graph_.node_at(graph_.inputs()[declaration.unit],
+                                          wide_ids.index_of(TypeId(declaration.type)))});
+    side_by_side(
+        graph_.workers(),
+        [&] {
+          out_ = make_extension(graph_, place_types(), 0, [&](NodeId id) { return ids_[id]; });
+        },
+        [&] { study_declarations(); });
     put_bindings();
     if (units_.has_details())
       put_annotations();
@@ -70,26 +77,39 @@ private:
 
   struct Declared {
     NodeId node;
-    StringRef name;
+    BindingKind kind{};
+    /// An earlier annotation says all that this would.
+    bool is_repeat = false;
+    /// These are copies. A variable's name is null if an earlier one has it with the same type.
+    const char* name = nullptr;
+    const char* variable = nullptr;
+    StringRef ref{};
   };
 
-  /// The merged record is nearer at hand than the unit's.
-  BindingKind kind_of(size_t at) const {
-    const Kind kind = out_.records[wide_ids.index_of(ids_[declared_[at].node]).value].kind();
-    return is_alias(kind)           ? units_.kind_of(units_.declarations()[at])
-           : kind == Kind::function ? BindingKind::function
-                                    : BindingKind::object;
+  void study_declarations() {
+    SeenPairs variables;
+    SeenPairs annotations;
+    for (size_t at = 0; const ctf_ext_declaration_t& declaration : units_.declarations()) {
+      Declared& own = declared_[at++];
+      own.kind = units_.kind_of(declaration);
+      own.name = parts_.texts.keep(declaration.name);
+      if (declaration.variable && variables.is_new(declaration.variable, own.node))
+        own.variable = std::strcmp(declaration.variable, own.name) == 0
+                           ? own.name
+                           : parts_.texts.keep(declaration.variable);
+      // A global's symbol has no namesake.
+      const bool is_unique =
+          declaration.section != 0 || declaration.tag_count != 0 ||
+          (declaration.symbol != 0 && declaration.linkage == CTF_EXT_LINKAGE_GLOBAL);
+      own.is_repeat = !is_unique &&
+                      !annotations.is_new(own.name, uint64_t{own.node} << 2 | declaration.linkage);
+    }
   }
 
   /// A converter cannot know which of a unit's functions will turn out to have symbols.
   Table<PlacedType> place_types() {
     const Table<NodeId> order = graph_.in_order();
     std::vector<bool> is_used(graph_.size());
-    declared_.reserve(units_.declarations().size());
-    for (const ctf_ext_declaration_t& declaration : units_.declarations())
-      declared_.push_back({graph_.node_at(graph_.inputs()[declaration.unit],
-                                          wide_ids.index_of(TypeId(declaration.type))),
-                           {}});
     for (const Declared& each : declared_)
       is_used[each.node] = true;
     for (std::span rest = order; !rest.empty(); rest = rest.subspan(1)) {
@@ -107,24 +127,24 @@ private:
     return types;
   }
 
-  StringRef add_name(const char* text) {
+  /// The text must outlive the dict.
+  StringRef refer_to(const char* text) {
     if (!*text)
       return {};
-    out_.names.push_back(parts_.texts.keep(text));
+    out_.names.push_back(text);
     return Strings::added_ref(out_.names.size() - 1);
   }
+  StringRef add_name(const char* text) { return refer_to(parts_.texts.keep(text)); }
 
   void put_bindings() {
     ByBindingKind<Buffer> tables;
-    SeenPairs variables;
-    for (size_t at = 0; at < declared_.size(); ++at) {
-      const ctf_ext_declaration_t& declaration = units_.declarations()[at];
-      Entry entry{ids_[declared_[at].node], declared_[at].name, declaration.symbol,
-                  units_.linkage_of(declaration)};
-      store(tables[kind_of(at)].extend(sizeof entry), entry);
-      if (declaration.variable && variables.is_new(declaration.variable, entry.type.value)) {
-        if (std::strcmp(declaration.variable, declaration.name) != 0)
-          entry.name = add_name(declaration.variable);
+    for (size_t at = 0; const ctf_ext_declaration_t& declaration : units_.declarations()) {
+      Declared& own = declared_[at++];
+      own.ref = refer_to(own.name);
+      Entry entry{ids_[own.node], own.ref, declaration.symbol, units_.linkage_of(declaration)};
+      store(tables[own.kind].extend(sizeof entry), entry);
+      if (own.variable) {
+        entry.name = own.variable == own.name ? own.ref : refer_to(own.variable);
         entry.symbol = 0;
         store(tables[BindingKind::variable].extend(sizeof entry), entry);
       }
@@ -154,20 +174,19 @@ private:
   void put_annotations() {
     const std::span<const ctf_ext_declaration_t> declarations = units_.declarations();
     std::vector<TypeId> annotations(declarations.size());
-    SeenPairs seen;
+    const size_t total = out_.records.size() + declarations.size() + units_.sections().size();
+    out_.records.reserve(total);
+    out_.facts.expect(total);
+    out_.facts.reserve_details(total, out_.facts.details().all().size() + 2 * declarations.size() +
+                                          units_.sections().size());
     for (size_t at = 0; at < declarations.size(); ++at) {
       const ctf_ext_declaration_t& declaration = declarations[at];
-      const TypeId type = ids_[declared_[at].node];
-      // A global's symbol has no namesake.
-      const bool is_unique =
-          declaration.section != 0 || declaration.tag_count != 0 ||
-          (declaration.symbol != 0 && declaration.linkage == CTF_EXT_LINKAGE_GLOBAL);
-      if (!is_unique &&
-          !seen.is_new(declaration.name, uint64_t{type.value} << 2 | declaration.linkage))
+      const Declared& own = declared_[at];
+      if (own.is_repeat)
         continue;
-      const bool is_function = kind_of(at) == BindingKind::function;
-      const TypeIndex index = add_annotation(is_function ? Role::function : Role::variable,
-                                             declared_[at].name, type, declaration.linkage);
+      const TypeIndex index =
+          add_annotation(own.kind == BindingKind::function ? Role::function : Role::variable,
+                         own.ref, ids_[own.node], declaration.linkage);
       annotations[at] = wide_ids.id_at(index);
       const Strings& strings = units_.dicts()[declaration.unit]->strings();
       for (const ctf_ext_detail_t& tag : std::span(declaration.tags, declaration.tag_count))

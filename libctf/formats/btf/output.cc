@@ -17,6 +17,8 @@ void append_within_limit(Buffer& section, Bytes more) {
 
 Output::Output(const Earlier& earlier, uint32_t planned, bool fits_kernel, Losses& losses)
     : fits_kernel_(fits_kernel), losses_(losses), next_id_(earlier.types + planned + 1) {
+  // A type has about this many names of its own, and its functions'.
+  offsets_.reserve(size_t{3} * planned);
   for (const Bytes table : earlier.strings) {
     for (size_t at = 0; at < table.size();) {
       const HashedName name = reinterpret_cast<const char*>(&table[at]);
