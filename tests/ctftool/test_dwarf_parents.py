@@ -6,6 +6,7 @@ from pathlib import Path
 
 import btf
 import dwarf
+import harness
 from tool import call, checks, fails, has, named, only_dict, section_bytes, text
 
 gcc = dwarf.compiler("gcc")
@@ -51,6 +52,17 @@ call("convert", "--format", "btf", "-o", "core.btf", "core.o")
 call("convert", "--format", "btf", "--uniquify", "core.btf", "-o", "driver.btf", "driver.o")
 checks.equal("repeated", btf.called(btf.records("driver.btf", "core.btf"), "STRUCT", "operations"),
              [])
+
+# pahole flattens arrays. Its structs are the module's all the same, whose own arrays keep their rows.
+for name, more in (("flat", ""), ("rows", "struct own { int cells[2][3]; } own;")):
+    gcc.run("-g", "-c", "-xc", "-", "-o", f"{name}.o",
+            input=f"struct grid {{ int cells[2][3]; }} {name}; {more}")
+harness.run([harness.require_program("pahole"), "--btf_encode_detached", "flat.btf", "flat.o"],
+            env=harness.plain_environment())
+has("pahole's struct", text("show", "flat.btf", "struct grid"), "cells[6]")
+call("convert", "--format", "btf", "--uniquify", "flat.btf", "-o", "rows.btf", "rows.o")
+checks.equal("repeated", btf.called(btf.records("rows.btf", "flat.btf"), "STRUCT", "grid"), [])
+has("the module's struct", text("show", "-p", "flat.btf", "rows.btf", "struct own"), "cells[2][3]")
 
 # A kernel's own BTF is the base of BTF. For CTF, --from dwarf passes over it.
 Path("other.btf").write_bytes(section_bytes(btf.compiled("main"), ".BTF"))

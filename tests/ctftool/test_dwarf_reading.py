@@ -64,5 +64,11 @@ call("convert", "-o", "raw.ctf", "prog")
 fails(["dump", "--from", "dwarf", "raw.ctf"], "raw.ctf: ", "ELF")
 Path("junk").write_bytes(b"\xf0" * 64)
 gnu_tool("objcopy", "--update-section", ".debug_info=junk", "prog", "damaged")
-fails(["convert", "-o", "x", "damaged", "first.o"], "ctftool: damaged: .debug_info")
+fails(["convert", "--from", "dwarf", "-o", "x", "damaged", "first.o"],
+      "ctftool: damaged: .debug_info")
+fails(["convert", "-o", "x", "damaged"], "ctftool: damaged: .debug_info")
+# DWARF that was not asked for stops no run that would skip a file without it.
+for command in ("convert", "link"):
+    has(command, call(command, "-o", "x", "damaged", "first.o").stderr.decode(),
+        "damaged: warning: skipped", "overruns")
 checks.finish()

@@ -29,6 +29,7 @@ other_machines = [
 
 dwarf_tests = {
   'files': [files('test_files.py'), dwarf_tool, dwarf_oracle],
+  'pitfalls': [files('test_pitfalls.py'), dwarf_tool],
   'programs for other machines': [files('test_programs.py'), dwarf_tool, dwarf_oracle, '600', other_machines],
 }
 foreach compiler, first_seed : {'gcc': '101', 'reference-gcc': '200', 'clang': '301', 'i686': '400', 'powerpc64': '500'}

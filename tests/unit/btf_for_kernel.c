@@ -56,7 +56,9 @@ TEST(only_a_functions_parameters_are_given_names) {
       btf_prototype(btf, 0, ITEMS({"a", INT, 0}, {NULL, INT, 0}, {NULL, 0, 0}));
   btf_function(btf, "f", btf_typedef(btf, "t", prototype), BTF_GLOBAL);
   btf_function(btf, NULL, 2, BTF_STATIC);
-  assert_fitted(btf, "2 PROTO 0 :1\n3 PROTO 0 a:1 arg2:1 :0\n4 TYPEDEF t 3\n5 FUNC f 3 1\n",
+  assert_fitted(btf,
+                "2 PROTO 0 :1\n3 PROTO 0 a:1 :1 :0\n4 TYPEDEF t 3\n"
+                "5 PROTO 0 a:1 arg2:1 :0\n6 FUNC f 5 1\n",
                 "parameter names are invented");
 }
 

@@ -15,9 +15,9 @@ Archive converted(const MemoryFile& file, size_t form) {
 }
 
 /// The result must have n of what `census` counts.
-void add_conversions(Rows& rows, const char* name, const char* dimension, int size,
-                     Bytes (*make)(int), Census census) {
-  for (const size_t form : {CTF_DWARF_ANNOTATED, CTF_DWARF_MERGED, CTF_DWARF_LINKED})
+void add_conversions(Rows& rows, size_t last_form, const char* name, const char* dimension,
+                     int size, Bytes (*make)(int), Census census) {
+  for (size_t form = CTF_DWARF_ANNOTATED; form <= last_form; ++form)
     rows.push_back({std::string("dwarf-") + name + "-" + form_names[form], "dwarf", dimension, size,
                     [=](int n) -> Job {
                       const MemoryFile file(make(n));
@@ -30,7 +30,9 @@ void add_conversions(Rows& rows, const char* name, const char* dimension, int si
 
 Rows dwarf_rows() {
   Rows rows;
-  const auto add = std::bind_front(add_conversions, std::ref(rows));
+  const auto add = std::bind_front(add_conversions, std::ref(rows), CTF_DWARF_LINKED);
+  // The linked form gives each unit a copy of all that it reaches, and here that grows too.
+  const auto add_merged = std::bind_front(add_conversions, std::ref(rows), CTF_DWARF_MERGED);
   add("program", "types", 150, dwarf_program, symbols_in);
   add("relocations", "relocs", 150, dwarf_relocations, symbols_in);
   add("members", "members", 1500, dwarf_members, items_in);
@@ -49,9 +51,9 @@ Rows dwarf_rows() {
   add("statics", "symbols", 60, dwarf_statics, types_in);
   add("shared-table", "units", 100, dwarf_shared_abbreviations, types_in);
   add("references", "units", 100, dwarf_references, symbols_in);
-  add("far-references", "units", 100, dwarf_far_references, symbols_in);
+  add_merged("far-references", "units", 100, dwarf_far_references, symbols_in);
   add("imports", "units", 100, dwarf_imports, symbols_in);
-  add("common-import", "units", 100, dwarf_common_import, symbols_in);
+  add_merged("common-import", "units", 100, dwarf_common_import, symbols_in);
   add("import-chain", "depth", 200, dwarf_import_chain, types_in);
   add("type-units", "units", 200, dwarf_type_units, symbols_in);
   add("type-chain", "units", 200, dwarf_type_unit_chain, symbols_in);
