@@ -203,6 +203,8 @@ private:
         without_aliases_.insert(found.all);
       else
         is_folded_ |= found.all->has_other_names && !found.is_doubtful_place;
+      if (symbol.size == 0 && found.namesakes->first.candidate->may_lack_parameters)
+        return;
     }
     if (found.namesakes && match_namesakes(number, symbol, file, *found.namesakes))
       return;

@@ -81,6 +81,8 @@ void Converter::add_function(const Die& die) {
   candidate.place = entry.value_or(Place{});
   candidate.standing = standing;
   candidate.is_function = true;
+  candidate.may_lack_parameters =
+      entry && abstract.scan->root().clang_version != 0 && !abstract.has_children();
   add_candidate(die, description, candidate);
 }
 

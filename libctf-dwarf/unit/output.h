@@ -78,6 +78,8 @@ struct Candidate {
   bool is_in_function;
   /// It has a size, or a prototype.
   bool is_complete;
+  /// Clang leaves out the parameters of a function that has no code.
+  bool may_lack_parameters;
   /// It ends in an array of no elements, to which an initialiser can give some.
   bool may_be_longer;
 };

@@ -53,7 +53,7 @@ call("convert", "--format", "btf", "--uniquify", "core.btf", "-o", "driver.btf",
 checks.equal("repeated", btf.called(btf.records("driver.btf", "core.btf"), "STRUCT", "operations"),
              [])
 
-# pahole flattens arrays. Its structs are the module's all the same, whose own arrays keep their rows.
+# pahole flattens arrays. Its structs serve the module all the same, whose own keep their rows.
 for name, more in (("flat", ""), ("rows", "struct own { int cells[2][3]; } own;")):
     gcc.run("-g", "-c", "-xc", "-", "-o", f"{name}.o",
             input=f"struct grid {{ int cells[2][3]; }} {name}; {more}")

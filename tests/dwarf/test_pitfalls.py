@@ -38,7 +38,8 @@ def function_without_code():
         path = linked(empty, compiled("next", "double real(double a) { return a; }", "-O2"))
         addresses = {line.split()[2]: line.split()[0] for line in command("nm", path).splitlines()}
         checks.equal(f"{compiler}: the address of never", addresses["never"], addresses["real"])
-        expect_symbols(compiler, path, never="(*char) void", real=None)
+        # Clang's DIE has no parameter.
+        expect_symbols(compiler, path, never={"gcc": "(*char) void"}.get(compiler), real=None)
 
 
 def terse_units_after_dwz():
@@ -89,13 +90,13 @@ def atomics():
                                   ["merged"])
         known = [n for n in sizes if graph.resolved(graph.roots[f"t{n}"])["kind"] != graphs.UNKNOWN]
         checks.expect({3, 17} <= set(known), f"{triple}: only {known} have sizes")
-        claims = "".join(f'_Static_assert(sizeof(t{n}) == {graph.types[graph.roots[f"t{n}"]]["size"]}'
-                         f', "{triple}");\n' for n in known)
+        ours = {n: graph.types[graph.roots[f"t{n}"]]["size"] for n in known}
+        claims = "".join(f'_Static_assert(sizeof(t{n}) == {ours[n]}, "{triple}");\n' for n in known)
         compiled("claims", text + claims, target, compiler="clang")
 
 
 def packed_fields_of_full_width():
-    text = "struct __attribute__((packed)) p { char a : 7; long b : 64; int c : 32; char d : 8; } p;"
+    text = "struct __attribute__((packed)) p { char a:7; long b:64; int c:32; char d:8; } p;"
     by_gcc, by_clang = (TOOL.converted(compiled("packed", text, "-g", compiler=compiler),
                                        ["merged"])[0].definition("struct p")
                         for compiler in ("gcc", "clang"))

@@ -31,7 +31,8 @@ void add_conversions(Rows& rows, size_t last_form, const char* name, const char*
 Rows dwarf_rows() {
   Rows rows;
   const auto add = std::bind_front(add_conversions, std::ref(rows), CTF_DWARF_LINKED);
-  // The linked form gives each unit a copy of all that it reaches, and here that grows too.
+  // The linked form gives each unit a copy of all that it reaches, and asks the size of
+  // each symbol's array. In these rows that grows too.
   const auto add_merged = std::bind_front(add_conversions, std::ref(rows), CTF_DWARF_MERGED);
   add("program", "types", 150, dwarf_program, symbols_in);
   add("relocations", "relocs", 150, dwarf_relocations, symbols_in);
@@ -40,7 +41,7 @@ Rows dwarf_rows() {
   add("parameters", "members", 1500, dwarf_parameters, items_in);
   add("nest", "depth", 400, dwarf_nest, types_in);
   add("typedefs", "depth", 200, dwarf_typedefs, symbols_in);
-  add("arrays", "depth", 300, dwarf_arrays, symbols_in);
+  add_merged("arrays", "depth", 300, dwarf_arrays, symbols_in);
   add("blocks", "depth", 200, dwarf_blocks, symbols_in);
   add("functions", "symbols", 400, dwarf_functions, symbols_in);
   add("aliases", "symbols", 400, dwarf_aliases, symbols_in);
