@@ -67,6 +67,7 @@ void Crew::tell_progress(uint64_t done) const {
 void Crew::work_off(std::span<Task> tasks) {
   const std::vector<Task*> waiting = those_that_are(Outcome::waiting, tasks);
   std::vector<Batch> singles;
+  singles.reserve(waiting.size());
   for (Task* const& task : waiting)
     singles.emplace_back(&task, 1);
   planned_ += bytes_of(waiting);

@@ -17,13 +17,14 @@ Archive converted(const MemoryFile& file, size_t form) {
 /// The result must have n of what `census` counts.
 void add_conversions(Rows& rows, size_t last_form, const char* name, const char* dimension,
                      int size, Bytes (*make)(int), Census census) {
-  for (size_t form = CTF_DWARF_ANNOTATED; form <= last_form; ++form)
-    rows.push_back({std::string("dwarf-") + name + "-" + form_names[form], "dwarf", dimension, size,
-                    [=](int n) -> Job {
-                      const MemoryFile file(make(n));
-                      must(census(converted(file, form)) >= n);
-                      return [=] { converted(file, form); };
-                    }});
+  for (const size_t form : {CTF_DWARF_ANNOTATED, CTF_DWARF_MERGED, CTF_DWARF_LINKED})
+    if (form <= last_form)
+      rows.push_back({std::string("dwarf-") + name + "-" + form_names[form], "dwarf", dimension,
+                      size, [=](int n) -> Job {
+                        const MemoryFile file(make(n));
+                        must(census(converted(file, form)) >= n);
+                        return [=] { converted(file, form); };
+                      }});
 }
 
 } // namespace
