@@ -144,6 +144,19 @@ Attribute attribute_numbered(uint64_t number) {
   return Attribute::other;
 }
 
+bool is_plain_member(const Abbreviation& abbreviation) {
+  const auto is_fixed = [&](Attribute attribute, Meaning first, Meaning last) {
+    const Form& form = abbreviation[attribute].form;
+    return abbreviation.has(attribute) && form.storage == Storage::fixed && form.width <= 4 &&
+           form.meaning >= first && form.meaning <= last;
+  };
+  return abbreviation.tag == Tag::member && abbreviation.useful_steps == 0 &&
+         std::popcount(abbreviation.attributes) == 3 &&
+         is_fixed(Attribute::name, Meaning::str_offset, Meaning::str_offset) &&
+         is_fixed(Attribute::type, Meaning::unit_reference, Meaning::unit_reference) &&
+         is_fixed(Attribute::member_location, Meaning::constant, Meaning::signed_constant);
+}
+
 } // namespace
 
 Form form_numbered(uint64_t number, Encoding encoding) {
@@ -258,6 +271,7 @@ void Abbreviations::read(const Section& section, uint64_t offset, Encoding encod
     stride.tag = abbreviation.tag = tag_numbered(cursor.uleb());
     stride.has_children = cursor.byte() != 0;
     read_attributes(cursor, encoding, abbreviation, stride);
+    abbreviation.is_plain_member = !stride.has_children && is_plain_member(abbreviation);
     // Then no sum of widths can overflow.
     if (constexpr ptrdiff_t longest = 1 << 28; cursor.at() - start > longest)
       section.reject(offset, "a table of abbreviations passes the limit of 256 MiB");

@@ -173,6 +173,9 @@ struct Stride {
 
 struct Abbreviation {
   Tag tag = Tag::other;
+  /// It has a name in .debug_str, a type in its unit and a constant offset, all at fixed places,
+  /// and nothing else that matters.
+  bool is_plain_member = false;
   uint32_t first_step = 0;
   /// The steps that lead to an attribute which matters.
   uint32_t useful_steps = 0;

@@ -40,6 +40,17 @@ struct Value {
   }
 };
 
+/// For a unit that is read by words. Widths follow each other unpredictably.
+[[gnu::always_inline]] inline uint64_t read_word(const std::byte* at, const Field& field) {
+  static constexpr auto low_bytes = [] {
+    std::array<uint64_t, 9> masks{};
+    for (size_t width = 1; width < masks.size(); ++width)
+      masks[width] = masks[width - 1] << 8 | 0xff;
+    return masks;
+  }();
+  return (load<uint64_t>(at) & low_bytes[field.form.width]) + field.constant;
+}
+
 class Die {
 public:
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the segments that exist are read
@@ -63,11 +74,10 @@ public:
     if (field.form.storage != Storage::fixed || field.form.width > 8) [[unlikely]]
       return read_unusual(field);
     const std::byte* at = segments_[field.segment] + field.offset;
-    const unsigned width = field.form.width;
-    // Widths follow each other unpredictably, so a whole word is read where that is safe.
-    const uint64_t stored = unit_.is_read_by_words ? load<uint64_t>(at) & low_bytes[width]
-                                                   : load_exact_number(at, width);
-    return {field.form.meaning, field.form.width, stored + field.constant, at};
+    const uint64_t number = unit_.is_read_by_words
+                                ? read_word(at, field)
+                                : load_exact_number(at, field.form.width) + field.constant;
+    return {field.form.meaning, field.form.width, number, at};
   }
 
   /// Each gives nothing if the attribute is missing, or is of another class.
@@ -116,13 +126,6 @@ public:
   }
 
 private:
-  static constexpr auto low_bytes = [] {
-    std::array<uint64_t, 9> masks{};
-    for (size_t width = 1; width < masks.size(); ++width)
-      masks[width] = masks[width - 1] << 8 | 0xff;
-    return masks;
-  }();
-
   uint64_t load_exact_number(const std::byte* at, unsigned width) const;
   void find_segments();
   Value read_unusual(const Field& field) const;

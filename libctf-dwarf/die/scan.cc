@@ -70,6 +70,18 @@ const Scan& Scan::shared(const Unit& unit, Budget& budget) {
   return stride;
 }
 
+// Tags follow each other unpredictably, so there is no branch on them.
+std::span<const uint32_t> Scan::select(uint32_t tags, std::vector<uint32_t>& room) const {
+  room.resize(std::max<size_t>(room.size(), count_));
+  uint32_t* const first = room.data();
+  size_t count = 0;
+  for (uint32_t node = 1, end = count_; node < end; ++node) {
+    first[count] = node;
+    count += tags >> static_cast<unsigned>(nodes_[node].tag) & 1;
+  }
+  return {first, count};
+}
+
 void Scan::start(const Unit& unit, Expenses& expenses) {
   unit_ = &unit;
   root_ = {};

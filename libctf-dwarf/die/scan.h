@@ -64,6 +64,9 @@ public:
            (bit_of(Tag::child_annotation) | bit_of(Tag::chained_annotation) | bit_of(Tag::import));
   }
 
+  /// The nodes that have one of those tags. They lie in `room`.
+  std::span<const uint32_t> select(uint32_t tags, std::vector<uint32_t>& room) const;
+
   /// The node of the DIE that starts at that offset of the unit, or 0.
   uint32_t node_at(uint64_t offset) const {
     if (offset / 32 >= starts_.size())

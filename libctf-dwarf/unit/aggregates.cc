@@ -77,6 +77,25 @@ void Converter::put_forward(const Die& die) {
                                             : (*bytes + *storage) * 8 - *from_top - bits;
 }
 
+/// A third of all DIEs are such members. Returns false if it takes more than this.
+[[gnu::always_inline]] inline bool Converter::put_plain_member(uint32_t node, uint64_t size) {
+  const Abbreviation& abbreviation = home_->abbreviation_of(node);
+  if (!abbreviation.is_plain_member)
+    return false;
+  const std::byte* const values = home_->unit().bytes.data() + (*home_)[node].values;
+  const auto value_of = [&](Attribute attribute) {
+    const Field& field = abbreviation[attribute];
+    return read_word(values + field.offset, field);
+  };
+  const uint64_t name = value_of(Attribute::name);
+  const uint64_t offset = value_of(Attribute::member_location);
+  const TypeId type(own_ids_[home_->node_at(value_of(Attribute::type))]);
+  if (!type || offset > size || name - 1 >= out_.strings.size() - !out_.strings.empty())
+    return false;
+  write_member(records_.extend(sizeof(ctf_member_t)), {StringRef(name), type, offset * 8}, 0);
+  return true;
+}
+
 void Converter::put_container(const Die& die) {
   if (die.flag(Attribute::declaration))
     return put_forward(die);
@@ -91,7 +110,14 @@ void Converter::put_container(const Die& die) {
   // Of the member before, if that is a bit-field.
   uint64_t bits_end = 0;
   put(head);
+  const bool may_be_plain = die.ref().scan == home_ && die.unit().is_read_by_words &&
+                            !die.unit().is_relocated && member_size == sizeof(ctf_member_t);
   die.ref().for_each_child([&](Ref child) {
+    if (may_be_plain && bits_end == 0 && head.vlen + 1 < CTF_MAX_VLEN &&
+        put_plain_member(child.node, head.size)) {
+      ++head.vlen;
+      return;
+    }
     if (child.tag() != Tag::member || !is_fixed)
       return expenses_.add(1);
     const Die member = read(child);

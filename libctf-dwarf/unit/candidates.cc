@@ -20,10 +20,9 @@ struct Converter::Description {
 
 void Converter::find_candidates(const Scan& scan) {
   // Most are inlined functions and automatic variables, which the abbreviation shows.
-  for (uint32_t node = 1; node < scan.nodes().size(); ++node) {
+  for (const uint32_t node :
+       scan.select(bit_of(Tag::subprogram) | bit_of(Tag::variable), selected_)) {
     const Ref ref{&scan, node};
-    if (ref.tag() != Tag::subprogram && ref.tag() != Tag::variable)
-      continue;
     const Abbreviation& shape = ref.abbreviation();
     if (ref.tag() == Tag::subprogram) {
       if (shape.has(Attribute::low_pc) || shape.has(Attribute::ranges) ||

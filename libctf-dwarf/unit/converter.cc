@@ -29,6 +29,7 @@ void Converter::add(const Scan& scan, bool is_alone) {
   const char* name = scan.root().name;
   file_ = name && strnlen(name, PATH_MAX) < PATH_MAX ? last_part(name).data() : "";
   own_ids_.assign(scan.nodes().size(), 0);
+  other_ids_ = {};
   shapes_.start_unit(scan);
 
   const std::vector<const Scan*> scans = with_imports(scan);
@@ -85,12 +86,12 @@ std::vector<const Scan*> Converter::with_imports(const Scan& scan) {
 }
 
 void Converter::adopt_types(const Scan& scan) {
-  for (uint32_t node = 1; node < scan.nodes().size(); ++node) {
+  for (const uint32_t node : scan.select(bit_of(Tag::unspecified) - 1, selected_)) {
     const Ref type{&scan, node};
-    if (type.tag() > Tag::subroutine ||
-        (type.tag() == Tag::base && is_invented(read(type).text(Attribute::name))))
+    if (type.tag() == Tag::base && is_invented(read(type).text(Attribute::name)))
       continue;
-    if (&scan == home_ && own_ids_[node] == 0 && !type.abbreviation().has(Attribute::signature))
+    if (&scan == home_ && own_ids_[node] == 0 &&
+        (!scan.abbreviations().reach_far() || !type.abbreviation().has(Attribute::signature)))
       own_ids_[node] = enqueue({&scan, node}).value;
     else
       id_of(type);
@@ -120,7 +121,9 @@ TypeId Converter::enqueue(Job job) {
 }
 
 uint32_t& Converter::id_slot(Ref ref) {
-  return ref.scan == home_ ? own_ids_[ref.node] : foreign_ids_[ref.key()];
+  if (ref.scan != home_)
+    return foreign_ids_[ref.key()];
+  return ref.tag() <= Tag::foreign_type ? own_ids_[ref.node] : other_ids_[ref.key()];
 }
 
 /// Some DIEs only stand for others.

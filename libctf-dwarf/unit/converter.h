@@ -41,7 +41,7 @@ private:
   uint32_t& id_slot(Ref ref);
   /// None stands for void.
   [[gnu::always_inline]] TypeId id_of(Ref type) {
-    if (type.scan == home_ && own_ids_[type.node] != 0 && type.tag() <= Tag::foreign_type)
+    if (type.scan == home_ && own_ids_[type.node] != 0)
       return TypeId(own_ids_[type.node]);
     return first_id_of(type);
   }
@@ -99,6 +99,7 @@ private:
   // aggregates.cc
 
   void put_container(const Die& die);
+  bool put_plain_member(uint32_t node, uint64_t size);
   void put_forward(const Die& die);
   std::optional<uint64_t> bit_offset_of(const Die& member, uint64_t bits);
   void put_enum(const Die& die);
@@ -130,11 +131,14 @@ private:
   size_t jobs_done_ = 0;
   /// That of the job in hand.
   TypeId current_;
+  /// Of the unit's types, by node.
   std::vector<uint32_t> own_ids_;
-  /// By the address of the node.
+  /// Of its functions, and of all that other units have, by the key of the node.
+  IntegerMap<uint64_t> other_ids_;
   IntegerMap<uint64_t> foreign_ids_;
   TypeId void_;
   TypeId index_;
+  std::vector<uint32_t> selected_;
   std::vector<uint64_t> bounds_;
   std::vector<std::pair<const char*, int64_t>> enumerators_;
 };

@@ -23,9 +23,13 @@ Lowering::Lowering(const Dict& dict, const Plan* parent, std::span<const uint32_
           is_declared_[dict.own(cited).index.value] = false;
   }
   put_types();
-  for (const Declaration& each : declarations)
+  declaration_ids_.reserve(declarations.size());
+  for (size_t ahead = 4; const Declaration& each : declarations) {
+    if (++ahead < declarations.size())
+      out_.expect(declarations[ahead].name);
     if (const uint32_t id = put_declaration(each); each.annotation)
       declaration_ids_[each.annotation->id()] = id;
+  }
   put_other_annotations();
 }
 

@@ -38,9 +38,11 @@ Words Lowering::container_entry(Type type) {
 
   std::vector<FittedMember> members;
   members.reserve(record.vlen());
-  for (uint32_t position = 0; position < record.vlen(); ++position)
+  for (uint32_t position = 0; position < record.vlen(); ++position) {
+    out_.expect(dict_.strings()[record.item_name(position)]);
     if (const std::optional<FittedMember> member = fit_member(type, position))
       members.push_back(*member);
+  }
   if (fits_kernel_)
     std::ranges::stable_sort(members, {}, &FittedMember::bit_offset);
 

@@ -31,6 +31,8 @@ public:
 
   /// The offset of a string, which must outlive this.
   uint32_t text(const char* text);
+  /// Makes the same call of text() quicker a little later.
+  void expect(const char* text) const { offsets_.prefetch(text); }
   uint32_t own_text(std::string_view text);
   /// As text, for a name that a kernel checks. It needs one if `is_needed`.
   uint32_t identifier(const char* name, bool is_needed);
