@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import struct
+import subprocess
 
 import harness
 import sun_decoder
@@ -12,10 +13,20 @@ QUALIFIERS = ("CONST", "VOLATILE", "RESTRICT")
 ENUMS = ("ENUM", "ENUM64")
 
 
-def _dump(path, base, *options):
+def _command(path, base, *options):
     search = os.environ["PATH"] + ":/usr/sbin"
     program = shutil.which("bpftool", path=search) or harness.skip("bpftool is not installed")
-    return harness.run([program, *options, *["-B", base] * bool(base), "btf", "dump", "file", path])
+    return [program, *options, *["-B", base] * bool(base), "btf", "dump", "file", path]
+
+
+def _dump(path, base, *options):
+    return harness.run(_command(path, base, *options))
+
+
+def refuses_foreign_header(path, base=None):
+    """Older releases read the long header only in the host's byte order."""
+    result = subprocess.run(_command(path, base), capture_output=True, text=True)
+    return "non-native endianness due to unsupported header length" in result.stderr
 
 
 def text(path, base=None):

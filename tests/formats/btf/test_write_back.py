@@ -23,6 +23,10 @@ def try_file(tool, checks, path, original, base=None, imports=True):
         checks.equal(f"{path.name}: magic", written.path.read_bytes()[:2], magic)
         if imports:
             checks.equal(f"{path.name}: warnings", written.warnings, [])
+        if bpftool.refuses_foreign_header(written.path, base):
+            print(f"{path.name} {order}: this bpftool can judge it only once it is swapped back")
+            native = LITTLE if sys.byteorder == "little" else BIG
+            written = tool.write("swapped", *native, *with_base, written.path)
         same_items(checks, f"{path.name} {order}", bpftool.text(written.path, base), expected)
 
     # The rest of the file is untouched by what follows it.
