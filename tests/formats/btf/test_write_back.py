@@ -26,7 +26,8 @@ def try_file(tool, checks, path, original, base=None, imports=True):
         if bpftool.refuses_foreign_header(written.path, base):
             print(f"{path.name} {order}: this bpftool can judge it only once it is swapped back")
             native = LITTLE if sys.byteorder == "little" else BIG
-            written = tool.write("swapped", *native, *with_base, written.path)
+            on_base = ["-b", tool.write("base", *order, base).path] if base else []
+            written = tool.write("swapped", *native, *on_base, written.path)
         same_items(checks, f"{path.name} {order}", bpftool.text(written.path, base), expected)
 
     # The rest of the file is untouched by what follows it.
