@@ -603,6 +603,342 @@ char* ctf_ext_type_declaration(ctf_dict_t* dict, ctf_id_t type, const char* name
 ctf_id_t ctf_ext_arc_lookup_next(ctf_archive_t* archive, const char* name, ctf_next_t** it,
                                  ctf_dict_t** dict, int* errp);
 
+/** @family fields: Members as the compiler laid them out
+ *
+ * Each format stores a bit-field in its own way, and some members have types that it could not
+ * describe. This function gives the same numbers for all of them.
+ */
+
+typedef struct ctf_ext_field {
+  const char* name; /* "" for an unnamed struct or union. It belongs to the dict. */
+  ctf_id_t type;
+  uint64_t bit_offset;
+  uint64_t bits;
+  uint64_t hole_bits; /* Those before it that no member uses. */
+  int is_bit_field;
+  /* Zero if the size of its type is not known. bits is then the room up to the next member. */
+  int is_described;
+} ctf_ext_field_t;
+
+/** Returns the number of direct members of a struct or union, and stores the first room of them in
+ * fields, by ascending offset. Stores the unused bits after the last in *padding_bits, if wanted.
+ *
+ * Unnamed bit-fields count as holes. A bit-field whose file gives no width has all the bits that it
+ * can have.
+ *
+ * Errors: ECTF_NOTSOU; EOVERFLOW if the bits are too many to count.
+ */
+int ctf_ext_type_fields(ctf_dict_t* dict, ctf_id_t type, ctf_ext_field_t* fields, size_t room,
+                        uint64_t* padding_bits);
+
+/** @family value: Reading values by their types
+ *
+ * These functions decode bytes of the machine that a dict describes, on any host. They never follow
+ * a pointer, and never read past the size that they are given.
+ *
+ * The byte order is that of the dict's ELF file, or else the dict's own, unless a flag gives
+ * another.
+ */
+
+#define CTF_EXT_VALUE_LITTLE 0x1
+#define CTF_EXT_VALUE_BIG 0x2
+#define CTF_EXT_VALUE_JSON 0x4
+#define CTF_EXT_VALUE_HEX 0x8       /* Integers in C are hexadecimal. */
+#define CTF_EXT_VALUE_INDENTED 0x10 /* Each member has a line of its own. */
+
+/* Where a value lies, from the start of the data. */
+typedef struct ctf_ext_place {
+  ctf_id_t type;
+  uint64_t bit_offset;
+  uint64_t bits;
+  int is_bit_field;
+  /* Nonzero for a row of an array that nests inside out, which has no type of its own. type is then
+     the whole array, and this many of its bounds are used up. */
+  unsigned subscripts;
+} ctf_ext_place_t;
+
+/** Stores where a path such as "a.b[2].c" leads in an object of that type. An empty or NULL path
+ * gives the whole object. Members of unnamed structs and unions are found as in C, and an array of
+ * no elements takes any subscript. Returns 0.
+ *
+ * Errors, each with a queued message: ECTF_SYNTAX; ECTF_NOTSOU, ECTF_NOMEMBNAM or ECTF_NOTARRAY for
+ * a step that the type lacks; ERANGE for a subscript out of bounds. Also those of ctf_type_size.
+ */
+int ctf_ext_path_place(ctf_dict_t* dict, ctf_id_t type, const char* path, ctf_ext_place_t* place);
+
+#define CTF_EXT_SCALAR_SIGNED 1
+#define CTF_EXT_SCALAR_UNSIGNED 2
+#define CTF_EXT_SCALAR_POINTER 3
+#define CTF_EXT_SCALAR_REAL 4
+#define CTF_EXT_SCALAR_COMPLEX 5
+
+typedef struct ctf_ext_scalar {
+  int kind; /* CTF_EXT_SCALAR_*. An enum is an integer. */
+  /* The halves of an integer or pointer, extended by its sign. Cast low to int64_t if it is signed.
+   */
+  uint64_t low;
+  uint64_t high;
+  /* Rounded, if the target's type is wider than the host's. */
+  long double real;
+  long double imaginary;
+} ctf_ext_scalar_t;
+
+/** Reads the number, enum, pointer or bit-field at a place in size bytes of data. Returns 0.
+ *
+ * Errors: ERANGE if the place does not lie within size; ECTF_NOTINTFP if it holds no scalar;
+ * EOVERFLOW for an integer of more than 128 bits; ECTF_NONREPRESENTABLE for a number of unknown
+ * format, such as a decimal float; EINVAL for bad flags, or a place that does not suit its type.
+ */
+int ctf_ext_read_scalar(ctf_dict_t* dict, const ctf_ext_place_t* place, const void* data,
+                        size_t size, unsigned flags, ctf_ext_scalar_t* scalar);
+
+/* Set size to sizeof(ctf_ext_value_options_t). Zero is the default of every other field. */
+typedef struct ctf_ext_value_options {
+  size_t size;
+  size_t flags;  /* CTF_EXT_VALUE_*. */
+  size_t depth;  /* The most levels of braces, or 0 for any number. */
+  size_t length; /* The most elements of one array or string, or 0 for any number. */
+} ctf_ext_value_options_t;
+
+/** Returns the value at a place in size bytes of data, as a C initialiser or as JSON. The text is
+ * ASCII, and the caller frees it with free(). options may be NULL.
+ *
+ * An enum is the name of its enumerator if it has one, and an array of plain char is a string.
+ * Every member of a union is given, and in C the widest comes last.
+ *
+ * What a limit leaves out is a comment in C, and "..." in JSON. What cannot be decoded is a comment
+ * with its bytes in C, and null in JSON. JSON has strings for "nan", "inf" and "-inf", a list of
+ * two for a complex number, and a list of numbers for a string that is not UTF-8.
+ *
+ * Errors: ERANGE if the place does not lie within size; EINVAL for bad options; ECTF_CORRUPT, with
+ * a queued message, for a type that holds itself or a text beyond the limit of 256 MiB.
+ */
+char* ctf_ext_format_value(ctf_dict_t* dict, const ctf_ext_place_t* place, const void* data,
+                           size_t size, const ctf_ext_value_options_t* options);
+
+/** @family select: Searching, and keeping a part
+ *
+ * A selection is the dicts of one program, such as the members of an archive, and what is wanted of
+ * them. The dicts may be of any formats, and do not change. Messages go to their queues, and to
+ * that of the openers.
+ */
+
+#define CTF_EXT_SCOPE_IMPORTED 0
+#define CTF_EXT_SCOPE_LOCAL 1
+#define CTF_EXT_SCOPE_GLOBAL 2
+#define CTF_EXT_SCOPE_EXPORTED 3
+
+typedef struct ctf_ext_symbol {
+  const char* name;
+  int scope; /* CTF_EXT_SCOPE_*. Of several with one name, the highest counts. */
+} ctf_ext_symbol_t;
+
+/* Set size to sizeof(ctf_ext_selection_t). With no names and not exported, all is selected. */
+typedef struct ctf_ext_selection {
+  size_t size;
+  ctf_dict_t* const* dicts;
+  size_t dict_count;
+  /* Each selects the types, functions, variables and enumerators that it matches as a shell
+     pattern. "struct", "union" or "enum" before it leaves only such types. */
+  const char* const* names;
+  size_t name_count;
+  /* If not NULL, the element for each name that has matched is set to 1. */
+  unsigned char* is_found;
+  /* Nonzero selects the exported functions and variables too. */
+  size_t exported;
+  /* The program's functions and data, as its file lists them. If this is NULL, whatever the dicts
+     do not show to be static or imported counts as exported. */
+  const ctf_ext_symbol_t* symbols;
+  size_t symbol_count;
+} ctf_ext_selection_t;
+
+#define CTF_EXT_ITEM_STRUCT 0x1
+#define CTF_EXT_ITEM_UNION 0x2
+#define CTF_EXT_ITEM_ENUM 0x4
+#define CTF_EXT_ITEM_TYPEDEF 0x8
+#define CTF_EXT_ITEM_NUMBER 0x10
+#define CTF_EXT_ITEM_FORWARD 0x20
+#define CTF_EXT_ITEM_FUNCTION 0x40
+#define CTF_EXT_ITEM_VARIABLE 0x80
+#define CTF_EXT_ITEM_ENUMERATOR 0x100
+
+/* Set size to sizeof(ctf_ext_query_t). An item must pass each test that is not zero. */
+typedef struct ctf_ext_query {
+  size_t size;
+  size_t kinds; /* CTF_EXT_ITEM_* values. The default is all but forwards. */
+  /* Patterns as in a selection. The first two match a type by its name or that of a typedef on the
+     way to it. They look at members, parameters, results, and what a typedef or variable is. */
+  const char* holds;
+  const char* points_to;
+  const char* has_member;
+  /* Only names that have several definitions. */
+  size_t conflicts;
+  /* Only names that this could be a mistake for. */
+  const char* near;
+} ctf_ext_query_t;
+
+/* Later releases may add fields at the end. All that it points to lasts until the visit returns. */
+typedef struct ctf_ext_item {
+  int kind; /* CTF_EXT_ITEM_*. */
+  const char* name;
+  /* On one line, such as "struct stat" or "int puts(const char *)". */
+  const char* declaration;
+  ctf_dict_t* dict;
+  ctf_id_t type;         /* For an enumerator, its enum. */
+  int64_t size;          /* In bytes, or -1. */
+  uint64_t padding_bits; /* In the holes and at the end of a struct or union. */
+  int is_exported;
+  unsigned distance; /* From the query's near, in letters. */
+  /* The members that passed the query's tests. */
+  const char* const* members;
+  size_t member_count;
+  /* The source files that have this definition, as far as the dicts tell. */
+  const char* const* files;
+  size_t file_count;
+} ctf_ext_item_t;
+
+typedef int ctf_ext_item_f(const ctf_ext_item_t* item, void* arg);
+
+/** Calls visit for each selected item that passes the query, which may be NULL. Definitions of a
+ * name that read the same are one item. A parent's items are included only if it is among the
+ * dicts. Returns 0, or the first nonzero answer of visit, or -1.
+ *
+ * Errors: EINVAL if there is no dict, or one is NULL; ECTF_BADID or ECTF_CORRUPT for damaged types.
+ */
+int ctf_ext_search(const ctf_ext_selection_t* selection, const ctf_ext_query_t* query,
+                   ctf_ext_item_f* visit, void* arg, int* errp);
+
+/** As ctf_ext_merge, but keeps only what is selected and the types that it reaches, through
+ * pointers too. A forward reaches the definition that a merge gives it. ctf_ext_merged_type does
+ * not apply to the result.
+ *
+ * Errors: those of ctf_ext_merge; ECTF_NOTYPE if a name matches nothing.
+ */
+ctf_dict_t* ctf_ext_merge_selection(const ctf_ext_selection_t* selection, int* errp);
+
+/** Makes the link into dict keep only what ctf_ext_merge_selection would keep of its inputs. The
+ * selection has no dicts, and all that it points to must last until ctf_link returns. That fails
+ * with ECTF_NOTYPE if a name matches nothing. Returns 0.
+ *
+ * Errors: ECTF_LINKADDEDLATE after ctf_link; EINVAL for a bad selection.
+ */
+int ctf_ext_link_set_selection(ctf_dict_t* dict, const ctf_ext_selection_t* selection);
+
+/** @family source: Definitions and headers
+ *
+ * These functions write C that gcc and clang compile, for the dict's machine, to the layouts that
+ * the dict records. They add packing and padding where the offsets need it.
+ *
+ * A member whose type is not described, or is in a missing parent, becomes an array of bytes.
+ * Elsewhere such a type is the incomplete struct __undescribed. A member that C cannot put at its
+ * offset becomes a comment, with a queued warning. A name that is no identifier is changed into
+ * one, so no name can add code, end a comment or send a control code.
+ */
+
+/* A definition writes out the structs and unions that it holds. A header defines those that are
+   only pointed to. */
+#define CTF_EXT_SOURCE_EXPAND 0x1
+/* Letters beyond ASCII are UTF-8, and not universal character names. */
+#define CTF_EXT_SOURCE_UTF8 0x2
+/* A header stands for vmlinux.h: it has that guard, CO-RE's attribute and the kernel's kfuncs. */
+#define CTF_EXT_SOURCE_BPF 0x4
+
+/* Set size to sizeof(ctf_ext_source_options_t). Zero is the default of every other field. */
+typedef struct ctf_ext_source_options {
+  size_t size;
+  size_t flags; /* CTF_EXT_SOURCE_*. */
+  /* For a definition: the bytes in a cache line, to mark those, and the section of a declaration.
+   */
+  size_t cache_line;
+  const char* section;
+} ctf_ext_source_options_t;
+
+/** Returns the definition of a type, with offsets, sizes and holes in comments. With a name that is
+ * not NULL, it declares a variable or function of that type instead. id may be a function's or
+ * variable's annotation. The text ends in a newline, and the caller frees it with free().
+ *
+ * Errors: ECTF_BADID; ECTF_CORRUPT, with a queued message, for a type that holds itself or a text
+ * beyond the limit of 256 MiB.
+ */
+char* ctf_ext_type_definition(ctf_dict_t* dict, ctf_id_t id, const char* name,
+                              const ctf_ext_source_options_t* options);
+
+/** Returns a header with the selected types, functions and variables, after all that they need. If
+ * all is selected it has every type, and no function or variable. The caller frees it with free().
+ *
+ * Of several definitions of a name, the root one keeps it, and the others get ___2, ___3 and so on.
+ *
+ * Errors: ECTF_NOTYPE if a name matches nothing; those of ctf_ext_type_definition and, for several
+ * dicts, of ctf_ext_merge.
+ */
+char* ctf_ext_header(const ctf_ext_selection_t* selection, const ctf_ext_source_options_t* options,
+                     int* errp);
+
+/** @family diff: Comparing two programs
+ *
+ * Types are compared as C sees them. IDs, order, the spelling of a number, and a typedef that
+ * stands in for its type are no difference, nor is what either format cannot record.
+ */
+
+#define CTF_EXT_EFFECT_ADDITION 0
+#define CTF_EXT_EFFECT_SOURCE                                                                      \
+  1 /* Compiled users still work, but their source may need a change.                              \
+     */
+#define CTF_EXT_EFFECT_BREAK 2
+
+typedef struct ctf_ext_change {
+  /* One of: added, removed, renamed, size, offset, width, type, value, signature. */
+  const char* what;
+  int effect; /* CTF_EXT_EFFECT_*. */
+  /* The member or enumerator, or "parameter N" or "result". NULL if it is about the whole. */
+  const char* part;
+  const char* before; /* NULL for an addition. */
+  const char* after;  /* NULL for a removal. */
+  const char* text;   /* All of it, in English. */
+} ctf_ext_change_t;
+
+/* Later releases may add fields at the end. All that it points to lasts until the visit returns. */
+typedef struct ctf_ext_cause {
+  /* One of: struct, union, enum, typedef, function, variable, symbol, machine. */
+  const char* kind;
+  /* For a type without a tag, the way to it, such as "point_t" or "event.u". */
+  const char* name;
+  int effect; /* The highest of its changes'. */
+  const ctf_ext_change_t* changes;
+  size_t change_count;
+  /* The structs and unions whose layouts change only because they hold it. */
+  const char* const* holders;
+  size_t holder_count;
+  /* How many exported symbols reach it, and the first of them by name. */
+  size_t reach;
+  const char* const* symbols;
+  size_t symbol_count;
+} ctf_ext_cause_t;
+
+typedef int ctf_ext_cause_f(const ctf_ext_cause_t* cause, void* arg);
+
+/* Types that only one side has count too. Compilers leave out those that a program does not use, so
+   by default they count only if they are selected by name, or neither side has symbols. */
+#define CTF_EXT_DIFF_ALL_TYPES 0x1
+
+/* Set size to sizeof(ctf_ext_diff_options_t). Zero is the default of every other field. */
+typedef struct ctf_ext_diff_options {
+  size_t size;
+  size_t flags;        /* CTF_EXT_DIFF_*. */
+  size_t symbol_limit; /* The most symbols to name for one cause, or 0 for all. */
+} ctf_ext_diff_options_t;
+
+/** Calls visit once for each type or symbol that differs in itself: types first, and then by name.
+ * Only what either selection reaches counts. options may be NULL. Returns 0, or the first nonzero
+ * answer of visit, or -1.
+ *
+ * Errors: ECTF_NOTYPE if a name matches nothing on either side; ECTF_NOPARENT for a child without
+ * its parent; those of ctf_ext_search and, for several dicts, of ctf_ext_merge.
+ */
+int ctf_ext_diff(const ctf_ext_selection_t* before, const ctf_ext_selection_t* after,
+                 const ctf_ext_diff_options_t* options, ctf_ext_cause_f* visit, void* arg,
+                 int* errp);
+
 #ifdef __cplusplus
 }
 #endif

@@ -74,7 +74,7 @@ std::unique_ptr<Archive> combine(const ctf_ext_program_t& program, endian order)
     fail(EINVAL);
   const auto origin = std::make_shared<Origin>();
   origin->provenance = {program.model, Compilers::proper,
-                        machine_of(program.machine, program.model == CTF_MODEL_LP64)};
+                        machine_of(program.machine, program.model == CTF_MODEL_LP64), order};
   origin->file_model = program.model;
   origin->names_its_symbols = true;
   const SymbolSections sections = copy_of_symbols(program, order, *origin);

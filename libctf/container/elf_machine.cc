@@ -21,9 +21,7 @@ constexpr Machine aligning_up_to(uint8_t most) {
           .bit_int_unit = 0};
 }
 
-} // namespace
-
-Machine machine_of(int number, bool is_64_bit) {
+Machine alignments_of(int number, bool is_64_bit) {
   switch (number) {
   case EM_NONE:
   case EM_X86_64:
@@ -65,6 +63,32 @@ Machine machine_of(int number, bool is_64_bit) {
   default:
     return unknown_machine;
   }
+}
+
+LongDouble long_double_of(int number) {
+  switch (number) {
+  case EM_NONE:
+  case EM_X86_64:
+  case EM_386:
+  case EM_IA_64:
+    return LongDouble::x87;
+  case EM_PPC:
+  case EM_PPC64:
+    return LongDouble::two_doubles;
+  case EM_68K:
+    return LongDouble::unknown;
+  default:
+    return LongDouble::binary128;
+  }
+}
+
+} // namespace
+
+Machine machine_of(int number, bool is_64_bit) {
+  Machine machine = alignments_of(number, is_64_bit);
+  if (machine.is_known)
+    machine.long_double = long_double_of(number);
+  return machine;
 }
 
 } // namespace ctf

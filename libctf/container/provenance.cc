@@ -54,7 +54,8 @@ Compilers compilers_of(const ElfFile& elf) {
 Provenance provenance_of(const ElfFile& elf) {
   return {.elf_model = elf.is_64_bit() ? CTF_MODEL_LP64 : CTF_MODEL_ILP32,
           .compilers = compilers_of(elf),
-          .machine = machine_of(elf.machine(), elf.is_64_bit())};
+          .machine = machine_of(elf.machine(), elf.is_64_bit()),
+          .order = elf.order()};
 }
 
 } // namespace ctf

@@ -5,6 +5,7 @@
 //   copy:    1: short   2: 2 of 1   3: 2 of 4   4: 3 of 1
 #include "edit/renest.h"
 
+#include "edit/lookalike.h"
 #include "query/arrays.h"
 #include "query/loops.h"
 
@@ -130,34 +131,18 @@ void copy_records(const Dict& dict, DictParts& parts) {
 } // namespace
 
 DictRef renested_copy(Dict& dict, Dict* parent) {
-  DictParts parts;
-  parts.ids = dict.ids();
+  DictParts parts = parts_like(dict);
   copy_records(dict, parts);
   parts.facts = dict.types().facts();
-  parts.strings = dict.strings().borrowed();
   parts.labels = dict.labels();
-  parts.symbols = dict.symbols();
-  parts.traits = dict.traits();
   parts.data_model = parent ? parent->data_model() : dict.data_model();
-  const StoredForm& form = dict.stored_form();
-  parts.form.has_unread_functions = form.has_unread_functions;
-  parts.form.knows_data_model = form.knows_data_model;
-  if (dict.is_annotated())
-    parts.form.take_format_of(form);
-  parts.form.ids = form.ids;
-  parts.form.parent_label = form.parent_label;
-  parts.form.symbols = form.symbols;
-  parts.form.strings = form.strings;
+  parts.form.ids = dict.stored_form().ids;
 
-  Extension rest;
+  Extension rest = extension_like(dict);
   for (const BindingKind kind : binding_kinds) {
     parts.bindings[kind] = dict.bindings(kind).stored();
     rest.bindings[kind] = dict.bindings(kind).added();
   }
-  rest.names_owner = std::make_shared<DictRef>(&dict);
-  rest.cu_name = dict.cu_name();
-  rest.provenance = dict.provenance();
-  rest.arrays = dict.traits().arrays;
   if (dict.has_inverted_arrays())
     rest.arrays = {.order = ArrayOrder::outermost_first, .is_noted = true};
 

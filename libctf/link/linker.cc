@@ -46,6 +46,13 @@ Status Linker::set_symbols(const SymbolTable& table) {
   return Done{};
 }
 
+Status Linker::set_narrowing(Narrowing narrowing) {
+  if (has_linked_)
+    return Error{ECTF_LINKADDEDLATE};
+  narrowing_ = std::move(narrowing);
+  return Done{};
+}
+
 std::vector<InputGroup> Linker::open_files() {
   std::vector<InputGroup> groups;
   for (const auto& [name, file] : files_) {
@@ -91,6 +98,8 @@ void Linker::link(int flags) {
     return;
   if (!files_.empty()) {
     std::vector<InputGroup> groups = open_files();
+    if (narrowing_)
+      narrowing_(groups);
     const LinkOptions options = options_for(flags);
     try {
       children_ = deduplicate(

@@ -33,6 +33,9 @@ public:
   Status add_mapping(const char* source, const char* target);
   /// The table is borrowed until the link is done.
   Status set_symbols(const SymbolTable& table);
+  /// It may replace the dicts of the inputs, once they are open.
+  using Narrowing = std::function<void(std::span<InputGroup>)>;
+  Status set_narrowing(Narrowing narrowing);
   void link(int flags);
   /// The parent, then the children. Those of `threshold` bytes or more are compressed.
   std::vector<NamedOutput> write(const FormatWriter& writer, size_t threshold);
@@ -60,6 +63,7 @@ private:
   IntegerMap<uint64_t, bool> owned_;
   CuMappings mappings_;
   std::optional<OutputSymbols> symbols_;
+  Narrowing narrowing_;
   bool has_linked_ = false;
   bool keeps_all_symbols_ = false;
   std::vector<LinkedChild> children_;

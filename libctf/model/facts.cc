@@ -21,7 +21,7 @@ const Details& Facts::details() const {
 }
 
 void Facts::copy(TypeIndex type, const Facts& source, TypeIndex source_type) {
-  set_flags(type, source.flags_of(source_type));
+  copy_flags(type, source, source_type);
   for (const Detail& detail : source.details().of(source_type))
     add(type, detail);
 }

@@ -44,6 +44,9 @@ public:
   void defer(std::shared_ptr<const DeferredDetails> details) { deferred_ = std::move(details); }
   /// Gives `type` all the facts of another dict's type. The two dicts must share their strings.
   void copy(TypeIndex type, const Facts& source, TypeIndex source_type);
+  void copy_flags(TypeIndex type, const Facts& source, TypeIndex source_type) {
+    set_flags(type, source.flags_of(source_type));
+  }
 
 private:
   uint8_t flags_of(TypeIndex type) const { return type.value < flags_.size() ? flags_[type] : 0; }

@@ -4,6 +4,9 @@
 
 namespace ctf {
 
+/// The formats of a long double that is wider than a double.
+enum class LongDouble : uint8_t { unknown, x87, binary128, two_doubles };
+
 /// How the machine that a dict describes lays out C's types. The defaults are x86-64's, and are
 /// assumed where no ELF header names a machine.
 struct Machine {
@@ -20,11 +23,14 @@ struct Machine {
   bool aligns_bit_fields_by_type = true;
   /// Otherwise a scalar may have any alignment from 1 to the limits above.
   bool is_known = true;
+  LongDouble long_double = LongDouble::x87;
 
   bool operator==(const Machine&) const = default;
 };
 
-inline constexpr Machine unknown_machine{
-    .bit_int_unit = 0, .align_of_unnamed_bit_fields = 8, .is_known = false};
+inline constexpr Machine unknown_machine{.bit_int_unit = 0,
+                                         .align_of_unnamed_bit_fields = 8,
+                                         .is_known = false,
+                                         .long_double = LongDouble::unknown};
 
 } // namespace ctf

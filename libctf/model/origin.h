@@ -6,6 +6,7 @@
 #include <ctf-api.h>
 
 #include <atomic>
+#include <optional>
 #include <vector>
 
 namespace ctf {
@@ -19,6 +20,8 @@ struct Provenance {
   int elf_model = 0;
   Compilers compilers = Compilers::unknown;
   Machine machine{};
+  /// The machine's. A cross linker writes a dict in its own.
+  std::optional<endian> order{};
 
   bool operator==(const Provenance&) const = default;
 };

@@ -13,11 +13,21 @@ std::string_view unmarked_name(std::string_view name) {
                                                                              : name;
 }
 
+bool is_bit_int(Type type) {
+  return type.kind() == Kind::integer && std::strstr(type.name(), "_BitInt(");
+}
+
 bool is_integer_bit_field(Type type) {
   if (type.kind() != Kind::integer)
     return false;
   const std::string_view name = type.name();
-  return type.record().is_bit_field() || unmarked_name(name).size() < name.size();
+  return (type.record().is_bit_field() && !is_bit_int(type)) ||
+         unmarked_name(name).size() < name.size();
+}
+
+bool is_whole_boolean(Type type) {
+  return type.kind() == Kind::integer && (type.record().encoding().cte_format & CTF_INT_BOOL) &&
+         !std::strpbrk(type.name(), ": ");
 }
 
 const char* short_spelling(Type number) {

@@ -1,13 +1,10 @@
 #include "query/scalars.h"
 
 #include "query/lookup.h"
+#include "query/number_names.h"
 
 namespace ctf {
 namespace {
-
-bool is_bit_int(Type type) {
-  return type.kind() == Kind::integer && std::strstr(type.name(), "_BitInt(");
-}
 
 /// The size that the words before the colon of `unsigned long:19` spell; 0 for an enum's tag.
 uint64_t spelt_size(std::string_view words, uint64_t size_of_long) {

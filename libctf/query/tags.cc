@@ -24,6 +24,8 @@ bool is_one_attribute(std::string_view text) {
   return depth == 0 && !is_quoted;
 }
 
+} // namespace
+
 void append_string_literal(std::string_view text, Text& out) {
   out << '"';
   for (const char letter : text)
@@ -39,8 +41,6 @@ void append_string_literal(std::string_view text, Text& out) {
     }
   out << '"';
 }
-
-} // namespace
 
 void append_tag(const ShortText& keyword, std::string_view text, bool is_attribute, Text& out) {
   out << "__attribute__((";

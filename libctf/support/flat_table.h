@@ -19,6 +19,14 @@ public:
       rehash(std::bit_ceil(std::max<size_t>(count * 2, 8)));
   }
 
+  /// A small table keeps its memory, for use after use.
+  void clear() {
+    if (slots_.size() > 256)
+      *this = {};
+    else if (std::exchange(size_, 0) != 0)
+      std::ranges::fill(slots_, Slot{});
+  }
+
   template <class Matches> const Slot* find(uint32_t hash, Matches matches) const {
     if (slots_.empty())
       return nullptr;

@@ -24,6 +24,13 @@ inline constexpr uint32_t members_walked = 1U << 22;
 inline constexpr size_t name_bytes = size_t{1} << 20;
 /// Bytes in one item of a dump.
 inline constexpr size_t dump_item_bytes = size_t{1} << 27;
+/// Bytes in one definition, header or printed value.
+inline constexpr size_t source_bytes = size_t{1} << 28;
+/// Bits in an integer whose value is read. Its digits take quadratic time.
+inline constexpr uint64_t integer_bits = 4096;
+/// Types passed through by one search or comparison, beyond a multiple of its dicts' sizes.
+inline constexpr uint64_t surveyed_types = uint64_t{1} << 24;
+inline constexpr uint64_t surveyed_types_per_item = 64;
 /// Bytes of type descriptions that a dump remembers.
 inline constexpr size_t dump_cache_bytes = size_t{1} << 26;
 /// Bytes in one dict after inflation.

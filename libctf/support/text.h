@@ -33,8 +33,16 @@ inline char* malloc_copy(std::string_view text) {
 struct Hex {
   uint64_t value;
 };
+/// Exactly that many, and no prefix.
+struct HexDigits {
+  uint32_t value;
+  unsigned count;
+};
 struct Decimal {
   int64_t value;
+};
+struct Unsigned {
+  uint64_t value;
 };
 
 /// A word that is copied by one move, whatever its length.
@@ -58,6 +66,17 @@ public:
   char* data() { return data_; }
   std::string_view view() const { return {data_, size_}; }
   void truncate(size_t size) { size_ = size; }
+  void reserve(size_t more) {
+    if (more > capacity_ - size_)
+      grow(more);
+  }
+  /// The text and a NUL, without a copy of a long one. It ends this object's use.
+  Buffer release() {
+    reserve(sizeof small_ + 1);
+    *this << '\0';
+    heap_.truncate(size_);
+    return std::move(heap_);
+  }
 
   Text& operator<<(std::string_view text) {
     std::memcpy(extend(text.size()), text.data(), text.size());
@@ -74,6 +93,12 @@ public:
   }
   Text& operator<<(Hex number) { return (*this << "0x").digits(number.value, 16); }
   Text& operator<<(Decimal number) { return digits(number.value, 10); }
+  Text& operator<<(Unsigned number) { return digits(number.value, 10); }
+  Text& operator<<(HexDigits number) {
+    while (number.count-- > 0)
+      *this << "0123456789abcdef"[number.value >> 4 * number.count & 15];
+    return *this;
+  }
   void indent(size_t spaces) { std::memset(extend(spaces), ' ', spaces); }
 
 private:

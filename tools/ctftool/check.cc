@@ -3,6 +3,7 @@
 #include "check_annotations.h"
 #include "commands.h"
 #include "formats.h"
+#include "outcome.h"
 #include "sound_types.h"
 #include "types.h"
 
@@ -231,48 +232,73 @@ private:
   bool ok_ = true;
 };
 
-bool check_input(const Input& input) {
-  bool ok = input.is_complete();
+struct Verdict {
+  const char* path;
+  bool ok = false;
   size_t types = 0;
   size_t annotations = 0;
   size_t dicts = 0;
+};
+
+Verdict check_input(const Input& input) {
+  Verdict verdict{input.path(), input.is_complete() && input.archive()};
+  if (input.is_complete() && !input.archive())
+    report_error(input.path(), "there is nothing to check");
   const auto check = [&](const InputDict& dict) {
     report_queued(dict.place, dict.get());
     Checker checker(dict);
-    ok &= checker.check_dict();
-    ok &= check_annotations(dict, annotations);
-    types += checker.type_count();
-    ++dicts;
+    verdict.ok &= checker.check_dict();
+    verdict.ok &= check_annotations(dict, verdict.annotations);
+    verdict.types += checker.type_count();
+    ++verdict.dicts;
   };
   for (const InputDict& dict : input.dicts()) {
     if (const std::optional<InputDict> outline = dict.outline())
       check(*outline);
     check(dict);
   }
+  return verdict;
+}
+
+void print_verdict(const Verdict& verdict) {
+  const auto [path, ok, types, annotations, dicts] = verdict;
   const std::string others =
       annotations ? formatted(" and %zu annotation%s", annotations, plural(annotations)) : "";
   if (ok)
-    print_line("%s: OK, %zu types%s in %zu dict%s", input.path(), types, others.c_str(), dicts,
+    print_line("%s: OK, %zu types%s in %zu dict%s", path, types, others.c_str(), dicts,
                plural(dicts));
-  return ok;
+}
+
+void put_verdict(JsonObject& out, const Verdict& verdict) {
+  out.text("file", verdict.path);
+  out.flag("ok", verdict.ok);
+  out.unsigned_number("types", verdict.types);
+  out.unsigned_number("annotations", verdict.annotations);
+  out.unsigned_number("dicts", verdict.dicts);
+}
+
+bool check_files(const Options& options, std::vector<Verdict>& verdicts) {
+  Parents parents(options);
+  // A parent that does not open is then reported once.
+  const bool are_children = options.operands.size() > 1 && parents.given();
+  for (const std::string& path : options.operands) {
+    parents.restore_models();
+    verdicts.push_back(
+        check_input(Input(path.c_str(), options, parents,
+                          are_children ? Input::Role::one_of_many : Input::Role::alone)));
+    if (!options.json)
+      print_verdict(verdicts.back());
+  }
+  return std::ranges::all_of(verdicts, &Verdict::ok);
 }
 
 } // namespace
 
 bool run_check(const Options& options) {
-  Parents parents(options);
-  // A parent that does not open is then reported once.
-  const bool are_children = options.operands.size() > 1 && parents.given();
-  bool ok = true;
-  for (const std::string& path : options.operands) {
-    parents.restore_models();
-    const Input input(path.c_str(), options, parents,
-                      are_children ? Input::Role::one_of_many : Input::Role::alone);
-    if (input.is_complete() && !input.archive())
-      report_error(path, "there is nothing to check");
-    ok &= input.archive() && check_input(input);
-  }
-  return ok;
+  std::vector<Verdict> verdicts;
+  return run_with_outcome(
+      options, [&] { return check_files(options, verdicts); },
+      [&](JsonObject& out) { out.objects("files", list_in_file, verdicts, put_verdict); });
 }
 
 } // namespace ctftool

@@ -3,9 +3,10 @@
 #include "formats.h"
 #include "from_dwarf.h"
 #include "help.h"
-#include "report.h"
+#include "input_file.h"
+#include "option_table.h"
 
-#include <bitset>
+#include <algorithm>
 #include <getopt.h>
 #include <span>
 #include <utility>
@@ -13,126 +14,36 @@
 namespace ctftool {
 namespace {
 
-/// The entry whose name is word.
-template <class Entries>
-const auto& choose(const char* what, const Entries& entries, const char* word) {
-  std::string names;
-  for (const auto& entry : entries) {
-    if (std::string_view(entry.name) == word)
-      return entry;
-    names.append(names.empty() ? "" : ", ").append(entry.name);
-  }
-  fail(nowhere, "unknown %s '%s'; choose from %s", what, word, names.c_str());
+bool is_alike(const KnownOption& one, const KnownOption& other) {
+  return std::string_view(one.name) == other.name;
 }
-
-struct Choice {
-  const char* name;
-  int value;
-};
-
-constexpr Choice sources[] = {
-    {"ctf", CTF_EXT_FROM_CTF}, {"btf", CTF_EXT_FROM_BTF}, {"dwarf", from_dwarf}};
-constexpr Choice pointer_sizes[] = {{"4", CTF_MODEL_ILP32}, {"8", CTF_MODEL_LP64}};
-constexpr Choice sharing_modes[] = {{"unconflicted", CTF_LINK_SHARE_UNCONFLICTED},
-                                    {"duplicated", CTF_LINK_SHARE_DUPLICATED}};
-constexpr Choice byte_orders[] = {
-    {"little", CTF_EXT_ORDER_LITTLE}, {"big", CTF_EXT_ORDER_BIG}, {"host", CTF_EXT_ORDER_HOST}};
-
-void choose_source(Invocation& to, const char* word) {
-  to.options.from = choose("source", sources, word).value;
-}
-
-void choose_model(Invocation& to, const char* word) {
-  to.options.model = choose("pointer size", pointer_sizes, word).value;
-}
-
-void choose_sharing(Invocation& to, const char* word) {
-  to.options.sharing = choose("sharing mode", sharing_modes, word).value;
-}
-
-void choose_byte_order(Invocation& to, const char* word) {
-  to.options.byte_order = choose("byte order", byte_orders, word).value;
-}
-
-void choose_format(Invocation& to, const char* word) {
-  std::vector<Choice> names;
-  for (const Format* format : all_formats())
-    names.push_back({format->name, static_cast<int>(names.size())});
-  to.options.format = choose("format", names, word).value;
-}
-
-template <auto field> void store(Invocation& to, const char* value) { to.options.*field = value; }
-
-template <auto field> void append(Invocation& to, const char* value) {
-  (to.options.*field).emplace_back(value);
-}
-
-template <auto field, bool value> void set_flag(Invocation& to, const char*) {
-  to.options.*field = value;
-}
-
-template <Action* action> void run_instead(Invocation& to, const char*) { to.run = action; }
-
-struct KnownOption {
-  const char* name;
-  char letter;
-  int has_argument;
-  unsigned commands;
-  void (*apply)(Invocation& to, const char* value);
-};
-
-constexpr KnownOption known_options[] = {
-    {"help", 'h', no_argument, for_all, run_instead<run_help>},
-    {"version", 'V', no_argument, for_all, run_instead<run_version>},
-    {"from", 0, required_argument, for_all, choose_source},
-    {"parent", 'p', required_argument, for_all, store<&Options::parent>},
-    {"member", 'm', required_argument, for_all & ~for_link, store<&Options::member>},
-    {"pointer-size", 0, required_argument, for_all, choose_model},
-    {"json", 0, no_argument, for_dump, set_flag<&Options::json, true>},
-    {"output", 'o', required_argument, for_writers, store<&Options::output>},
-    {"into", 0, required_argument, for_writers, store<&Options::into>},
-    {"compress", 0, no_argument, for_writers, set_flag<&Options::compress, true>},
-    {"no-compress", 0, no_argument, for_writers, set_flag<&Options::compress, false>},
-    {"share", 0, required_argument, for_link, choose_sharing},
-    {"map", 0, required_argument, for_link, append<&Options::mappings>},
-    {"no-variables", 0, no_argument, for_link, set_flag<&Options::omits_variables, true>},
-    {"format", 0, required_argument, for_convert, choose_format},
-    {"byte-order", 0, required_argument, for_convert, choose_byte_order},
-    {"for-kernel", 0, no_argument, for_convert, set_flag<&Options::fits_kernel, true>},
-    {"no-for-kernel", 0, no_argument, for_convert, set_flag<&Options::fits_kernel, false>},
-    {"label", 0, required_argument, for_convert, append<&Options::labels>},
-    {"no-labels", 0, no_argument, for_convert, set_flag<&Options::drops_labels, true>},
-    {"uniquify", 0, required_argument, for_convert, store<&Options::uniquify>},
-    {"parent-name", 0, required_argument, for_convert, store<&Options::parent_name>},
-    {"parent-label", 0, required_argument, for_convert, store<&Options::parent_label>},
-};
-
-/// One bit for each of known_options.
-using GivenOptions = std::bitset<std::size(known_options)>;
 
 /// getopt_long over known_options.
 class OptionReader {
 public:
   OptionReader(int argc, char** argv) : argc_(argc), argv_(argv) {
-    for (const KnownOption& known : known_options) {
+    for (const KnownOption& known : known_options()) {
+      if (std::ranges::any_of(rows_, [&](const KnownOption* row) { return is_alike(*row, known); }))
+        continue;
       const int key = known.letter ? known.letter : first_long_key + static_cast<int>(long_.size());
-      long_.push_back({known.name, known.has_argument, nullptr, key});
+      rows_.push_back(&known);
+      long_.push_back({known.name, known.value ? required_argument : no_argument, nullptr, key});
       if (known.letter)
-        letters_.append(1, known.letter).append(known.has_argument ? ":" : "");
+        letters_.append(1, known.letter).append(known.value ? ":" : "");
     }
     long_.push_back({});
   }
 
-  /// The index of the next option, whose value is then in optarg.
-  std::optional<size_t> next() {
+  /// The first row of the next option, whose value is then in optarg. Null after the last.
+  const KnownOption* next() {
     int key = 0;
     while ((key = getopt_long(argc_, argv_, letters_.c_str(), long_.data(), nullptr)) == operand)
       words_.push_back(optarg);
     if (key == -1)
-      return std::nullopt;
-    for (size_t at = 0; at < std::size(known_options); ++at)
+      return nullptr;
+    for (size_t at = 0; at < rows_.size(); ++at)
       if (long_[at].val == key)
-        return at;
+        return rows_[at];
     const char* word = argv_[optind - 1];
     if (key == ':')
       fail(nowhere, "%s needs a value", word);
@@ -141,7 +52,7 @@ public:
     fail(nowhere, "unknown option %s", word);
   }
 
-  /// After the last option.
+  /// This ends the reading of options.
   std::span<char*> other_words() {
     words_.insert(words_.end(), argv_ + std::exchange(optind, argc_), argv_ + argc_);
     return words_;
@@ -157,27 +68,39 @@ private:
   // The colon keeps it quiet, and marks a missing value.
   std::string letters_ = "-:";
   std::vector<char*> words_;
+  std::vector<const KnownOption*> rows_;
   std::vector<option> long_;
 };
 
-void check_usage(const Command& command, const Options& options, GivenOptions given) {
-  for (size_t at = 0; at < given.size(); ++at)
-    if (given[at] && !(known_options[at].commands & command.bit))
-      fail(nowhere, "%s does not take --%s", command.name, known_options[at].name);
-  const std::vector<std::string>& operands = options.operands;
-  if (operands.empty())
-    fail(nowhere, "%s needs a file", command.name);
-  if (command.operands == Operands::file_and_names && operands.size() == 1)
-    fail(nowhere, "%s needs a name after the file", command.name);
-  if (command.operands == Operands::one_file && operands.size() > 1)
-    fail(nowhere, "%s takes one file, but '%s' follows it", command.name, operands[1].c_str());
+void check_operands(const Command& command, std::span<const std::string> operands) {
+  const auto needed =
+      static_cast<size_t>(std::ranges::find(command.needs, nullptr) - command.needs.begin());
+  if (operands.size() < needed)
+    fail(nowhere, "%s needs %s", command.name, command.needs[operands.size()]);
+  if (command.takes && operands.size() > needed)
+    fail(nowhere, "%s takes %s, but '%s' follows it", command.name, command.takes,
+         operands[needed].c_str());
+  if (command.bit == for_print && is_standard_input(operands[0]) && is_standard_input(operands[2]))
+    fail(nowhere, "the types and the data cannot both come from standard input");
+}
+
+void check_usage(const Command& command, const Options& options,
+                 std::span<const KnownOption* const> given) {
+  for (const KnownOption* option : given)
+    if (std::ranges::none_of(known_options(), [&](const KnownOption& row) {
+          return (row.commands & command.bit) && is_alike(row, *option);
+        }))
+      fail(nowhere, "%s does not take --%s", command.name, option->name);
+  check_operands(command, options.operands);
   if (command.bit & for_writers && !(options.output && *options.output))
     fail(nowhere, "%s needs -o OUT", command.name);
+  if (options.json && options.output && std::string_view(options.output) == "-")
+    fail(nowhere, "--json and -o - both need standard output");
   if (options.drops_labels && !options.labels.empty())
     fail(nowhere, "--label and --no-labels contradict each other");
   if (options.uniquify && options.parent)
     fail(nowhere, "--uniquify makes a child and --parent reads one; give only one of them");
-  if (options.from == from_dwarf && dwarf_obstacle)
+  if ((options.from == from_dwarf || options.new_from == from_dwarf) && dwarf_obstacle)
     fail(nowhere, "%s", dwarf_obstacle);
   if (options.format)
     require_options_suit(*ctf_ext_format_info(*options.format), options);
@@ -201,22 +124,29 @@ void require_options_suit(const Format& format, const Options& options) {
 
 Invocation parse_command_line(int argc, char** argv) {
   Invocation invocation;
-  GivenOptions given;
+  Options& options = invocation.options;
+  std::vector<const KnownOption*> given;
   OptionReader reader(argc, argv);
-  while (const std::optional<size_t> index = reader.next()) {
-    given[*index] = true;
-    known_options[*index].apply(invocation, optarg);
-    if (invocation.run)
-      return invocation;
+  const KnownOption* option = nullptr;
+  while ((option = reader.next()) && option->apply) {
+    given.push_back(option);
+    option->apply(options, optarg);
   }
 
   const std::span<char*> words = reader.other_words();
+  if (option) {
+    for (const Command& command : commands)
+      if (!words.empty() && std::string_view(command.name) == words.front())
+        options.command = &command;
+    invocation.run = option->letter == 'h' ? run_help : run_version;
+    return invocation;
+  }
   if (words.empty())
     fail(nowhere, "no command given");
-  const Command& command = choose("command", commands, words.front());
-  invocation.run = command.run;
-  invocation.options.operands.assign(words.begin() + 1, words.end());
-  check_usage(command, invocation.options, given);
+  options.command = &choose("command", commands, words.front());
+  invocation.run = options.command->run;
+  options.operands.assign(words.begin() + 1, words.end());
+  check_usage(*options.command, options, given);
   return invocation;
 }
 

@@ -7,43 +7,46 @@
 
 namespace ctftool {
 
-/// Returns false if it went on after reporting an error. One that stops throws Reported.
+/// Returns false if it went on after reporting an error, or if diff has found a difference. One
+/// that stops throws Reported.
 using Action = bool(const Options& options);
 
-Action run_show, run_dump, run_check, run_link, run_convert;
+Action run_show, run_list, run_header, run_diff, run_print, run_dump, run_check, run_link,
+    run_convert;
 
 /// Bits, with which each option says where it applies.
 enum CommandSet : unsigned {
   for_show = 1 << 0,
-  for_dump = 1 << 1,
-  for_check = 1 << 2,
-  for_link = 1 << 3,
-  for_convert = 1 << 4,
+  for_list = 1 << 1,
+  for_header = 1 << 2,
+  for_diff = 1 << 3,
+  for_print = 1 << 4,
+  for_dump = 1 << 5,
+  for_check = 1 << 6,
+  for_link = 1 << 7,
+  for_convert = 1 << 8,
   for_writers = for_link | for_convert,
-  for_all = ~0U,
+  /// These can do without the parent of a child.
+  for_viewers = for_show | for_list | for_header | for_print | for_dump,
+  for_all = 2 * for_convert - 1,
 };
-
-enum class Operands { one_file, files, file_and_names };
 
 struct Command {
   const char* name;
   CommandSet bit;
   Action* run;
-  Operands operands;
+  /// What to ask for if that operand is missing, up to a null.
+  std::array<const char*, 3> needs;
+  /// What it takes in all, unless it takes any number of operands.
+  const char* takes;
   const char* synopsis;
   const char* summary;
+  const char* explanation;
+  const char* examples;
+
+  int status_for_trouble() const { return bit == for_diff ? 2 : 1; }
 };
 
-inline constexpr std::array commands{
-    Command{"show", for_show, run_show, Operands::file_and_names, "FILE NAME...",
-            "print types, variables and functions as C, with offsets and holes"},
-    Command{"dump", for_dump, run_dump, Operands::one_file, "FILE", "print everything"},
-    Command{"check", for_check, run_check, Operands::files, "FILE...",
-            "validate everything, and say what is wrong and where"},
-    Command{"link", for_link, run_link, Operands::files, "-o OUT INPUT...",
-            "deduplicate objects, libraries or dicts; @LIST names one a line"},
-    Command{"convert", for_convert, run_convert, Operands::files, "-o OUT INPUT...",
-            "rewrite a dict in another format or byte order, or merge several"},
-};
+extern const std::array<Command, 9> commands;
 
 } // namespace ctftool

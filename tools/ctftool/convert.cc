@@ -2,6 +2,7 @@
 #include "command_line.h"
 #include "input.h"
 #include "output.h"
+#include "selection.h"
 #include "word_list.h"
 
 #include <cctype>
@@ -76,7 +77,7 @@ public:
   }
 
   /// `parent_path` is the file of the dict's parent, if that is another.
-  void write(const char* parent_path = nullptr) const {
+  Written write(const char* parent_path = nullptr) const {
     size_t size = 0;
     const Malloced<unsigned char> bytes(ctf_ext_write(dict_, &writing_, &size));
     if (!bytes)
@@ -89,7 +90,8 @@ public:
       mind_base(writing_.parent, options_.uniquify);
     else if (ctf_dict_t* parent = ctf_parent_dict(dict_))
       mind_base(parent, parent_path);
-    write_output(options_.output, {new_format(), {bytes.get(), size}, linked_section_}, target_);
+    return write_output(options_.output, {new_format(), {bytes.get(), size}, linked_section_},
+                        target_);
   }
 
 private:
@@ -204,7 +206,24 @@ private:
   ctf_ext_write_options_t writing_{};
 };
 
-void write_merged(const std::deque<Input>& inputs, const Options& options, Parents& parents) {
+Dict merge(std::span<ctf_dict_t* const> dicts, const std::deque<Input>& inputs,
+           const Options& options) {
+  std::vector<std::string> paths;
+  for (const Input& input : inputs)
+    paths.emplace_back(input.path());
+  Selection kept = Selection::to_keep(options, paths);
+  kept.set_dicts({dicts.begin(), dicts.end()});
+  int code = 0;
+  Dict merged(options.keeps_part() ? ctf_ext_merge_selection(kept.get(), &code)
+                                   : ctf_ext_merge(dicts.data(), dicts.size(), &code));
+  if (!merged && code == ECTF_NOTYPE)
+    kept.fail_for_missing(nowhere, dicts);
+  if (!merged)
+    fail_in_library(options.output, nullptr, code);
+  return merged;
+}
+
+Written write_merged(const std::deque<Input>& inputs, const Options& options, Parents& parents) {
   std::vector<ctf_dict_t*> dicts;
   CommonModel model;
   for (const Input& input : inputs)
@@ -217,18 +236,16 @@ void write_merged(const std::deque<Input>& inputs, const Options& options, Paren
     }
   if (dicts.empty())
     fail(options.output, "no input has any %s", title_of_from(options.from));
-  int code = 0;
-  const InputDict merged{Dict(ctf_ext_merge(dicts.data(), dicts.size(), &code)), nullptr,
-                         options.output};
-  if (!merged.handle)
-    fail_in_library(merged.place, nullptr, code);
-  Conversion(merged, dicts.front(), options, parents).write();
+  const InputDict merged{merge(dicts, inputs, options), nullptr, options.output};
+  return Conversion(merged, dicts.front(), options, parents).write();
 }
 
 /// Whether the dicts of a lone input can only be written as one.
 bool needs_merge(const Input& input, const Options& options, Parents& parents) {
   if (input.dicts().empty())
     return false;
+  if (options.keeps_part())
+    return true;
   const InputDict& first = input.dicts().front();
   const Format& format = *ctf_ext_format_info(options.format.value_or(ctf_ext_format(first.get())));
   if (input.dicts().size() > 1)
@@ -243,27 +260,24 @@ DwarfForm dwarf_form_after(const Input* first, const Options& options) {
   return dwarf_form_for(*ctf_ext_format_info(options.format.value_or(usual)));
 }
 
-bool convert_one(const char* path, const Options& options) {
+Written convert_one(const char* path, const Options& options) {
   Parents parents(options);
   std::deque<Input> inputs;
   const Input& input = inputs.emplace_back(path, options, parents, Input::Role::alone,
                                            dwarf_form_after(nullptr, options));
   if (!input.is_complete())
-    return false;
+    throw Reported();
   for (const InputDict& dict : input.dicts())
     if (options.uniquify && is_btf(dict.get()) && ctf_parent_dict(dict.get()))
       fail(dict.place, "--uniquify makes a child, and this is split BTF already");
-  if (needs_merge(input, options, parents)) {
-    write_merged(inputs, options, parents);
-  } else {
-    const InputDict& dict = only_dict(input, options);
-    Conversion(dict, dict.get(), options, parents)
-        .write(input.parent() ? input.parent()->name : nullptr);
-  }
-  return true;
+  if (needs_merge(input, options, parents))
+    return write_merged(inputs, options, parents);
+  const InputDict& dict = only_dict(input, options);
+  return Conversion(dict, dict.get(), options, parents)
+      .write(input.parent() ? input.parent()->name : nullptr);
 }
 
-bool convert_several(std::span<const std::string> paths, const Options& options) {
+Written convert_several(std::span<const std::string> paths, const Options& options) {
   Parents parents(options);
   parents.given(); // One that does not open is then reported once.
   std::deque<Input> inputs;
@@ -279,20 +293,22 @@ bool convert_several(std::span<const std::string> paths, const Options& options)
       first = &input;
   }
   progress.erase();
-  if (ok)
-    write_merged(inputs, options, parents);
-  return ok;
+  if (!ok)
+    throw Reported();
+  return write_merged(inputs, options, parents);
 }
 
 } // namespace
 
 bool run_convert(const Options& options) {
-  // A lone operand that is a file means that file, even if its name starts with @.
-  const std::vector<std::string>& words = options.operands;
-  const bool is_one_file = words.size() == 1 && access(words[0].c_str(), F_OK) == 0;
-  const std::vector<std::string> paths = is_one_file ? words : with_lists_expanded(words);
-  return paths.size() == 1 ? convert_one(paths[0].c_str(), options)
-                           : convert_several(paths, options);
+  return run_writer(options, [&] {
+    // A lone operand that is a file means that file, even if its name starts with @.
+    const std::vector<std::string>& words = options.operands;
+    const bool is_one_file = words.size() == 1 && access(words[0].c_str(), F_OK) == 0;
+    const std::vector<std::string> paths = is_one_file ? words : with_lists_expanded(words);
+    return paths.size() == 1 ? convert_one(paths[0].c_str(), options)
+                             : convert_several(paths, options);
+  });
 }
 
 } // namespace ctftool

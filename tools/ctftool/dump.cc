@@ -39,18 +39,18 @@ void print_id(const InputDict& dict, ctf_id_t id, bool is_hidden = false) {
   print("%s */ ", is_hidden ? ", hidden" : "");
 }
 
-bool print_types(const InputDict& dict) {
+bool print_types(const InputDict& dict, const Renderer& renderer) {
   bool ok = true;
   puts("\nTypes:");
   auto types = types_of(dict.get());
   for (const auto& [type, is_root] : types) {
     print_id(dict, type, !is_root);
-    ok &= render_type(dict, type);
+    ok &= print_source(renderer.type(dict, type));
   }
   return dict.reached_end(types) && ok;
 }
 
-bool print_table(const InputDict& dict, const Table& table) {
+bool print_table(const InputDict& dict, const Table& table, const Renderer& renderer) {
   bool ok = true;
   bool is_first = true;
   auto bindings = bindings_of(dict.get(), table);
@@ -58,12 +58,12 @@ bool print_table(const InputDict& dict, const Table& table) {
     if (std::exchange(is_first, false))
       printf("\n%s:\n", table.title);
     print("/* 0x%lx */ ", type);
-    ok &= render_object(dict, name, type);
+    ok &= print_source(renderer.object(dict, name, type));
   }
   return dict.reached_end(bindings) && ok;
 }
 
-bool print_annotations(const InputDict& dict) {
+bool print_annotations(const InputDict& dict, const Renderer& renderer) {
   bool ok = true;
   bool is_first = true;
   const Annotations all(dict.get());
@@ -71,23 +71,24 @@ bool print_annotations(const InputDict& dict) {
     if (std::exchange(is_first, false))
       puts("\nFunctions, variables, sections and tags:");
     print_id(dict, annotation.id);
-    ok &= render_annotation(dict, all, annotation);
+    ok &= print_source(renderer.annotation(dict, annotation, all.section_of(annotation.id)));
   }
   return dict.reached_end(all) && ok;
 }
 
-bool print_dict(const InputDict& dict) {
+bool print_dict(const InputDict& dict, const Renderer& renderer) {
   bool ok = print_header(dict);
-  ok &= print_types(dict);
+  ok &= print_types(dict, renderer);
   // In BTF the tables only repeat the annotations.
   if (is_btf(dict.get()))
-    return print_annotations(dict) && ok;
+    return print_annotations(dict, renderer) && ok;
   for (const Table& table : binding_tables)
-    ok &= print_table(dict, table);
+    ok &= print_table(dict, table, renderer);
   return ok;
 }
 
-bool dump_text(const Input& input) {
+bool dump_text(const Input& input, const Options& options) {
+  const Renderer renderer(source_options(options));
   bool ok = true;
   for (const InputDict& dict : input.dicts()) {
     if (ferror(stdout))
@@ -95,10 +96,10 @@ bool dump_text(const Input& input) {
     if (&dict != &input.dicts().front())
       putchar('\n');
     if (const std::optional<InputDict> outline = dict.outline()) {
-      ok &= print_dict(*outline);
+      ok &= print_dict(*outline, renderer);
       putchar('\n');
     }
-    ok &= print_dict(dict);
+    ok &= print_dict(dict, renderer);
   }
   return ok;
 }
@@ -111,7 +112,7 @@ bool run_dump(const Options& options) {
   input.warn_of_unknown_compiler();
   if (!input.is_complete() && input.dicts().empty())
     return false;
-  return (options.json ? dump_json(input) : dump_text(input)) && input.is_complete();
+  return (options.json ? dump_json(input) : dump_text(input, options)) && input.is_complete();
 }
 
 } // namespace ctftool

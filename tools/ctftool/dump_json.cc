@@ -8,9 +8,7 @@
 namespace ctftool {
 namespace {
 
-constexpr JsonSpacing list_in_file{" ", "\n"};
 constexpr JsonSpacing list_in_dict{"\n ", "\n  "};
-constexpr JsonSpacing list_in_type{" ", "\n    "};
 
 class JsonDumper {
 public:
@@ -78,6 +76,10 @@ private:
   void put_binding(JsonObject& out, const Binding& binding) {
     out.text("name", binding.name);
     out.number("type", binding.type);
+    // These signatures lie in the function section, and are not among the types.
+    if (ctf_ext_dialect(dict_) == CTF_EXT_DIALECT_SUN &&
+        ctf_type_kind(dict_, binding.type) == CTF_K_FUNCTION)
+      put_signature(out, binding.type);
   }
 
   void put_member(JsonObject& out, const Member& member) {
@@ -125,7 +127,7 @@ private:
       out.flag("attribute", annotation.is_attribute);
     if (annotation.kind == CTF_EXT_K_DATASEC) {
       out.unsigned_number("size", annotation.size);
-      put_list(out, "entries", list_in_type, entries_of(dict_, annotation.id),
+      put_list(out, "entries", list_in_item, entries_of(dict_, annotation.id),
                &JsonDumper::put_section_entry);
     }
     put_record_in_file(out, annotation.id);
@@ -143,7 +145,7 @@ private:
       out.number("stored_length", array.ctr_nelems);
     }
     if (auto tags = tags_of(stored, id); tags.begin() != tags.end() || tags.error())
-      put_list(out, "tags", list_in_type, tags_of(stored, id), &JsonDumper::put_tag);
+      put_list(out, "tags", list_in_item, tags_of(stored, id), &JsonDumper::put_tag);
   }
 
   void put_type(JsonObject& out, const ListedType& type) {
@@ -163,7 +165,8 @@ private:
 
   void put_spelling_and_size(JsonObject& out, ctf_id_t type) {
     const Malloced<char> spelling(ctf_ext_type_declaration(dict_, type, nullptr));
-    const bool is_faulty = !spelling && ctf_errno(dict_) != ECTF_NONREPRESENTABLE;
+    const bool is_faulty =
+        !spelling && ctf_errno(dict_) != ECTF_NONREPRESENTABLE && ctf_errno(dict_) != ECTF_NOPARENT;
     if (is_faulty)
       report_fault_in(type);
     out.text("c", spelling.get());
@@ -188,12 +191,12 @@ private:
     switch (kind) {
     case CTF_K_STRUCT:
     case CTF_K_UNION:
-      return put_list(out, "members", list_in_type, members_of(dict_, type),
+      return put_list(out, "members", list_in_item, members_of(dict_, type),
                       &JsonDumper::put_member);
     case CTF_K_ENUM:
       if (is_btf_)
         out.flag("unsigned", ctf_ext_enum_unsigned(dict_, type) == 1);
-      return put_list(out, "enumerators", list_in_type, enumerators_of(dict_, type),
+      return put_list(out, "enumerators", list_in_item, enumerators_of(dict_, type),
                       &JsonDumper::put_enumerator);
     case CTF_K_FUNCTION:
       return put_signature(out, type);
@@ -203,7 +206,7 @@ private:
       return out.text("declares", kind_name(ctf_type_kind_forwarded(dict_, type)));
     default:
       // This fails for a slice that has no base.
-      if (ctf_type_kind(dict_, type) < 0)
+      if (ctf_type_kind(dict_, type) < 0 && ctf_errno(dict_) != ECTF_NOPARENT)
         report_fault_in(type);
     }
   }
@@ -242,7 +245,7 @@ private:
 
 bool dump_json(const Input& input) {
   bool ok = true;
-  JsonObject::write([&](JsonObject& file) {
+  JsonObject::write_line([&](JsonObject& file) {
     file.text("file", input.path());
     file.objects("dicts", list_in_file, input.dicts(), [&](JsonObject& out, const InputDict& dict) {
       ok &= JsonDumper(dict).put_dict(out);
@@ -251,7 +254,6 @@ bool dump_json(const Input& input) {
                    [&](JsonObject& base) { ok &= JsonDumper(*outline).put_dict(base); });
     });
   });
-  putchar('\n');
   return ok;
 }
 

@@ -20,9 +20,9 @@ ElfFile::ElfFile(const char* path) : path_(path), file_(path) {
 
 void ElfFile::fail_as_damaged() const { fail(path_, "damaged ELF file: %s", elf_errmsg(-1)); }
 
-Elf_Scn* ElfFile::section(GElf_Word type) const {
+Elf_Scn* first_section(Elf* elf, GElf_Word type) {
   GElf_Shdr header;
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf(), section));)
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section));)
     if (gelf_getshdr(section, &header) && header.sh_type == type)
       return section;
   return nullptr;

@@ -16,6 +16,9 @@ struct SymbolTable {
   ctf_sect_t strings;
 };
 
+/// The first section of an SHT_ type, or null.
+Elf_Scn* first_section(Elf* elf, GElf_Word type);
+
 class ElfFile {
 public:
   explicit ElfFile(const char* path);
@@ -35,8 +38,7 @@ public:
   /// The stored size of one structure of that type.
   size_t size_of(Elf_Type type) const { return gelf_fsize(elf(), type, 1, EV_CURRENT); }
 
-  /// The first section of an SHT_ type, or null.
-  Elf_Scn* section(GElf_Word type) const;
+  Elf_Scn* section(GElf_Word type) const { return first_section(elf(), type); }
   /// Whether the first section of that name has exactly these contents.
   bool holds(std::string_view name, Bytes bytes) const;
   /// Its .symtab, or else its .dynsym, or null.

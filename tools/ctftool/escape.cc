@@ -1,6 +1,7 @@
 #include "escape.h"
 
-#include "print.h"
+#include "printing.h"
+#include "support/utf8.h"
 
 #include <array>
 #include <cstdint>
@@ -10,42 +11,15 @@
 namespace ctftool {
 namespace {
 
-struct Character {
-  uint32_t code;
-  size_t length;
-};
-
-/// The character that starts text, if it is valid UTF-8.
-std::optional<Character> first_character(std::string_view text) {
-  static constexpr std::array<uint32_t, 5> least_for_length{0, 0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80)
-    return Character{lead, 1};
-  const size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc0 || lead >= 0xf8 || text.size() < length)
-    return std::nullopt;
-  uint32_t code = lead & (0x7fU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if ((byte & 0xc0) != 0x80)
-      return std::nullopt;
-    code = code << 6 | (byte & 0x3f);
-  }
-  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  if (code < least_for_length[length] || code > 0x10ffff || is_surrogate)
-    return std::nullopt;
-  return Character{code, length};
-}
+using ctf::Character;
+using ctf::first_character;
 
 bool is_printable_ascii(uint32_t code) { return code >= ' ' && code <= '~'; }
 
 bool is_displayed(uint32_t code) {
   if (code < 0xa0)
     return is_printable_ascii(code);
-  const bool reorders_text = code == 0x61c || code == 0x200e || code == 0x200f ||
-                             (code >= 0x2028 && code <= 0x202e) ||
-                             (code >= 0x2066 && code <= 0x2069);
-  // In other encodings, the later bytes of a character can be control codes.
-  return !reorders_text && std::string_view(nl_langinfo(CODESET)) == "UTF-8";
+  return !ctf::reorders_text(code) && is_utf8_locale();
 }
 
 /// Writes the longest start of text whose characters pass the test, and returns the rest.
@@ -67,6 +41,8 @@ bool is_plain_in_json(uint32_t code) {
 
 } // namespace
 
+bool is_utf8_locale() { return std::string_view(nl_langinfo(CODESET)) == "UTF-8"; }
+
 void put_escaped(FILE* stream, std::string_view text) {
   while (!(text = put_while<is_displayed>(stream, text)).empty()) {
     fprintf(stream, "\\x%02x", static_cast<unsigned char>(text.front()));
@@ -85,6 +61,10 @@ std::string c_string(std::string_view text) {
       literal += formatted("\\%03o", byte);
   }
   return literal + '"';
+}
+
+std::string for_comment(std::string_view text) {
+  return text.find_first_of("*?\\") == text.npos ? std::string(text) : c_string(text);
 }
 
 void put_json_string(std::string_view text) {

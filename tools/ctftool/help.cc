@@ -1,51 +1,43 @@
 #include "help.h"
 
+#include "option_table.h"
+
+#include <bit>
 #include <cstdio>
 #include <utility>
 
 namespace ctftool {
 namespace {
 
-constexpr const char* help_for_options = R"(
-Reading (a file may be a pipe, - for standard input, or gzip, xz or zstd data):
-      --from ctf|btf|dwarf read only that; otherwise the first that the file has
-  -p, --parent FILE        the parent of a child dict, or the base of split BTF,
-                           which is otherwise the file vmlinux beside it
-  -m, --member NAME        only this member of an archive (not for link)
-      --pointer-size 4|8   for raw dicts, which do not record it
-      --json               dump as JSON
-Writing:
-  -o, --output OUT         the file to write, or - for standard output
-      --into ELF           write a copy of ELF with the result as its CTF or BTF
-      --compress, --no-compress
-link:
-      --share MODE         unconflicted (default) or duplicated
-      --map INPUT=CHILD    put INPUT's unshared types in CHILD; or --map @LIST
-      --no-variables       leave variables out, as ld does
-convert:
-      --format FORMAT      gnu, sun (version 2), freebsd (version 3) or btf;
-                           the default is the input's, and gnu for DWARF
-      --byte-order ORDER   little, big or host
-      --for-kernel, --no-for-kernel
-                           fit BTF to what Linux loads; default unless from BTF
-      --label NAME[=ID]    label the types up to ID, or all; replaces old labels
-      --no-labels          drop the labels
-      --uniquify FILE      write a child of FILE, without the types that FILE has
-      --parent-name NAME, --parent-label LABEL
-                           what a child records about its parent
+constexpr const char* about_files =
+    "A file may be a pipe, - for standard input, or gzip, xz or zstd data.";
 
-  -h, --help               print this text
-  -V, --version            print the version
+void print_option(const KnownOption& option) {
+  constexpr int column = 22;
+  std::string spelling = option.letter ? formatted("  -%c, ", option.letter) : "      ";
+  spelling +=
+      formatted("--%s%s%s", option.name, option.value ? " " : "", option.value ? option.value : "");
+  if (spelling.size() >= column)
+    puts(std::exchange(spelling, "").c_str());
+  for (std::string_view rest = option.help; !rest.empty(); spelling.clear()) {
+    const std::string line(rest.substr(0, rest.find('\n')));
+    printf("%-*s%s\n", column, spelling.c_str(), line.c_str());
+    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+  }
+}
 
-Exit status: 0 for success, 1 for failure, 2 for a wrong command line.
-To see a kernel's type: ctftool show /sys/kernel/btf/vmlinux 'struct file'
-To shrink a program's CTF: ctftool link --into prog -o prog.new prog
-To turn DWARF into CTF: ctftool convert --from dwarf --into prog -o prog prog
-)";
+bool is_common(unsigned set) { return std::popcount(set) > std::ssize(commands) / 2; }
 
-} // namespace
+std::string title_of(unsigned set) {
+  const bool is_most = is_common(set);
+  std::string names;
+  for (const Command& command : commands)
+    if (((set & command.bit) != 0) != is_most)
+      names.append(names.empty() ? "" : " and ").append(command.name);
+  return !is_most ? names : names.empty() ? "all commands" : "all but " + names;
+}
 
-bool run_help(const Options&) {
+void print_overview() {
   const char* lead = "Usage:";
   for (const Command& command : commands)
     printf("%-6s ctftool %s [OPTION]... %s\n", std::exchange(lead, ""), command.name,
@@ -53,7 +45,35 @@ bool run_help(const Options&) {
   putchar('\n');
   for (const Command& command : commands)
     printf("  %-8s %s\n", command.name, command.summary);
-  fputs(help_for_options, stdout);
+  printf("\n%s\n", about_files);
+  unsigned set = 0;
+  for (const KnownOption& option : known_options()) {
+    if (std::exchange(set, option.commands) != option.commands)
+      printf("\nFor %s:\n", title_of(set).c_str());
+    print_option(option);
+  }
+  puts("\nExit status: 0 for success, 1 for failure, 2 for a wrong command line.\n"
+       "For an example of a command, try 'ctftool COMMAND --help'.");
+}
+
+void print_help_for(const Command& command) {
+  printf("Usage: ctftool %s [OPTION]... %s\n%c%s.\n\n%s\n%s\n\nOptions:\n", command.name,
+         command.synopsis, *command.summary - 'a' + 'A', command.summary + 1, command.explanation,
+         about_files);
+  for (const bool takes_common : {false, true})
+    for (const KnownOption& option : known_options())
+      if ((option.commands & command.bit) && is_common(option.commands) == takes_common)
+        print_option(option);
+  printf("\nExample:\n%s", command.examples);
+}
+
+} // namespace
+
+bool run_help(const Options& options) {
+  if (options.command)
+    print_help_for(*options.command);
+  else
+    print_overview();
   return true;
 }
 

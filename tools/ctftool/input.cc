@@ -44,6 +44,20 @@ void Input::warn_of_unknown_compiler() const {
       return;
 }
 
+std::vector<ctf_dict_t*> Input::handles() const {
+  std::vector<ctf_dict_t*> all;
+  for (const InputDict& dict : dicts_)
+    all.push_back(dict.get());
+  return all;
+}
+
+void Input::require_complete() const {
+  if (!is_complete_)
+    throw Reported();
+  if (dicts_.empty())
+    fail(path_, "this archive is empty");
+}
+
 ctf_id_t InputDict::file_id_of(ctf_id_t id) const {
   const ctf_id_t file_id = is_btf(get()) && !is_from_dwarf ? ctf_ext_type_file_id(get(), id) : 0;
   return file_id != CTF_ERR ? file_id : 0;

@@ -52,6 +52,10 @@ public:
   /// Those that --member selects, or all.
   const std::vector<InputDict>& dicts() const { return dicts_; }
 
+  std::vector<ctf_dict_t*> handles() const;
+  /// Fails unless it is complete and has a dict.
+  void require_complete() const;
+
   /// An ELF file is expected to name its compiler, which a raw one cannot.
   void warn_of_unknown_compiler() const;
 

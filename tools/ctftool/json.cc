@@ -3,6 +3,7 @@
 #include "escape.h"
 
 #include <cinttypes>
+#include <vector>
 
 namespace ctftool {
 
@@ -57,6 +58,13 @@ void JsonObject::texts(const char* key, std::span<const char* const> values) {
     put_json_string(value);
   }
   putchar(']');
+}
+
+void JsonObject::texts(const char* key, std::span<const std::string> values) {
+  std::vector<const char*> pointers;
+  for (const std::string& value : values)
+    pointers.push_back(value.c_str());
+  texts(key, pointers);
 }
 
 } // namespace ctftool

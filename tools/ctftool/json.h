@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <span>
+#include <string>
 #include <utility>
 
 namespace ctftool {
@@ -13,6 +14,9 @@ struct JsonSpacing {
   const char* key;
   const char* item;
 };
+
+inline constexpr JsonSpacing list_in_file{" ", "\n"};
+inline constexpr JsonSpacing list_in_item{" ", "\n    "};
 
 /// Closing is never left to a destructor, so that output which an exception cuts short does not
 /// look complete.
@@ -26,6 +30,12 @@ public:
     putchar('}');
   }
 
+  /// The same as a whole document.
+  template <class Fill> static void write_line(Fill fill) {
+    write(fill);
+    putchar('\n');
+  }
+
   /// A null pointer gives null.
   void text(const char* key, const char* value);
   void number(const char* key, int64_t value);
@@ -33,6 +43,7 @@ public:
   void flag(const char* key, bool value);
   void numbers(const char* key, std::span<const unsigned long> values);
   void texts(const char* key, std::span<const char* const> values);
+  void texts(const char* key, std::span<const std::string> values);
 
   /// An object whose fields come from fill(JsonObject&).
   template <class Fill> void object(const char* key, const char* spacing, Fill fill) {

@@ -4,8 +4,10 @@
 #include "link_symbols.h"
 #include "open.h"
 #include "output.h"
+#include "selection.h"
 #include "word_list.h"
 
+#include <cstring>
 #include <set>
 #include <sys/stat.h>
 #include <tuple>
@@ -40,6 +42,10 @@ bool is_lone_btf(ctf_archive_t* archive) {
   return dict && is_btf(dict.get());
 }
 
+char* rename_parent(ctf_dict_t*, const char* member, void* name) {
+  return std::string_view(member) == ".ctf" ? strdup(static_cast<const char*>(name)) : nullptr;
+}
+
 class Link {
 public:
   explicit Link(const Options& options)
@@ -55,13 +61,13 @@ public:
     parents_.given();
   }
 
-  void run() {
+  Written run() {
     add_inputs();
     const std::set<std::string_view> paths(paths_.begin(), paths_.end());
     for (const std::string& mapping : with_lists_expanded(options_.mappings))
       add_mapping(mapping, paths);
     deduplicate();
-    write();
+    return write();
   }
 
 private:
@@ -145,23 +151,32 @@ private:
                       (dynamic ? 0 : CTF_LINK_NO_FILTER_REPORTED_SYMS) |
                       (options_.omits_variables ? CTF_LINK_OMIT_VARIABLES_SECTION : 0);
     progress_.show("deduplicating %zu input%s", added_, plural(added_));
-    if (ctf_link(output_.get(), flags) < 0)
+    Selection kept = Selection::to_keep(options_, paths_);
+    if (options_.keeps_part() && ctf_ext_link_set_selection(output_.get(), kept.get()) < 0)
       fail_in_output();
+    if (ctf_link(output_.get(), flags) < 0) {
+      if (ctf_errno(output_.get()) == ECTF_NOTYPE && options_.keeps_part())
+        kept.fail_for_missing(nowhere, {});
+      fail_in_output();
+    }
     if (target_)
       warn_of_unknown_order(output_.get(), options_.output);
     if (dynamic)
       add_dynamic_symbols(output_.get(), options_.output, *target_, dynamic);
   }
 
-  void write() {
+  Written write() {
     progress_.show("writing");
+    if (options_.parent_name)
+      ctf_link_set_memb_name_changer(output_.get(), rename_parent,
+                                     const_cast<char*>(options_.parent_name));
     size_t size = 0;
     const Malloced<unsigned char> bytes(
         ctf_link_write(output_.get(), &size, compression_threshold(options_.compress)));
     if (!bytes)
       fail_in_output();
     report_queued(options_.output, output_.get());
-    write_output(options_.output, {format_of(output_.get()), {bytes.get(), size}}, target_);
+    return write_output(options_.output, {format_of(output_.get()), {bytes.get(), size}}, target_);
   }
 
   const Options& options_;
@@ -179,8 +194,7 @@ private:
 } // namespace
 
 bool run_link(const Options& options) {
-  Link(options).run();
-  return true;
+  return run_writer(options, [&] { return Link(options).run(); });
 }
 
 } // namespace ctftool

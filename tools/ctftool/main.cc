@@ -1,4 +1,4 @@
-// ctftool: inspects, checks, links and converts types through the libraries' public interfaces.
+// ctftool: inspects, compares, links and converts types through the libraries' public interfaces.
 #include "command_line.h"
 #include "report.h"
 
@@ -16,16 +16,19 @@ namespace {
 
 constexpr int exit_usage = 2;
 
-int run_command_line(int argc, char** argv) {
+/// Sets the status for trouble as soon as the command is known.
+int run_command_line(int argc, char** argv, int& trouble) {
   Invocation invocation;
   if (!succeeds([&] { invocation = parse_command_line(argc, argv); })) {
     fputs("Try 'ctftool --help'.\n", stderr);
     return exit_usage;
   }
+  if (const Command* command = invocation.options.command)
+    trouble = command->status_for_trouble();
   try {
     return invocation.run(invocation.options) ? EXIT_SUCCESS : EXIT_FAILURE;
   } catch (const Reported&) {
-    return EXIT_FAILURE;
+    return trouble;
   }
 }
 
@@ -45,13 +48,14 @@ int main(int argc, char** argv) {
   // A file size limit must fail the write, so that the temporary file is removed.
   signal(SIGXFSZ, SIG_IGN);
 
+  int trouble = EXIT_FAILURE;
   try {
-    const int status = ctftool::run_command_line(argc, argv);
-    return ctftool::finish_standard_output() ? status : EXIT_FAILURE;
+    const int status = ctftool::run_command_line(argc, argv, trouble);
+    return ctftool::finish_standard_output() ? status : trouble;
   } catch (const std::bad_alloc&) {
     ctftool::report_out_of_memory();
   } catch (const std::length_error&) { // More than a 32-bit address space holds.
     ctftool::report_out_of_memory();
   }
-  return EXIT_FAILURE;
+  return trouble;
 }

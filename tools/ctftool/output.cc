@@ -1,6 +1,6 @@
 #include "output.h"
 
-#include "report.h"
+#include "outcome.h"
 
 #include <cerrno>
 #include <sys/stat.h>
@@ -44,11 +44,30 @@ void require_plain_name(std::string_view path, const ElfFile& into) {
 
 } // namespace
 
-void write_output(const char* path, const CtfSection& section, const std::optional<ElfFile>& into) {
-  if (!into)
-    return write_bytes(path, section.bytes, -1);
-  require_plain_name(path, *into);
-  write_bytes(path, copy_with_section(*into, section, path), into->file().original());
+Written write_output(const char* path, const CtfSection& section,
+                     const std::optional<ElfFile>& into) {
+  if (into) {
+    require_plain_name(path, *into);
+    write_bytes(path, copy_with_section(*into, section, path), into->file().original());
+  } else {
+    write_bytes(path, section.bytes, -1);
+  }
+  return {section.format.name, section.bytes.size()};
+}
+
+bool run_writer(const Options& options, const std::function<Written()>& write) {
+  std::optional<Written> written;
+  const auto work = [&] {
+    written = write();
+    return true;
+  };
+  return run_with_outcome(options, work, [&](JsonObject& out) {
+    out.text("output", options.output);
+    if (written) {
+      out.text("format", written->format);
+      out.unsigned_number("size", written->size);
+    }
+  });
 }
 
 } // namespace ctftool

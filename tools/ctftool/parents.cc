@@ -1,5 +1,6 @@
 #include "parents.h"
 
+#include "commands.h"
 #include "walks.h"
 
 #include <cerrno>
@@ -127,8 +128,14 @@ const Parent* Parents::adopt(ctf_dict_t* dict, const char* path, Place place) {
   const bool has_outline = ctf_ext_parent_is_outline(dict) == 1;
   if (!ctf_parent_name(dict) || (ctf_parent_dict(dict) && !(has_outline && options_.parent)))
     return nullptr;
-  if (!options_.parent && !is_btf(dict))
-    fail(place, "this is a child of '%s'; name that file with --parent", ctf_parent_name(dict));
+  if (!options_.parent && !is_btf(dict)) {
+    if (!(options_.command->bit & for_viewers))
+      fail(place, "this is a child of '%s'; name that file with --parent", ctf_parent_name(dict));
+    report_warning(place,
+                   "this is a child of '%s', whose types are unknown; name that file with --parent",
+                   ctf_parent_name(dict));
+    return nullptr;
+  }
   const std::optional<std::string> file = options_.parent ? options_.parent : base_beside(path);
   if (!file)
     fail(place,

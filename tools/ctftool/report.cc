@@ -21,8 +21,16 @@ void clear_progress() {
     fputs("\r\033[K", stderr);
 }
 
-/// Allocates nothing, so it serves in destructors and when memory has run out.
+std::vector<KeptMessage>* kept_messages = nullptr;
+
+/// It does not throw, so it serves in destructors and when memory has run out.
 void put_message(Place place, Severity severity, std::string_view text) {
+  try {
+    if (kept_messages)
+      kept_messages->push_back(
+          {std::string(place.value_or("")), severity == Severity::warning, std::string(text)});
+  } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): standard error still gets it
+  }
   clear_progress();
   fputs("ctftool: ", stderr);
   if (place) {
@@ -36,6 +44,9 @@ void put_message(Place place, Severity severity, std::string_view text) {
 }
 
 } // namespace
+
+MessageLog::MessageLog() { kept_messages = &messages; }
+MessageLog::~MessageLog() { kept_messages = nullptr; }
 
 void report_error(Place place, const char* format, ...) {
   va_list arguments;

@@ -4,12 +4,13 @@
 // nothing, and `succeeds` marks each point from which the work goes on.
 #pragma once
 
-#include "print.h"
+#include "printing.h"
 
 #include <chrono>
 #include <ctf-api.h>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace ctftool {
 
@@ -31,6 +32,22 @@ void discard_queued(ctf_dict_t* dict);
 
 /// Reports a library error after the messages that explain it. dict may be null.
 void report_library_error(Place place, ctf_dict_t* dict, int code);
+
+struct KeptMessage {
+  std::string place;
+  bool is_warning;
+  std::string text;
+};
+
+/// While it exists, it gets a copy of every message.
+struct MessageLog {
+  MessageLog();
+  MessageLog(const MessageLog&) = delete;
+  MessageLog& operator=(const MessageLog&) = delete;
+  ~MessageLog();
+
+  std::vector<KeptMessage> messages;
+};
 
 struct Reported {};
 

@@ -1,185 +1,166 @@
 // ctftool show: everything that has a given name.
+#include "colour.h"
 #include "commands.h"
-#include "formats.h"
+#include "escape.h"
+#include "finder.h"
+#include "json.h"
 #include "render.h"
+#include "types.h"
 
-#include <set>
-#include <span>
-#include <unordered_map>
-#include <utility>
+#include <deque>
 
 namespace ctftool {
 namespace {
 
-ctf_id_t object_type(ctf_dict_t* dict, const char* name) {
-  const ctf_id_t type = ctf_lookup_by_symbol_name(dict, name);
-  return type != CTF_ERR ? type : ctf_lookup_variable(dict, name);
-}
-
-/// For each dict in which the library may find a type, the selected dict that can see it.
-using Viewers = std::unordered_map<ctf_dict_t*, const InputDict*>;
-
-Viewers viewers_of(const Input& input) {
-  Viewers viewers;
-  for (const InputDict& dict : input.dicts())
-    viewers[ctf_parent_dict(dict.get())] = &dict;
-  for (const InputDict& dict : input.dicts())
-    viewers[dict.get()] = &dict;
-  if (input.parent())
-    viewers[input.parent()->get()] = input.parent();
-  return viewers;
-}
-
-/// Finds the wanted names in a BTF dict, in one pass. The library's lookups give only the first
-/// function of a name, and no enumerator that is too wide for an int.
-class BtfNames {
-public:
-  struct Matches {
-    std::vector<Annotation> annotations;
-    std::vector<ctf_id_t> enums;
-  };
-
-  BtfNames(const InputDict& dict, std::span<const std::string> wanted) : all_(dict.get()) {
-    for (const std::string& name : wanted)
-      matches_[name];
-    for (const Annotation& annotation : all_)
-      if (annotation.is_declaration() || annotation.kind == CTF_EXT_K_DATASEC)
-        if (Matches* matches = matches_if_wanted(annotation.name))
-          matches->annotations.push_back(annotation);
-    for (const ListedType& type : types_of(dict.get()))
-      if (ctf_ext_type_kind_unsliced(dict.get(), type.id) == CTF_K_ENUM)
-        for (const Enumerator& enumerator : enumerators_of(dict.get(), type.id))
-          if (Matches* matches = matches_if_wanted(enumerator.name))
-            matches->enums.push_back(type.id);
-  }
-
-  const Annotations& annotations() const { return all_; }
-  const Matches& called(const char* name) const { return matches_.at(name); }
-
-private:
-  Matches* matches_if_wanted(const char* name) {
-    const auto found = *name ? matches_.find(name) : matches_.end();
-    return found != matches_.end() ? &found->second : nullptr;
-  }
-
-  Annotations all_;
-  std::unordered_map<std::string_view, Matches> matches_;
+/// Matches that read the same.
+struct Definition {
+  Match first;
+  const char* name;
+  std::string text;
+  std::vector<const char*> owners{};
 };
 
-/// A dict in which to look for variables and functions.
-struct Scope {
-  const InputDict* dict;
-  std::optional<BtfNames> btf;
-};
-
-std::vector<Scope> scopes_of(const Input& input, std::span<const std::string> wanted) {
-  std::vector<Scope> scopes;
-  if (input.parent())
-    scopes.push_back({input.parent(), {}});
-  for (const InputDict& dict : input.dicts())
-    scopes.push_back({&dict, {}});
-  for (auto& [dict, btf] : scopes)
-    if (is_btf(dict->get()))
-      btf.emplace(*dict, wanted);
-  return scopes;
-}
-
-/// Prints what has one name.
-class Search {
+class Definitions {
 public:
-  Search(const Input& input, const Viewers& viewers, std::span<const Scope> scopes,
-         const char* name)
-      : input_(input), viewers_(viewers), scopes_(scopes), name_(name) {}
+  explicit Definitions(const Options& options) : renderer_(options_for(options)) {}
 
-  /// Reports failure, and finding nothing.
-  bool show_all() {
-    for (const auto& [dict, btf] : scopes_)
-      if (btf)
-        show_annotations(*dict, *btf);
-      else
-        show_object(*dict);
-    for (ctf_archive_t* archive : {input_.parent_archive(), input_.archive()})
-      if (archive) {
-        show_types(archive, Lookup::by_name);
-        show_types(archive, Lookup::by_enumerator);
-      }
-    for (const auto& [dict, btf] : scopes_)
-      if (btf)
-        for (const ctf_id_t type : btf->called(name_).enums)
-          show_type(dict->get(), type);
-    if (!has_output_)
-      report_error(
-          input_.path(), "no type, variable, function or enumerator is called '%s'%s", name_,
-          input_.dicts().front().outline() ? "; for those of its base, give --parent" : "");
-    return has_output_ && ok_;
+  void add(const Match& match, const char* name) {
+    Rendered text = render(match, name);
+    ok_ &= text.has_value();
+    if (!text)
+      return;
+    auto found = by_text_.find(*text);
+    if (found == by_text_.end()) {
+      Definition& added = all_.emplace_back(Definition{match, name, std::move(*text)});
+      found = by_text_.emplace(added.text, &added).first;
+    }
+    if (owned_.emplace(found->second, match.owner).second)
+      found->second->owners.push_back(match.owner ? match.owner : "");
   }
 
-  bool has_output() const { return has_output_; }
+  const std::deque<Definition>& all() const { return all_; }
+  bool is_ok() const { return ok_; }
 
 private:
-  void begin_match(const InputDict& dict) {
-    if (std::exchange(has_output_, true))
-      putchar('\n');
-    if (input_.has_several_members() || input_.parent())
-      print_line("/* in %s */", dict.name);
+  static ctf_ext_source_options_t options_for(const Options& options) {
+    ctf_ext_source_options_t source = source_options(options);
+    source.cache_line = std::min<uint64_t>(options.cache_line.value_or(64), SIZE_MAX);
+    return source;
   }
 
-  const InputDict* viewer_of(ctf_dict_t* owner) const {
-    const auto found = viewers_.find(owner);
-    return found != viewers_.end() ? found->second : nullptr;
+  Rendered render(const Match& match, const char* name) const {
+    const InputDict& dict = *match.viewer;
+    if (match.annotation)
+      return renderer_.annotation(dict, *match.annotation, match.section);
+    if (!match.is_type)
+      return renderer_.object(dict, name, match.type);
+    const int kind = ctf_ext_type_kind_unsliced(dict.get(), match.type);
+    const char* own_name = ctf_type_name_raw(dict.get(), match.type);
+    if (kind == CTF_K_ENUM || (kind > CTF_K_FLOAT && (!own_name || *own_name)))
+      return renderer_.type(dict, match.type);
+    // C has no way to state such a type but to give it a name.
+    const Rendered text =
+        renderer_.object(dict, formatted("type_0x%lx", match.type).c_str(), match.type);
+    constexpr std::string_view storage = "extern ";
+    return text ? Rendered("typedef " +
+                           text->substr(text->starts_with(storage) ? storage.size() : 0))
+                : text;
   }
 
-  void show_object(const InputDict& dict) {
-    const ctf_id_t type = object_type(dict.get(), name_);
-    if (type == CTF_ERR)
-      return;
-    // A child answers for its parent too, which may have its own turn.
-    ctf_dict_t* parent = ctf_parent_dict(dict.get());
-    if (parent && object_type(parent, name_) == type && viewer_of(parent) != &dict)
-      return;
-    begin_match(dict);
-    ok_ &= render_object(dict, name_, type);
-  }
-
-  void show_annotations(const InputDict& dict, const BtfNames& names) {
-    for (const Annotation& annotation : names.called(name_).annotations) {
-      begin_match(dict);
-      ok_ &= render_annotation(dict, names.annotations(), annotation);
-    }
-  }
-
-  void show_types(ctf_archive_t* archive, Lookup lookup) {
-    auto found = types_called(archive, name_, lookup);
-    for (const auto& [dict, type] : found)
-      show_type(dict.get(), type);
-    if (const int code = found.error(); code && code != ECTF_SYNTAX && code != ECTF_NOTYPE) {
-      report_library_error(input_.path(), nullptr, code);
-      ok_ = false;
-    }
-  }
-
-  void show_type(ctf_dict_t* owner, ctf_id_t type) {
-    if (ctf_parent_dict(owner) && ctf_type_isparent(owner, type))
-      owner = ctf_parent_dict(owner);
-    const InputDict* viewer = viewer_of(owner);
-    // GCC names a function's type after it, which would repeat the symbol.
-    if (!viewer || (ctf_type_kind(owner, type) == CTF_K_FUNCTION && has_output_))
-      return;
-    if (!shown_.emplace(owner, type).second)
-      return;
-    begin_match(*viewer);
-    ok_ &= render_type(*viewer, type);
-  }
-
-  const Input& input_;
-  const Viewers& viewers_;
-  std::span<const Scope> scopes_;
-  const char* name_;
-  /// Several dicts can lead to one type.
-  std::set<std::pair<ctf_dict_t*, ctf_id_t>> shown_;
-  bool has_output_ = false;
+  Renderer renderer_;
+  std::deque<Definition> all_;
+  std::unordered_map<std::string_view, Definition*> by_text_;
+  std::set<std::pair<const Definition*, const char*>> owned_;
   bool ok_ = true;
 };
+
+/// The struct, union or enum with a tag that a typedef or variable is.
+std::optional<Match> tagged_behind(const Finder& finder, const Match& match) {
+  ctf_dict_t* dict = match.viewer->get();
+  const ctf_id_t type = ctf_type_resolve(dict, match.type);
+  const int kind = ctf_ext_type_kind_unsliced(dict, type);
+  const char* tag =
+      kind >= CTF_K_STRUCT && kind <= CTF_K_ENUM ? ctf_type_name_raw(dict, type) : nullptr;
+  return tag && *tag ? finder.match_of_type(dict, type) : std::nullopt;
+}
+
+void print_owners(std::span<const char* const> owners) {
+  constexpr size_t most = 8;
+  std::string names;
+  for (const char* owner : owners.first(std::min(owners.size(), most)))
+    names += (names.empty() ? "" : ", ") + for_comment(owner);
+  if (owners.size() > most)
+    names += formatted(" and %zu more", owners.size() - most);
+  {
+    const Coloured comment(Colour::cyan);
+    print("/* in %s */", names.c_str());
+  }
+  putchar('\n');
+}
+
+void print_definitions(const Input& input, const std::deque<Definition>& all) {
+  for (const Definition& definition : all) {
+    if (&definition != &all.front())
+      putchar('\n');
+    if (input.has_several_members() || ctf_parent_dict(input.dicts().front().get()) ||
+        input.parent())
+      print_owners(definition.owners);
+    print_source(definition.text);
+  }
+}
+
+void put_fields(JsonObject& out, ctf_dict_t* dict, ctf_id_t type) {
+  uint64_t padding = 0;
+  const int count = ctf_ext_type_fields(dict, type, nullptr, 0, &padding);
+  if (count < 0)
+    return;
+  std::vector<ctf_ext_field_t> fields(count);
+  if (ctf_ext_type_fields(dict, type, fields.data(), fields.size(), nullptr) < 0)
+    throw std::bad_alloc();
+  out.unsigned_number("padding_bits", padding);
+  out.objects(
+      "members", list_in_item, fields, [&](JsonObject& member, const ctf_ext_field_t& field) {
+        member.text("name", field.name);
+        member.number("type", field.type);
+        member.text("c", Malloced<char>(ctf_ext_type_declaration(dict, field.type, nullptr)).get());
+        member.unsigned_number("bit_offset", field.bit_offset);
+        if (field.is_described)
+          member.unsigned_number(field.is_bit_field ? "bit_width" : "size",
+                                 field.is_bit_field ? field.bits : field.bits / 8);
+        member.unsigned_number("hole_bits", field.hole_bits);
+      });
+}
+
+const char* kind_of(const Match& match) {
+  ctf_dict_t* dict = match.viewer->get();
+  if (match.annotation)
+    return annotation_kind_name(match.annotation->kind);
+  if (match.is_type)
+    return kind_name(ctf_ext_type_kind_unsliced(dict, match.type));
+  return resolved_kind(dict, match.type) == CTF_K_FUNCTION ? "function" : "variable";
+}
+
+void put_definition(JsonObject& out, const Definition& definition) {
+  const Match& match = definition.first;
+  ctf_dict_t* dict = match.viewer->get();
+  out.text("query", definition.name);
+  out.text("name", match.annotation ? match.annotation->name
+                   : match.is_type  ? ctf_type_name_raw(dict, match.type)
+                                    : definition.name);
+  out.text("kind", kind_of(match));
+  out.number("type", match.type);
+  out.texts("owners", definition.owners);
+  out.text("c", definition.text.c_str());
+  if (match.annotation && !match.annotation->is_declaration())
+    return;
+  if (const ssize_t size = ctf_type_size(dict, match.type);
+      size >= 0 && resolved_kind(dict, match.type) != CTF_K_FUNCTION) {
+    out.number("size", size);
+    if (const ssize_t alignment = ctf_type_align(dict, match.type); alignment > 0)
+      out.number("align", alignment);
+  }
+  put_fields(out, dict, match.type);
+}
 
 } // namespace
 
@@ -187,23 +168,25 @@ bool run_show(const Options& options) {
   Parents parents(options);
   const Input input(options.operands.front().c_str(), options, parents);
   input.warn_of_unknown_compiler();
-  bool ok = input.is_complete();
   if (input.dicts().empty())
-    return ok;
-  const Viewers viewers = viewers_of(input);
-  const std::span<const std::string> names = std::span(options.operands).subspan(1);
-  const std::vector<Scope> scopes = scopes_of(input, names);
-  for (const auto& [dict, btf] : scopes)
-    ok &= !btf || dict->reached_end(btf->annotations());
-  bool follows_output = false;
-  for (const std::string& name : names) {
-    if (follows_output)
-      putchar('\n');
-    Search search(input, viewers, scopes, name.c_str());
-    ok &= search.show_all();
-    follows_output = search.has_output();
-  }
-  return ok;
+    return input.is_complete();
+  Finder finder(input, options.operands_from(1));
+  Definitions definitions(options);
+  for (const std::string& name : options.operands_from(1))
+    for (const Match& match : finder.find(name.c_str())) {
+      if (const std::optional<Match> tagged =
+              options.expands ? tagged_behind(finder, match) : std::nullopt)
+        definitions.add(*tagged, name.c_str());
+      definitions.add(match, name.c_str());
+    }
+  if (options.json)
+    JsonObject::write_line([&](JsonObject& out) {
+      out.text("file", input.path());
+      out.objects("definitions", list_in_file, definitions.all(), put_definition);
+    });
+  else
+    print_definitions(input, definitions.all());
+  return input.is_complete() && finder.is_ok() && definitions.is_ok();
 }
 
 } // namespace ctftool

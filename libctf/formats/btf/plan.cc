@@ -17,9 +17,7 @@ uint64_t enum_size(Type type) { return type.record().size() != 0 ? type.record()
 
 } // namespace
 
-bool is_narrow_integer(Type type) {
-  return is_integer_bit_field(type) && !std::strstr(type.name(), "_BitInt(");
-}
+bool is_narrow_integer(Type type) { return is_integer_bit_field(type) && !is_bit_int(type); }
 
 Plan::Plan(const Dict& dict, const Plan* parent, std::span<const uint32_t> given, uint32_t first_id,
            bool fits_kernel, Losses& losses)

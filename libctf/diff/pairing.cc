@@ -1,0 +1,188 @@
+// Which type of one side is which of the other. Their uses tell first, and then their names.
+#include "diff/pairing.h"
+
+#include "diff/symbols.h"
+#include "query/declaration.h"
+#include "query/details.h"
+
+namespace ctf::diff {
+namespace {
+
+class Pairing {
+public:
+  explicit Pairing(Subjects& subjects)
+      : subjects_(subjects), before_(subjects.before()), after_(subjects.after()),
+        finder_(subjects) {}
+
+  std::vector<SubjectId> run(bool takes_lone_types) {
+    compare_machines();
+    std::vector<Side::Name> disputed;
+    for (const Side::Name& name : before_.names())
+      if (!pair_if_unique(name))
+        disputed.push_back(name);
+    takes_lone_types |= !compare_symbols(subjects_, finder_, selected_);
+    compare_pairs();
+    for (const Side::Name& name : disputed)
+      pair_twins(name);
+    pair_untagged_enums();
+    compare_pairs();
+
+    for (SubjectId id = 1; id < subjects_.end(); ++id)
+      if (const Subject& subject = subjects_[id]; subject.sort == Subject::Sort::type)
+        if (const bool was_named = is_named(subject.before); is_named(subject.after) || was_named)
+          selected_.push_back(id);
+    add_lone_types(before_, after_, takes_lone_types);
+    add_lone_types(after_, before_, takes_lone_types);
+    return std::move(selected_);
+  }
+
+private:
+  bool is_named(Type type) const {
+    const bool is_named_first = before_.selection().names(type);
+    return after_.selection().names(type) || is_named_first;
+  }
+
+  void compare_machines() {
+    const Dict& one = before_.source();
+    const Dict& other = after_.source();
+    if (!one.stored_form().knows_data_model || !other.stored_form().knows_data_model ||
+        one.pointer_size() == other.pointer_size())
+      return;
+    const std::string from = std::to_string(one.pointer_size());
+    const std::string to = std::to_string(other.pointer_size());
+    selected_.push_back(subjects_.add({Subject::Sort::machine, "pointers"}));
+    subjects_.add_change(selected_.back(), {What::size, Effect::break_, "", from, to,
+                                            "size changed from " + from + " to " + to + " bytes"});
+  }
+
+  void compare_pairs() {
+    for (; compared_ < subjects_.end(); ++compared_)
+      if (subjects_[compared_].sort == Subject::Sort::type)
+        finder_.compare(compared_);
+  }
+
+  /// Returns false if a side has several definitions.
+  bool pair_if_unique(const Side::Name& name) {
+    const std::vector<Type> one = before_.definitions(name.is_tag, name.text);
+    const std::vector<Type> other = after_.definitions(name.is_tag, name.text);
+    if (one.size() == 1 && other.size() == 1 &&
+        (before_.is_selected(one[0]) || after_.is_selected(other[0]) || is_named(one[0])))
+      subjects_.pair(one[0], other[0]);
+    return other.empty() || one.size() + other.size() == 2;
+  }
+
+  /// Those that look like one of the other side have not changed. The rest are paired in order, if
+  /// they are equally many.
+  void pair_twins(const Side::Name& name) {
+    constexpr size_t most_trials = 4096;
+    const std::vector<Type> one = before_.definitions(name.is_tag, name.text);
+    const std::vector<Type> other = after_.definitions(name.is_tag, name.text);
+    std::vector<uint32_t> likes_of_one(one.size());
+    std::vector<uint32_t> likes_of_other(other.size());
+    std::vector<size_t> last_like(one.size());
+    // Of very many, only those at the same position are tried.
+    const bool tries_all = one.size() <= most_trials / other.size();
+    for (size_t at = 0; at < one.size(); ++at)
+      for (size_t to = tries_all ? 0 : at; to < other.size() && (tries_all || to == at); ++to)
+        if (finder_.look_alike(one[at], other[to])) {
+          ++likes_of_one[at];
+          ++likes_of_other[last_like[at] = to];
+        }
+    const auto leftovers = [&](const Side& side, const auto& types, const auto& likes) {
+      std::vector<Type> left;
+      for (size_t at = 0; at < types.size(); ++at)
+        if (likes[at] == 0 && side.is_selected(types[at]) && !subjects_.is_paired(side, types[at]))
+          left.push_back(types[at]);
+      return left;
+    };
+    const std::vector<Type> gone = leftovers(before_, one, likes_of_one);
+    const std::vector<Type> come = leftovers(after_, other, likes_of_other);
+    for (size_t at = 0; tries_all && gone.size() == come.size() && at < gone.size(); ++at)
+      subjects_.pair(gone[at], come[at]);
+    for (size_t at = 0; at < one.size(); ++at)
+      if (likes_of_one[at] == 1 && likes_of_other[last_like[at]] == 1 &&
+          before_.is_selected(one[at]) && !subjects_.is_paired(before_, one[at]))
+        subjects_.pair(one[at], other[last_like[at]]);
+  }
+
+  /// The enums without tags that have each enumerator, where that is only one.
+  static NameMapTo<std::optional<Type>> by_enumerator(const Side& side) {
+    NameMapTo<std::optional<Type>> owners;
+    for (const Type type : side.untagged_enums()) {
+      const WholeEnumerators all(type);
+      for (uint32_t at = 0; at < all.size(); ++at) {
+        std::optional<Type>& owner = owners[all[at].name];
+        owner = owner && *owner != type ? Type() : type;
+      }
+    }
+    return owners;
+  }
+
+  void pair_untagged_enums() {
+    owners_ = {by_enumerator(before_), by_enumerator(after_)};
+    for (const Type type : before_.untagged_enums()) {
+      const WholeEnumerators all(type);
+      for (uint32_t at = 0;
+           at < all.size() && before_.is_selected(type) && !subjects_.is_paired(before_, type);
+           ++at)
+        if (const std::optional<Type> other = owners_[1].find(all[at].name);
+            other && other->owner && owners_[0].find(all[at].name) == type &&
+            !subjects_.is_paired(after_, *other))
+          subjects_.pair(type, *other);
+    }
+  }
+
+  void add_lone(const Side& side, Type type, bool takes_all) {
+    const bool is_wanted = is_named(type);
+    if (!(is_wanted || takes_all) || !side.is_selected(type) || subjects_.is_paired(side, type))
+      return;
+    const bool is_added = &side == &after_;
+    const SubjectId id = subjects_.add(
+        {Subject::Sort::type, "", is_added ? Type() : type, is_added ? type : Type()});
+    const std::string text =
+        type.kind() == Kind::typedef_
+            ? "typedef " + brief_declaration(side.dict(), type.record().reference(), type.name())
+            : brief_declaration(side.dict(), type.id());
+    subjects_.add_change(
+        id, is_added ? Change{What::added, Effect::addition, "", "", text, "added: " + text}
+                     : Change{What::removed, Effect::source, "", text, "", "removed: " + text});
+    if (is_wanted)
+      selected_.push_back(id);
+  }
+
+  void add_lone_types(const Side& side, const Side& other, bool takes_all) {
+    if (!takes_all && !side.selection().has_names() && !other.selection().has_names())
+      return;
+    for (const Side::Name& name : side.names()) {
+      const bool is_lone = other.definitions(name.is_tag, name.text).empty();
+      for (const Type type : side.definitions(name.is_tag, name.text))
+        if (is_lone)
+          add_lone(side, type, takes_all);
+        else
+          is_named(type); // It has matched, even if it has no pair.
+    }
+    for (const Type type : side.untagged_enums()) {
+      const WholeEnumerators all(type);
+      if (all.size() > 0 && !owners_[&other == &after_].find(all[0].name))
+        add_lone(side, type, takes_all);
+      else
+        is_named(type);
+    }
+  }
+
+  Subjects& subjects_;
+  Side& before_;
+  Side& after_;
+  ChangeFinder finder_;
+  SubjectId compared_ = 1;
+  std::vector<SubjectId> selected_;
+  std::array<NameMapTo<std::optional<Type>>, 2> owners_;
+};
+
+} // namespace
+
+std::vector<SubjectId> compare_programs(Subjects& subjects, bool takes_lone_types) {
+  return Pairing(subjects).run(takes_lone_types);
+}
+
+} // namespace ctf::diff

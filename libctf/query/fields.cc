@@ -1,0 +1,167 @@
+#include "query/fields.h"
+
+#include "query/lookup.h"
+#include "query/members.h"
+#include "query/number_names.h"
+#include "query/scalars.h"
+
+namespace ctf {
+namespace {
+
+/// Sums of a few offsets and sizes below this cannot overflow.
+constexpr uint64_t most_bits = uint64_t{1} << 62;
+
+std::optional<Type> if_described(Result<Type> found) {
+  if (found.failed_with(ECTF_NONREPRESENTABLE) || found.failed_with(ECTF_NOPARENT))
+    return std::nullopt;
+  return or_fail(found);
+}
+
+bool can_be_element(Type type) {
+  if (type.kind() == Kind::enumeration)
+    return type.record().size() <= 8 && std::popcount(type.record().size()) <= 1;
+  return type.kind() != Kind::forward && type.kind() != Kind::function &&
+         type.kind() != Kind::slice && !is_void(type);
+}
+
+std::optional<Contents> contents_of_resolved(const Dict& dict, Type outermost) {
+  std::optional<Type> type = outermost;
+  uint64_t size = 1;
+  bool overflows = false;
+  for (LoopWatch<Type> watch; type && type->kind() == Kind::array;) {
+    if (watch.steps() == limits::declarator_links)
+      fail(beyond_limit(dict, outermost.id(), "arrays", limits::declarator_links).code);
+    if (watch.returns_to(*type))
+      fail(cycle_at(dict, outermost.id()).code);
+    const Array array = type->record().array();
+    overflows |= __builtin_mul_overflow(size, array.count, &size);
+    type = if_described(resolve_in(dict, *type->owner, array.element));
+  }
+  if (!type || !can_be_element(*type))
+    return std::nullopt;
+  if (overflows || __builtin_mul_overflow(size, or_fail(own_size(*type)), &size) ||
+      size > most_bits / 8)
+    fail(EOVERFLOW);
+  return Contents{*type, size, outermost.kind() == Kind::array};
+}
+
+/// Returns false for a bit-field that is only padding.
+bool describe_field(const Dict& dict, Type container, MemberField& field) {
+  std::optional<Type> type = if_described(resolve_in(dict, *container.owner, field.type));
+  if (type && type->kind() == Kind::slice) {
+    const Slice slice = type->record().slice();
+    field.is_bit_field = true;
+    field.first_bit += slice.offset;
+    field.bits = slice.bits;
+    type = if_described(resolve_unsliced(dict, *type->owner, slice.base));
+  } else if (type && is_integer_bit_field(*type) && !is_whole_boolean(*type) && !is_void(*type)) {
+    const ctf_encoding_t encoding = type->record().encoding();
+    field.is_bit_field = true;
+    field.first_bit += encoding.cte_offset;
+    field.bits = encoding.cte_bits;
+    type = declared_base(dict, *type);
+  }
+  if (type)
+    field.contents = contents_of_resolved(dict, *type);
+  if (field.contents && !field.is_bit_field)
+    field.bits = field.contents->size * 8;
+  return !field.is_bit_field || *field.name;
+}
+
+/// Some producers give a bit-field its plain type, so that only its neighbours tell.
+void fit_to_room(MemberField& field, uint64_t room) {
+  if (!field.contents) {
+    field.bits = field.is_bit_field ? field.bits : room;
+    return;
+  }
+  const Type element = field.contents->element;
+  if (field.is_bit_field || field.contents->is_array || room == 0 || field.bits == 0 ||
+      (field.first_bit % 8 == 0 && room >= field.bits) ||
+      (element.kind() != Kind::integer && element.kind() != Kind::enumeration))
+    return;
+  field.is_bit_field = field.is_width_guessed = true;
+  field.bits = is_whole_boolean(element) ? 1
+               : room <= field.bits      ? room
+                                         : field.bits - field.first_bit % field.bits;
+}
+
+} // namespace
+
+std::optional<Contents> contents_of(const Dict& dict, TypeId id) {
+  const std::optional<Type> type = if_described(resolve(dict, id));
+  return type ? contents_of_resolved(dict, *type) : std::nullopt;
+}
+
+uint64_t bits_in(Type container) {
+  if (container.record().size() > most_bits / 8)
+    fail(EOVERFLOW);
+  return container.record().size() * 8;
+}
+
+void append_fields(const Dict& dict, Type container, std::vector<MemberField>& fields) {
+  const size_t first = fields.size();
+  const uint64_t size = bits_in(container);
+  const uint32_t count = container.record().vlen();
+  for (uint32_t at = 0; at < count; ++at) {
+    const Member member = container.member(at);
+    if (member.bit_offset > most_bits)
+      fail(EOVERFLOW);
+    fields.push_back({container.owner->strings()[member.name], member.type, at, member.bit_offset});
+    if (!describe_field(dict, container, fields.back()))
+      fields.pop_back();
+  }
+  const std::span<MemberField> own = std::span(fields).subspan(first);
+  const bool is_struct = container.kind() == Kind::structure;
+  if (is_struct && !std::ranges::is_sorted(own, {}, &MemberField::first_bit))
+    std::ranges::stable_sort(own, {}, &MemberField::first_bit);
+  for (size_t at = 0; at < own.size(); ++at) {
+    const uint64_t next = is_struct && at + 1 < own.size() ? own[at + 1].first_bit : size;
+    fit_to_room(own[at], std::min(next, size) - std::min(own[at].first_bit, size));
+  }
+}
+
+size_t append_named_fields(const Dict& dict, Type container, std::vector<MemberField>& fields) {
+  const size_t first = fields.size();
+  append_fields(dict, container, fields);
+  size_t passed = fields.size() - first;
+  if (std::ranges::all_of(std::span(fields).subspan(first),
+                          [](const MemberField& field) { return *field.name; }))
+    return passed;
+
+  // The next is at the back.
+  std::vector<std::pair<MemberField, LoopWatch<TypeId>>> waiting;
+  const auto postpone = [&](size_t from, uint64_t base, const LoopWatch<TypeId>& watch) {
+    for (; fields.size() > from; fields.pop_back()) {
+      MemberField& field = waiting.emplace_back(fields.back(), watch).first;
+      if ((field.first_bit += base) > most_bits)
+        fail(EOVERFLOW);
+    }
+  };
+  postpone(first, 0, {});
+  while (!waiting.empty()) {
+    auto [field, watch] = waiting.back();
+    waiting.pop_back();
+    if (*field.name)
+      fields.push_back(field);
+    if (!field.is_transparent())
+      continue;
+    if (watch.returns_to(field.type))
+      fail(cycle_at(dict, field.type).code);
+    if ((passed += field.contents->element.record().vlen()) > limits::members_walked)
+      fail(too_many_members(dict, container.id()).code);
+    const size_t inner = fields.size();
+    append_fields(dict, field.contents->element, fields);
+    postpone(inner, field.first_bit, watch);
+  }
+  return passed;
+}
+
+Type declared_base(const Dict& dict, Type type) {
+  if (!is_integer_bit_field(type) || short_spelling(type))
+    return type;
+  const Result<Type> found =
+      dict.find(find_name(dict, Namespace::enums, unmarked_name(type.name())));
+  return found && found->kind() == Kind::enumeration ? *found : type;
+}
+
+} // namespace ctf

@@ -1,0 +1,44 @@
+// Where the parts of an object lie.
+#pragma once
+
+#include "query/fields.h"
+
+namespace ctf::values {
+
+struct Place {
+  TypeId type;
+  uint64_t first_bit;
+  uint64_t bits;
+  /// As in a MemberField.
+  std::optional<Contents> contents;
+  bool is_bit_field = false;
+  /// How many bounds of an array that nests inside out are used up.
+  uint32_t subscripts = 0;
+
+  static Place of(const MemberField& field, uint64_t base) {
+    return {field.type, base + field.first_bit, field.bits, field.contents, field.is_bit_field};
+  }
+  uint64_t end() const { return first_bit + bits; }
+  bool is_array() const { return contents && contents->is_array; }
+  bool has_members() const {
+    return contents && !contents->is_array && ctf::has_members(contents->element.kind());
+  }
+};
+
+/// The elements of an array.
+struct Row {
+  uint32_t count;
+  Place first;
+};
+
+// All of these throw a Failure.
+
+Row row_at(const Dict& dict, const Place& array);
+
+/// Where a path such as "a.b[2].c" leads.
+Place follow_path(const Dict& dict, TypeId type, const char* path);
+
+/// A caller's place, if it suits its type and lies within that many bytes.
+Place checked_place(const Dict& dict, const ctf_ext_place_t& given, size_t size);
+
+} // namespace ctf::values
