@@ -31,7 +31,7 @@ CTF_API int ctf_ext_type_fields(ctf_dict_t* handle, ctf_id_t id, ctf_ext_field_t
     const Type container = CTF_TRY(resolve_container(dict, asked_id(dict, id)));
     std::vector<MemberField> fields;
     append_fields(dict, container, fields);
-    HoleFinder holes;
+    HoleFinder holes(container);
     for (size_t at = 0; at < fields.size(); ++at) {
       const MemberField& field = fields[at];
       const uint64_t hole = holes.pass(field);
@@ -39,7 +39,7 @@ CTF_API int ctf_ext_type_fields(ctf_dict_t* handle, ctf_id_t id, ctf_ext_field_t
         out[at] = {field.name, field.type.value,   field.first_bit,           field.bits,
                    hole,       field.is_bit_field, field.contents.has_value()};
     }
-    give(padding_bits, holes.up_to(bits_in(container)));
+    give(padding_bits, holes.padding());
     return static_cast<int>(fields.size());
   });
 }

@@ -15,11 +15,13 @@ std::string digits_of(int64_t value, bool is_signed) {
 /// An enum's enumerators, as its side could record them.
 class Enumerators {
 public:
-  Enumerators(const Side& side, Type type)
-      : all(type), is_signed(all.is_signed()), is_wide_(side.has_whole_enumerators()) {
+  Enumerators(const Side& side, const Side& other, Type type)
+      : all(type), is_signed(all.is_signed()), is_wide_(side.has_whole_enumerators()),
+        may_wrap_(side.may_wrap_enumerators(other)) {
     for (uint32_t at = 0; at < all.size(); ++at)
       is_wide_ |= !std::in_range<int32_t>(all[at].value) && !std::in_range<uint32_t>(all[at].value);
     size_ = or_fail(own_size(type));
+    may_lack_size = size_ == 4 && side.may_lack_enum_sizes(other);
   }
 
   /// It is quickest if the position is right.
@@ -31,7 +33,9 @@ public:
     const uint32_t ordinal = ordinals_.find(name);
     return ordinal != 0 ? std::optional(ordinal - 1) : std::nullopt;
   }
-  bool could_have(int64_t value) const { return is_wide_ || std::in_range<int32_t>(value); }
+  bool would_have(const Enumerators& other, int64_t value) const {
+    return is_wide_ || (std::in_range<int32_t>(value) && !(value < 0 && other.may_wrap_));
+  }
   /// The bits of a value that it is sure to have right.
   uint64_t mask() const { return is_wide_ && size_ == 8 ? UINT64_MAX : UINT32_MAX; }
   uint64_t size() const { return size_; }
@@ -39,9 +43,11 @@ public:
 
   WholeEnumerators all;
   bool is_signed;
+  bool may_lack_size;
 
 private:
   bool is_wide_;
+  bool may_wrap_;
   uint64_t size_;
   NameMap ordinals_;
 };
@@ -79,14 +85,10 @@ void ChangeFinder::compare_cited(TypeId before, TypeId after, Citation citation,
 }
 
 void ChangeFinder::compare_enums(Type before_type, Type after_type) {
-  Enumerators before(subjects_.before(), before_type);
-  Enumerators after(subjects_.after(), after_type);
+  Enumerators before(subjects_.before(), subjects_.after(), before_type);
+  Enumerators after(subjects_.after(), subjects_.before(), after_type);
   subjects_.budget().spend(before.all.size() + after.all.size());
-  const auto may_lack_size = [&](const Side& side, const Enumerators& own) {
-    return own.size() == 4 && side.may_lack_enum_sizes() &&
-           !subjects_.before().is_stored_like(subjects_.after());
-  };
-  if (!may_lack_size(subjects_.before(), before) && !may_lack_size(subjects_.after(), after))
+  if (!before.may_lack_size && !after.may_lack_size)
     note_size(before.size(), after.size());
 
   std::vector<uint32_t> gone;
@@ -96,7 +98,7 @@ void ChangeFinder::compare_enums(Type before_type, Type after_type) {
     const std::optional<uint32_t> other = after.find(name, at);
     if (other)
       is_kept[*other] = true;
-    else if (after.could_have(value))
+    else if (after.would_have(before, value))
       gone.push_back(at);
     if (other && ((value ^ after.all[*other].value) & before.mask() & after.mask()) != 0)
       note_change(What::value, Effect::break_, "enumerator " + std::string(name), name,
@@ -114,7 +116,7 @@ void ChangeFinder::compare_enums(Type before_type, Type after_type) {
     }
   }
   for (uint32_t at = 0; at < after.all.size(); ++at)
-    if (const auto [name, value] = after.all[at]; !is_kept[at] && before.could_have(value))
+    if (const auto [name, value] = after.all[at]; !is_kept[at] && before.would_have(after, value))
       note({What::added, Effect::addition, name, "", after.digits(at),
             "enumerator added: " + std::string(name) + " = " + after.digits(at)});
 }

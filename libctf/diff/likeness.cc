@@ -17,6 +17,22 @@ uint64_t elements_in(std::span<const uint32_t> bounds) {
   return std::accumulate(bounds.begin(), bounds.end(), uint64_t{1}, std::multiplies());
 }
 
+/// A file that has been fitted to a kernel has an array for a number that the kernel would refuse:
+/// one that is not aligned, is complex, or has an odd size.
+bool stands_for_number(const Side& side, Type array, const Side& other, Type numbers) {
+  if (!side.source().is_annotated() || array.kind() != Kind::array)
+    return false;
+  const std::optional<Contents> stand_in = contents_of(side.dict(), array.id());
+  const std::optional<Contents> real = contents_of(other.dict(), numbers.id());
+  if (!stand_in || !real || stand_in->size != real->size || !is_number(real->element.kind()))
+    return false;
+  const uint64_t size = or_fail(own_size(real->element));
+  if (source::is_complex(real->element) || !std::has_single_bit(size) || size > 16)
+    return or_fail(own_size(stand_in->element)) < size;
+  return !real->is_array && real->element.kind() == Kind::floating &&
+         stand_in->element.kind() == Kind::floating && array.record().array().count == 1;
+}
+
 } // namespace
 
 Likeness TypeComparer::compare(TypeId before, TypeId after, const Citation& citation) {
@@ -135,11 +151,9 @@ bool TypeComparer::step_past_arrays(Task& task) {
     task = outer;
     before = take_bounds(task.before, passes_typedefs);
     after = take_bounds(task.after, passes_typedefs);
-    if (before.size() == after.size())
-      break;
+    if (before == after)
+      return true;
   }
-  if (before == after)
-    return true;
   const Side& flatter = before.size() < after.size() ? subjects_.before() : subjects_.after();
   const bool may_be_same =
       before.size() != after.size()
@@ -179,6 +193,8 @@ void TypeComparer::compare_tagged(const Task& task, Type before, Type after) {
   else if (before.record().name_space() != after.record().name_space() &&
            !before.has(Flag::implied_tag) && !after.has(Flag::implied_tag))
     note(Likeness::different);
+  else if (citation_.from != 0 && are_named && subjects_.before().defines_tag(plain_name(before)))
+    subjects_.link({citation_.from, subjects_.any_with_tag(plain_name(before)), false});
 }
 
 void TypeComparer::compare_numbers(Type before, Type after) {
@@ -222,6 +238,9 @@ bool TypeComparer::step(Task& task) {
   const Type after = *task.after.type;
   if (before.kind() == Kind::typedef_ || after.kind() == Kind::typedef_)
     return step_past_typedef(task);
+  if (stands_for_number(*task.before.side, before, *task.after.side, after) ||
+      stands_for_number(*task.after.side, after, *task.before.side, before))
+    return false;
   if (before.kind() == Kind::array && after.kind() == Kind::array)
     return step_past_arrays(task);
   if (before.kind() != Kind::function)

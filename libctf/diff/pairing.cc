@@ -26,6 +26,7 @@ public:
       pair_twins(name);
     pair_untagged_enums();
     compare_pairs();
+    subjects_.link_tags();
 
     for (SubjectId id = 1; id < subjects_.end(); ++id)
       if (const Subject& subject = subjects_[id]; subject.sort == Subject::Sort::type)

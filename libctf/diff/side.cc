@@ -52,6 +52,14 @@ bool Side::is_stored_like(const Side& other) const {
          is_converted() == other.is_converted();
 }
 
+bool Side::is_made_like(const Side& other) const {
+  const auto maker = [](const Dict& dict) {
+    return std::pair(dict.traits().arrays.is_noted,
+                     std::strcmp(dict.stored_form().symbols.cts_name, ".dynsym") == 0);
+  };
+  return is_stored_like(other) && maker(source()) == maker(other.source());
+}
+
 bool Side::has_nameless_symbols() const {
   return std::ranges::any_of(selection().dicts(), [](const Dict* dict) {
     const auto is_nameless = [&](const Bindings& table) {

@@ -13,7 +13,7 @@ public:
   const Dict& dict() const { return program_.dict(); }
   survey::Selection& selection() const { return program_.selection(); }
 
-  /// Whether the two were stored, and as far as can be told made, in the same way.
+  /// Whether the two are of one format.
   bool is_stored_like(const Side& other) const;
   /// A bit-field has lost its typedef, its qualifiers, and any enum without a tag.
   bool has_plain_bit_fields() const { return has_plain_bit_fields_; }
@@ -22,8 +22,14 @@ public:
     return source().is_annotated() && !has_rows_ && !is_converted();
   }
   bool may_reverse_bounds() const { return dict().traits().arrays.order == ArrayOrder::unknown; }
-  /// Some give every enum four bytes.
-  bool may_lack_enum_sizes() const { return !has_odd_enum_ && !is_converted(); }
+  /// Some converters and linkers give every enum four bytes.
+  bool may_lack_enum_sizes(const Side& other) const {
+    return !has_odd_enum_ && !is_converted() && !is_made_like(other);
+  }
+  /// Of an enumerator beyond an int, a compiler leaves out what a converter makes negative.
+  bool may_wrap_enumerators(const Side& other) const {
+    return !source().is_annotated() && !is_made_like(other);
+  }
   bool has_whole_enumerators() const { return is_converted(); }
   /// It has lost the names of its symbols with its symbol table.
   bool has_nameless_symbols() const;
@@ -37,6 +43,7 @@ public:
   std::span<const Name> names() const { return names_; }
   /// By ID.
   std::vector<Type> definitions(bool is_tag, const HashedName& name) const;
+  bool defines_tag(const HashedName& name) const { return latest_[true].find(name) != 0; }
   std::span<const Type> untagged_enums() const { return untagged_enums_; }
   bool is_selected(Type type) const { return program_.is_selected(*type.owner); }
 
@@ -51,6 +58,7 @@ private:
   };
 
   bool is_converted() const { return source().traits().annotated == Annotated::converted; }
+  bool is_made_like(const Side& other) const;
   void add(Type type);
 
   survey::Program program_;

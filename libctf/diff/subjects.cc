@@ -29,6 +29,19 @@ SubjectId Subjects::pair(Type before, Type after, SubjectId context, const char*
   return id;
 }
 
+SubjectId Subjects::any_with_tag(const char* name) {
+  SubjectId& id = tags_[name];
+  return id != 0 ? id : id = add({Subject::Sort::tag, name});
+}
+
+void Subjects::link_tags() {
+  for (SubjectId id = 1; id < end() && tags_.size() != 0; ++id)
+    if (const Subject& pair = all_[id];
+        pair.sort == Subject::Sort::type && is_tagged(pair.before.kind()))
+      if (const SubjectId tag = tags_.find(plain_name(pair.before)))
+        link({tag, id, false});
+}
+
 void Subjects::add_change(SubjectId id, Change change) {
   budget_.spend(change.text.size() / 16);
   Subject& subject = all_[id];

@@ -27,7 +27,15 @@ struct Change {
 using SubjectId = uint32_t;
 
 struct Subject {
-  enum class Sort : uint8_t { type, function, variable, symbol, machine };
+  enum class Sort : uint8_t {
+    type,
+    function,
+    variable,
+    symbol,
+    machine,
+    /// It stands for a forward whose tag has several definitions, and links to them all.
+    tag
+  };
 
   Sort sort;
   /// Of a symbol or, for a type without a tag, of the member that leads to it, if any.
@@ -68,6 +76,10 @@ public:
   SubjectId add(const Subject& subject);
   /// The subject for these two, which is made if need be.
   SubjectId pair(Type before, Type after, SubjectId context = 0, const char* member = "");
+  /// The subject of Sort::tag for that name, which is made if need be.
+  SubjectId any_with_tag(const char* name);
+  /// Once all the pairs are made.
+  void link_tags();
   bool is_paired(const Side& side, Type type) const {
     return is_paired_[&side == &after_][side.program().number_of(type)];
   }
@@ -91,6 +103,7 @@ private:
   survey::Budget budget_;
   Table<Subject> all_{Subject{}};
   IntegerMap<uint64_t, SubjectId> pairs_;
+  NameMap tags_;
   std::array<std::vector<bool>, 2> is_paired_;
   Table<Link> links_;
   std::vector<Change> changes_;

@@ -104,10 +104,9 @@ void append_fields(const Dict& dict, Type container, std::vector<MemberField>& f
   const uint32_t count = container.record().vlen();
   for (uint32_t at = 0; at < count; ++at) {
     const Member member = container.member(at);
-    if (member.bit_offset > most_bits)
-      fail(EOVERFLOW);
     fields.push_back({container.owner->strings()[member.name], member.type, at, member.bit_offset});
-    if (!describe_field(dict, container, fields.back()))
+    // Some producers extend a large offset by its sign. Such a member is then of no size.
+    if (member.bit_offset <= most_bits && !describe_field(dict, container, fields.back()))
       fields.pop_back();
   }
   const std::span<MemberField> own = std::span(fields).subspan(first);
@@ -133,7 +132,7 @@ size_t append_named_fields(const Dict& dict, Type container, std::vector<MemberF
   const auto postpone = [&](size_t from, uint64_t base, const LoopWatch<TypeId>& watch) {
     for (; fields.size() > from; fields.pop_back()) {
       MemberField& field = waiting.emplace_back(fields.back(), watch).first;
-      if ((field.first_bit += base) > most_bits)
+      if (field.first_bit <= most_bits && (field.first_bit += base) > most_bits)
         fail(EOVERFLOW);
     }
   };

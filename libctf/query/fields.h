@@ -51,15 +51,21 @@ uint64_t bits_in(Type container);
 /// Follows the fields of one struct or union.
 class HoleFinder {
 public:
+  explicit HoleFinder(Type container) : size_(bits_in(container)) {}
+
   /// The unused bits before the next field.
   uint64_t pass(const MemberField& field) {
-    const uint64_t hole = up_to(field.first_bit);
+    const uint64_t hole = up_to(std::min(field.first_bit, size_));
     end_ = std::max(end_, field.end());
     return hole;
   }
-  uint64_t up_to(uint64_t bit) const { return bit - std::min(bit, end_); }
+  /// Those after the last.
+  uint64_t padding() const { return up_to(size_); }
 
 private:
+  uint64_t up_to(uint64_t bit) const { return bit - std::min(bit, end_); }
+
+  uint64_t size_;
   uint64_t end_ = 0;
 };
 

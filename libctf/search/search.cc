@@ -187,11 +187,11 @@ private:
       return 0;
     fields_.clear();
     append_fields(*candidate.dict, body, fields_);
-    HoleFinder holes;
+    HoleFinder holes(body);
     uint64_t padding = 0;
     for (const MemberField& field : fields_)
       padding += holes.pass(field);
-    return padding + holes.up_to(bits_in(body));
+    return padding + holes.padding();
   }
 
   int visit_rivals(std::span<const Candidate> rivals) {

@@ -10,10 +10,10 @@ constexpr uint64_t next_multiple(uint64_t bit, uint64_t bytes) {
   return (bit + bytes * 8 - 1) & -(bytes * 8);
 }
 
-/// A raw dict names no machine, and those with 4-byte pointers differ in their wide scalars.
+/// Machines with 4-byte pointers differ in their wide scalars, and a raw dict names none.
 Alignment alignment_of_scalar(Type scalar, uint64_t size) {
   Alignment alignment = Alignment::of_code(scalar_alignment(scalar, size));
-  if (scalar.owner->provenance().elf_model == 0 && scalar.owner->pointer_size() == 4)
+  if (scalar.owner->pointer_size() == 4)
     alignment.least = std::min<uint64_t>(alignment.least, 4);
   return alignment;
 }
@@ -38,10 +38,10 @@ uint64_t natural_start(const Slot& slot, uint64_t end, bool is_packed, const Mac
 
 /// `end` is that of the members before it, and `next` the start of the one after.
 void choose_form(Slot& slot, uint64_t end, uint64_t next, uint64_t size) {
-  slot.is_cut =
-      slot.contents && (slot.end() > size || (slot.end() > next && next > slot.first_bit));
+  slot.is_cut = (slot.contents || slot.is_bit_field) &&
+                (slot.end() > size || (slot.end() > next && next > slot.first_bit));
   const bool is_declarable =
-      slot.contents && !slot.is_cut && (!slot.is_bit_field || slot.unit != 0);
+      !slot.is_cut && (slot.is_bit_field ? slot.unit != 0 : slot.contents.has_value());
   if (slot.first_bit < end || slot.first_bit > size || (!is_declarable && !*slot.name) ||
       (slot.first_bit % 8 != 0 && !(is_declarable && slot.is_bit_field))) {
     slot.form = Slot::Form::left_out;
@@ -55,20 +55,20 @@ void choose_form(Slot& slot, uint64_t end, uint64_t next, uint64_t size) {
 } // namespace
 
 void Planner::choose_unit(Slot& slot) {
-  const Type base = slot.contents->element;
-  if (slot.bits == 0 || slot.contents->is_array)
+  const std::optional<Contents>& contents = slot.contents;
+  if (slot.bits == 0 || (contents && contents->is_array))
     return;
-  const bool is_integer = base.kind() == Kind::integer;
-  const Number* number = is_integer ? &numbers_[base] : nullptr;
-  const uint64_t size = number ? number->size : slot.contents->size;
+  const Kind kind = contents ? contents->element.kind() : Kind::unknown;
+  const Number* number = kind == Kind::integer ? &numbers_[contents->element] : nullptr;
+  const uint64_t size = number ? number->size : contents ? contents->size : 4;
   const bool is_own_fit =
       number ? number->sort == Number::Sort::standard && (number->text != "_Bool" || slot.bits == 1)
-             : base.kind() == Kind::enumeration;
+             : kind == Kind::enumeration;
   if (is_own_fit && slot.bits <= size * 8) {
     slot.unit = size;
-  } else if (slot.bits <= 16 * dict_.pointer_size()) {
+  } else if (slot.bits <= uint64_t{16} * dict_.pointer_size()) {
     slot.unit = std::max<uint64_t>(size_for_bits(slot.bits), size <= 8 ? std::bit_ceil(size) : 8);
-    slot.stand_in = integer_of_size(slot.unit, is_integer && is_signed_integer(base));
+    slot.stand_in = integer_of_size(slot.unit, number && is_signed_integer(contents->element));
   }
 }
 
@@ -82,7 +82,7 @@ void Planner::append_slots(Type container, std::vector<Slot>& slots) {
   uint64_t end = 0;
   for (size_t at = 0; at < fields_.size(); ++at) {
     Slot& slot = slots.emplace_back(Slot{fields_[at]});
-    if (slot.is_bit_field && slot.contents)
+    if (slot.is_bit_field)
       choose_unit(slot);
     choose_form(slot, end, !is_union && at + 1 < fields_.size() ? fields_[at + 1].first_bit : size,
                 size);
@@ -93,10 +93,7 @@ void Planner::append_slots(Type container, std::vector<Slot>& slots) {
   }
 }
 
-bool Planner::is_planned(const Slot& slot) const {
-  if (slot.form != Slot::Form::declared || slot.is_bit_field ||
-      !has_members(slot.contents->element.kind()))
-    return false;
+bool Planner::must_be_planned(const Slot& slot) const {
   if (writes_all_ || !*slot.name)
     return true;
   // The chain has been followed once, so it ends.
@@ -107,31 +104,42 @@ bool Planner::is_planned(const Slot& slot) const {
   return is_untagged(type);
 }
 
+// Definitions that are printed one by one then fit together, without a cost that grows with depth.
+bool Planner::may_plan_unwritten(Type held) {
+  constexpr uint64_t most_members = 2048;
+  return (unwritten_members_ += held.record().vlen() + 8) <= most_members &&
+         plausible_alignment_of(dict_, held);
+}
+
 bool Planner::postpone_for_held(std::span<const Slot> slots) {
   const size_t before = waiting_.size();
   for (const Slot& slot : slots)
-    if (is_planned(slot)) {
+    if (slot.form == Slot::Form::declared && !slot.is_bit_field &&
+        has_members(slot.contents->element.kind())) {
       const Type held = slot.contents->element;
       const Known known = known_.find(held.id());
-      if (known.code == 0 && known.is_started)
+      if (known.code != 0)
+        continue;
+      if (known.is_started && must_be_planned(slot))
         fail(cycle_at(dict_, held.id()).code);
-      if (known.code == 0)
+      if (must_be_planned(slot) || (!known.is_started && may_plan_unwritten(held)))
         waiting_.push_back(held);
     }
   return waiting_.size() > before;
 }
 
-Alignment Planner::alignment_of_element(const Slot& slot) {
-  const Type element = slot.contents->element;
+Alignment Planner::alignment_of_element(const Slot& slot, Type container) {
+  const Type element = slot.contents ? slot.contents->element : container;
   if (slot.is_bit_field) {
     Alignment alignment = alignment_of_scalar(element, slot.unit);
     alignment.least = machine_for(element).aligns_bit_fields_by_type ? alignment.least : 1;
     return alignment;
   }
-  if (is_planned(slot))
-    return Alignment::of_code(known_.find(element.id()).code);
-  if (has_members(element.kind()))
-    return Alignment::exactly(plausible_alignment_of(dict_, element).value_or(1));
+  if (has_members(element.kind())) {
+    const uint8_t code = known_.find(element.id()).code;
+    return code != 0 ? Alignment::of_code(code)
+                     : Alignment::exactly(plausible_alignment_of(dict_, element).value_or(1));
+  }
   if (is_number(element.kind()) && numbers_[element].sort == Number::Sort::opaque)
     return {};
   return alignment_of_scalar(element, or_fail(own_size(element)));
@@ -141,7 +149,7 @@ Plan Planner::place(Type container, std::span<Slot> slots) {
   Plan plan;
   for (Slot& slot : slots)
     if (slot.form == Slot::Form::declared) {
-      slot.alignment = alignment_of_element(slot);
+      slot.alignment = alignment_of_element(slot, container);
       plan.is_packed |= !can_be_plain(slot);
       plan.alignment.least = std::max(plan.alignment.least, slot.alignment.least);
       plan.alignment.most = std::max(plan.alignment.most, slot.alignment.most);

@@ -53,15 +53,17 @@ private:
   };
 
   void append_slots(Type container, std::vector<Slot>& slots);
-  bool is_planned(const Slot& slot) const;
+  bool must_be_planned(const Slot& slot) const;
+  bool may_plan_unwritten(Type held);
   bool postpone_for_held(std::span<const Slot> slots);
-  Alignment alignment_of_element(const Slot& slot);
+  Alignment alignment_of_element(const Slot& slot, Type container);
   void choose_unit(Slot& slot);
   Plan place(Type container, std::span<Slot> slots);
 
   const Dict& dict_;
   Numbers& numbers_;
   bool writes_all_;
+  uint64_t unwritten_members_ = 0;
   IntegerMap<TypeId, Known> known_;
   std::vector<Type> waiting_;
   std::vector<MemberField> fields_;

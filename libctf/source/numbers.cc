@@ -49,6 +49,10 @@ std::optional<Number> as_standard(Type number, uint64_t size) {
   const bool is_narrow = is_integer_bit_field(number) && !is_whole_boolean(number);
   if (is_floating != (number.kind() == Kind::floating) || (own != size && !is_narrow))
     return std::nullopt;
+  // Systems differ in it, and the header may be compiled for another.
+  if (words == "long double" && own != (number.owner->pointer_size() == 8 ? 16U : 12U))
+    return Number{Number::Sort::extended, usual, own,
+                  "__SIZEOF_LONG_DOUBLE__ == " + std::to_string(own)};
   // The file's words may be those of <complex.h> or of C23.
   if (words.starts_with(complex_word))
     return Number{Number::Sort::standard, "_C" + std::string(words.substr(1)), own};

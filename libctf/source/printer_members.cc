@@ -88,7 +88,7 @@ void Printer::put_width(const Unfinished&) {
 void Printer::end_member(const Slot& slot) {
   Body& body = bodies_.back();
   out() << ';';
-  if (style_.is_commented || slot.form == Slot::Form::bytes)
+  if (style_.is_commented || slot.form == Slot::Form::bytes || !slot.contents)
     put_position(slot);
   out() << '\n';
   if (slot.is_cut && !style_.is_canonical)
@@ -111,10 +111,10 @@ void Printer::put_position(const Slot& slot) {
     out() << ", size " << Unsigned{slot.bits / 8};
   else if (slot.contents)
     out() << ", of a type that C cannot put here";
-  else if (resolve(dict(), slot.type).failed_with(ECTF_NOPARENT))
-    out() << ", of a type in the parent";
-  else
-    out() << ", of a type that the file does not describe";
+  if (!slot.contents)
+    out() << (resolve_unsliced(dict(), dict(), slot.type).failed_with(ECTF_NOPARENT)
+                  ? ", of a type in the parent"
+                  : ", of a type that the file does not describe");
   if (*slot.name && bodies_.back().member != slot.name)
     append_string_literal(slot.name, out() << ", called ");
   out() << " */";

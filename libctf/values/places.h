@@ -16,7 +16,8 @@ struct Place {
   uint32_t subscripts = 0;
 
   static Place of(const MemberField& field, uint64_t base) {
-    return {field.type, base + field.first_bit, field.bits, field.contents, field.is_bit_field};
+    const uint64_t first_bit = field.first_bit + std::min(base, UINT64_MAX - field.first_bit);
+    return {field.type, first_bit, field.bits, field.contents, field.is_bit_field};
   }
   uint64_t end() const { return first_bit + bits; }
   bool is_array() const { return contents && contents->is_array; }

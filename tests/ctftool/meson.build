@@ -11,6 +11,10 @@ if has_ctftool
     'symbols': [['gcc'], ['reference-gcc']],
     'outputs': [[]],
     'inputs': [[]],
+    'show': [[]],
+    'list': [[]],
+    'print': [[]],
+    'missing': [[]],
     'btf_show': [[]],
     'btf_compiles': [[]],
     'btf_dump': [[]],
@@ -31,17 +35,26 @@ if has_ctftool
       'dwarf_foreign': [['i686'], ['powerpc64']],
       'dwarf_parents': [[]],
       'dwarf_progress': [[]],
+      'keep': [[]],
+      'header': [[]],
+      'header_random': [['gcc'], ['reference-gcc'], ['i686'], ['powerpc64']],
+      'header_real': [['fixtures'], ['samples'], ['libc'], ['corpus'], ['kernel']],
+      'diff': [[]],
+      'diff_changes': [[]],
+      'diff_formats': [['gcc'], ['reference-gcc']],
+      'print_random': [['gcc'], ['powerpc64'], ['powerpc']],
     }
   endif
   foreach name, cases : ctftool_cases
     foreach arguments : cases
+      is_exhaustive = name == 'chains' or arguments in [['corpus'], ['kernel'], ['samples']]
       test(
         ' '.join(['ctftool', name] + arguments),
         python,
         args: [files('test_@0@.py'.format(name)), ctftool, arguments, build_kind],
         env: harness_env,
         depends: harness_depends,
-        suite: ['ctftool'] + (name == 'chains' ? ['exhaustive'] : []),
+        suite: ['ctftool'] + (is_exhaustive ? ['exhaustive'] : []),
         timeout: 120,
       )
     endforeach

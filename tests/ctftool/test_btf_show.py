@@ -18,7 +18,7 @@ for name, expected in {
 }.items():
     checks.equal(name, text("show", linked, name), expected)
 has("section", text("show", linked, "mine"), '"placed": offset 0', '"placed_too": offset 8, size 8')
-has("type 0", text("show", linked, "complex_number"), "BTF cannot describe */ complex_number")
+has("type 0", text("show", linked, "complex_number"), "struct __undescribed complex_number ")
 checks.equal("variable, then struct", text("show", linked, "bits").count("struct bits"), 2)
 checks.equal("as from CTF", text("show", sample("gcc16.o"), "struct bits", "colour"),
              text("show", sample("gcc16-ctf.o"), "struct bits", "colour"))
@@ -47,7 +47,7 @@ many = 100_000
 write("many.btf", INT, record("FUNC_PROTO", "", 1), *[record("FUNC", "f", 2, count=2)] * many,
       record("DATASEC", "s", 0, *(w for at in range(many) for w in (at + 3, 0, 0)), count=many))
 expected = 'extern int f(void) __attribute__((section("s")));'
-checks.equal("many in show", text("show", "many.btf", "f").count(expected), many)
+checks.equal("many in show", text("show", "many.btf", "f").count(expected), 1)
 checks.equal("many in dump", text("dump", "many.btf").count(expected), many)
 has("many in check", text("check", "many.btf"), f"{many + 1} annotations")
 

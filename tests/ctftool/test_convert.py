@@ -53,7 +53,7 @@ shown = text("show", "-p", "base", "child", "second_padded", "padded", "first_ar
 has("child", shown, "struct padded second_padded;", "callback", "first_area(", "large", "small")
 checks.equal("parent's struct", shown.count("struct padded {"), 1)
 has("check", text("check", "-p", "base", "child"), "OK")
-fails(["dump", "child"], "child: this is a child of 'base'", "--parent")
+fails(["check", "child"], "child: this is a child of 'base'", "--parent")
 fails(["dump", "-p", "child", "child"], "cannot be a parent")
 has("other parent", call("dump", "-p", "first.o", "child").stderr.decode(), "label 'all'")
 call("convert", "-p", "base", "--parent-name", "p", "--parent-label", "early", "-o", "x", "child")

@@ -65,7 +65,7 @@ at = record("callback") + 4
 field = struct.pack("=II", types["padded"]["size"] * 8 - 2, types["colour"]["id"])
 Path("enum.ctf").write_bytes(raw[:at] + field + raw[at + 8:])
 has("enum bit-field", text("check", "enum.ctf"), "OK")
-has("enum bit-field", text("show", "enum.ctf", "padded"), ", bit 6 */")
+has("enum bit-field", text("show", "enum.ctf", "padded"), ", bit 6, width at most")
 
 # FreeBSD's converter sign-extends large offsets. The members before such a one are still shown.
 names = b"\0char\0vast\0first\0last\0"
@@ -77,9 +77,9 @@ records = struct.pack(
     *(names.index(b"last"), 0xFFFFFFFF, 1, 0xFFFFFFF8),
 )
 Path("vast.ctf").write_bytes(gnu_dict(records, names))
-result = call("show", "vast.ctf", "struct vast", status=1)
-has("vast offset", result.stdout.decode(), "char first; /* offset 0")
-has("vast offset", result.stderr.decode(), "vast.ctf: type 0x", "too large")
+result = call("show", "vast.ctf", "struct vast")
+has("vast offset", result.stdout.decode(), "char first; /* offset 0", '/* "last" is left out')
+has("vast offset", result.stderr.decode(), "vast.ctf: warning: member 'last' of type 0x")
 
 Path("short.ctf").write_bytes(raw[:-40])
 result = call("check", "short.ctf", "first.o", status=1)

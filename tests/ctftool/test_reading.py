@@ -6,7 +6,7 @@ from pathlib import Path
 
 import harness
 from tool import call, checks, dicts, fails, gnu_dump, gnu_tool, has, named, objects, only_dict
-from tool import section_bytes, text
+from tool import compiles, section_bytes, text
 
 units = objects("first", "second", "main")
 gcc = harness.find_compiler("gcc")
@@ -59,9 +59,10 @@ checks.equal("enumerators", values, {"RED": 0, "GREEN": 5, "BLUE": -1})
 
 raw = section_bytes("first.o")
 for hostile, decoded, escaped in [
-    (b'\x1b[2J\n"\\\x7f', '\x1b[2J\n"\\\x7f', '\\x1b[2J\\x0a"\\\\x7f'),
-    (b"\xc2\x9b\xe2\x80\xaeabc", "\x9b\u202eabc", "\\xc2\\x9b\\xe2\\x80\\xaeabc"),
-    (b"\xff\xc0\x80\xed\xa0\x80a\xe2", "\ufffd" * 6 + "a\ufffd", "\\xed\\xa0\\x80a\\xe2"),
+    (b'\x1b[2J\n"\\\x7f', '\x1b[2J\n"\\\x7f', "_x1b_2J_x0a___x7f"),
+    (b"\xc2\x9b\xe2\x80\xaeabc", "\x9b\u202eabc", "_xc2_x9b_xe2_x80_xaeabc"),
+    (b"\xff\xc0\x80\xed\xa0\x80a\xe2", "\ufffd" * 6 + "a\ufffd", "_xed_xa0_x80a_xe2"),
+    (b"*/x;/*??", "*/x;/*??", "__x_____"),
     ("é😀ab".encode(), "é😀ab", "é😀ab"),
 ]:
     Path("hostile.ctf").write_bytes(raw.replace(b"callback", hostile))
@@ -71,7 +72,15 @@ for hostile, decoded, escaped in [
     shown = call("show", "hostile.ctf", "padded", locale="C.UTF-8").stdout.decode()
     has("name in C", shown, escaped)
     message = call("dump", hostile, status=1).stderr
-    for output in (call("dump", "hostile.ctf").stdout, message, output.encode()):
+    outputs = [call("dump", "hostile.ctf").stdout, message, output.encode()]
+    for command in (["show", "hostile.ctf", "padded"], ["header", "hostile.ctf"],
+                    ["list", "--has-member", "*", "hostile.ctf"], ["diff", "first.o", "hostile.ctf"],
+                    ["print", "hostile.ctf", "padded", "first.o"]):
+        outputs += (call(*command, *option, status=None).stdout for option in ([], ["--json"]))
+        checks.expect(json.loads(outputs[-1]), f"JSON of {command}")
+    compiles(text("header", "hostile.ctf"))
+    compiles(call("header", "hostile.ctf", locale="C.UTF-8").stdout.decode())
+    for output in outputs:
         checks.equal("unprintable bytes", re.findall(rb"[^\n -~]", output), [])
     checks.equal("lines in a message", message.count(b"\n"), 1)
 checks.finish()

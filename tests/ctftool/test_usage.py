@@ -9,8 +9,14 @@ root = INPUTS.parents[2]
 version = re.search(r" version: '(.*)'", (root / "meson.build").read_text())[1]
 checks.equal("version", text("--version"), f"ctftool {version}\n")
 summary = text("--help")
-has("help", summary, "show", "dump", "check", "link", "convert")
-checks.equal("help after a command", text("link", "-h"), summary)
+commands = re.findall(r"^(?:Usage:)? +ctftool (\w+)", summary, re.M)
+checks.equal("commands", commands, "show list header diff print dump check link convert".split())
+for command in commands:
+    own = text(command, "--help")
+    has(f"help of {command}", own, f"Usage: ctftool {command} ", f"Example:\n  ctftool {command} ", "--json")
+    checks.equal(f"-h before {command}", text("-h", command), own)
+    checks.equal(f"-o in the help of {command}", "--output" in own, command in ("link", "convert"))
+    checks.equal(f"long lines for {command}", [line for line in own.splitlines() if len(line) > 80], [])
 manual = (root / "tools/ctftool/ctftool.1").read_text().replace("\\-", "-")
 option = r"--[a-z][a-z-]+"
 checks.equal("options in the manual", *({*re.findall(option, page)} for page in (manual, summary)))
@@ -24,7 +30,16 @@ for line, complaint in {
     "dump --frob a": "unknown option --frob",
     "dump -x a": "unknown option -x",
     "dump a --parent": "--parent needs a value",
-    "check --json a": "check does not take --json",
+    "check --expand a": "check does not take --expand",
+    "diff a": "needs a second file",
+    "print a b": "needs the file of data",
+    "print a b c d": "'d' follows it",
+    "print - b -": "cannot both",
+    "print --offset -1 a b c": "'-1' is no number",
+    "list --limit 1k a": "'1k' is no number",
+    "list --kind struct,class a": "unknown kind 'class'",
+    "list --sort age a": "name, kind, size, padding",
+    "link --json -o - a": "both need standard output",
     "link a": "needs -o",
     "link -o x --share some a": "unconflicted, duplicated",
     "convert -o x --format stabs a": "gnu, sun, freebsd, btf",
@@ -36,7 +51,8 @@ for line, complaint in {
     fails(line.split(), complaint, "--help", status=2)
 
 Path("notes.txt").write_text("This is not CTF, though it is long enough to be.\n")
-for command in (["dump"], ["check"], ["link", "-o", "x"], ["convert", "-o", "x"]):
+for command in (["dump"], ["check"], ["list"], ["header"], ["link", "-o", "x"], ["convert", "-o", "x"]):
     fails([*command, "absent"], "absent: No such file")
     fails([*command, "notes.txt"], "notes.txt: File is not in CTF or ELF format")
+fails(["diff", "absent", "notes.txt"], "absent: No such file", status=2)
 checks.finish()

@@ -18,17 +18,19 @@ checks = harness.Checks()
 
 _library = harness.our_library()
 _library.prove_loaded_by(PROGRAM)
-_environment = _library.environment()
+_environment = _library.environment() | {"TERM": "xterm"}
+_environment.pop("NO_COLOR", None)
 _gnu = harness.gnu_library("system")
 _scratch = tempfile.TemporaryDirectory()
 atexit.register(_scratch.cleanup)
 os.chdir(_scratch.name)
 
 
-def call(*arguments, status=0, locale="C", **options):
+def call(*arguments, status=0, locale="C", variables=None, **options):
     """Checks the exit status, if given, and returns the CompletedProcess with its bytes."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    result = subprocess.run([PROGRAM, *arguments], env=_environment | {"LC_ALL": locale}, **options)
+    environment = _environment | {"LC_ALL": locale} | (variables or {})
+    result = subprocess.run([PROGRAM, *arguments], env=environment, **options)
     checks.expect(result.returncode in ((0, 1) if status is None else (status,)),
                   f"status of {arguments}: {result.returncode}, {result.stderr}")
     return result
@@ -50,10 +52,10 @@ def fails(arguments, *fragments, status=1, **options):
     checks.equal(f"files after {arguments}", sorted(os.listdir()), before)
 
 
-def on_terminal(stream, *arguments, status=0):
+def on_terminal(stream, *arguments, **options):
     """Returns what reaches a terminal on "stdout" or "stderr", which must be little."""
     reader, writer = pty.openpty()
-    call(*arguments, status=status, **{stream: writer})
+    call(*arguments, **options, **{stream: writer})
     os.write(writer, b"$")
     shown = b""
     while not shown.endswith(b"$"):
@@ -85,6 +87,21 @@ def objects(*names, compiler="gcc"):
     return [gcc.compile(INPUTS / f"{name}.c", ".").name for name in names]
 
 
+def built(name, source, *flags):
+    """Compiles C to NAME.o, with CTF unless the flags say otherwise."""
+    Path(f"{name}.c").write_text(source)
+    harness.find_compiler("gcc").run(*(flags or ["-gctf"]), "-w", "-fPIC", "-c", f"{name}.c")
+    return f"{name}.o"
+
+
+def compiles(source, *flags):
+    """gcc and clang must take it without a warning."""
+    for compiler in "gcc", "clang":
+        result = subprocess.run([harness.require_program(compiler), "-Werror", "-fsyntax-only", *flags, "-xc", "-"],
+                                input=source, capture_output=True, text=True, env=harness.plain_environment())
+        checks.expect(result.returncode == 0, f"{compiler}: {result.stderr} for {source}")
+
+
 def gnu_tool(name, *arguments):
     """The output of a binutils program running on GNU's library."""
     return harness.run([harness.require_program(name), *arguments], env=_gnu.environment())
@@ -113,3 +130,12 @@ def sections(path):
 def section_bytes(path, name=".ctf"):
     section = sections(path)[name]
     return Path(path).read_bytes()[section["at"]:][:section["size"]]
+
+
+def installed_libc():
+    """The path of the C library, if its debug package is installed. Otherwise skips the test."""
+    libc = harness.find_compiler("gcc").run("-print-file-name=libc.so.6").strip()
+    build = re.search(r"Build ID: (\w\w)(\w+)", gnu_tool("readelf", "-n", libc))
+    if not build or not Path(f"/usr/lib/debug/.build-id/{build[1]}/{build[2]}.debug").exists():
+        harness.skip("the C library's debug package is not installed")
+    return libc

@@ -25,6 +25,10 @@ struct InputDict {
 
   /// Whether a walk over this dict saw everything. Reports the error otherwise.
   template <class Items> bool reached_end(const Items& walk) const {
+    if (walk.error() == ECTF_NOPARENT && !is_btf(get())) {
+      report_warning(place, "its variables cannot be listed without the parent");
+      return true;
+    }
     if (walk.error())
       report_library_error(place, get(), walk.error());
     return !walk.error();

@@ -68,6 +68,10 @@ std::string MissingNames::reason_for(const char* name, bool has_near_names) {
   const bool is_linked = symbols_->is_linked && is_from_linker(dicts_.front());
   if (found && found->scope == CTF_EXT_SCOPE_IMPORTED)
     return "the file only imports that symbol";
+  if (symbols_->is_stripped && !has_near_names && format_of(dicts_.front()).needs_symbol_table)
+    return formatted("strip has removed the symbol table, by which this format knows functions and "
+                     "variables; and %s",
+                     unused_types);
   if (found && is_linked && found->scope != CTF_EXT_SCOPE_EXPORTED)
     return why_linker_drops(*found);
   if (found)
@@ -77,10 +81,6 @@ std::string MissingNames::reason_for(const char* name, bool has_near_names) {
     return "";
   if (!symbols_->is_stripped || std::string_view(name).find(' ') != std::string_view::npos)
     return unused_types;
-  if (format_of(dicts_.front()).needs_symbol_table)
-    return formatted("strip has removed the symbol table, by which this format knows functions and "
-                     "variables; and %s",
-                     unused_types);
   if (is_linked)
     return formatted("the file is stripped, and ld keeps the types of other than dynamic symbols "
                      "only with -rdynamic or -Wl,--ctf-variables; and %s",
