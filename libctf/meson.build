@@ -133,6 +133,7 @@ core_sources = format_sources + files(
   'search/search.cc',
   'source/definition.cc',
   'source/header.cc',
+  'source/header_drafter.cc',
   'source/header_frame.cc',
   'source/header_names.cc',
   'source/identifiers.cc',

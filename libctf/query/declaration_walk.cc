@@ -10,11 +10,16 @@ Error DeclarationWalk::too_long() const { return name_too_long(dict_); }
 
 Status DeclarationWalk::start(const Dict& scope, TypeId id, const char* name, bool may_be_open,
                               Tags tags) {
-  auto watch = unfinished_.empty() ? decltype(Unfinished::watch)() : unfinished_.back().watch;
-  if (watch.returns_to({&scope, id}))
+  // It is filled in place, since a copy would stall the processor.
+  Unfinished& started = unfinished_.emplace_back();
+  if (unfinished_.size() > 1)
+    started.watch = (&started)[-1].watch;
+  if (started.watch.returns_to({&scope, id}))
     return cycle_at(dict_, id);
-  unfinished_.push_back({CTF_TRY(shape_of(scope, id)), name, may_be_open, watch, tags});
-  Unfinished& started = unfinished_.back();
+  started.name = name;
+  started.may_be_open = may_be_open;
+  started.tags = tags;
+  CTF_TRY(find_shape(scope, id, started.shape));
   started.is_in_body = CTF_TRY(put_base(started));
   if (!started.is_in_body)
     put_up_to_name(started);
@@ -65,8 +70,8 @@ void DeclarationWalk::put_qualifiers(Qualifiers qualifiers) {
 }
 
 // An array's qualifiers pass to its elements, and a function has none.
-Result<DeclarationWalk::Shape> DeclarationWalk::shape_of(const Dict& scope, TypeId id) {
-  Shape shape{steps_.size()};
+Status DeclarationWalk::find_shape(const Dict& scope, TypeId id, Shape& shape) {
+  shape.first_step = steps_.size();
   const Dict* owner = &scope;
   const TypeId outermost = id;
   for (LoopWatch<Type> watch; id && !shape.base;) {
@@ -88,15 +93,15 @@ Result<DeclarationWalk::Shape> DeclarationWalk::shape_of(const Dict& scope, Type
     if (is_qualifier(kind)) {
       shape.qualifiers |= qualifier_of(kind);
     } else if (kind == Kind::pointer || kind == Kind::function) {
-      steps_.push_back({type, std::exchange(shape.qualifiers, 0)});
+      steps_.emplace_back(type, std::exchange(shape.qualifiers, 0));
     } else if (kind == Kind::array) {
-      steps_.push_back({type, 0});
+      steps_.emplace_back(type, 0);
       id = record.array().element;
     } else if (kind == Kind::slice) {
       shape.width = shape.width.value_or(record.slice().bits);
       id = record.slice().base;
     } else if (kind != Kind::typedef_ || *type.name()) {
-      shape.base = type;
+      shape.base.emplace(type.owner, type.index);
     }
   }
   shape.step_count = steps_.size() - shape.first_step;
@@ -104,7 +109,7 @@ Result<DeclarationWalk::Shape> DeclarationWalk::shape_of(const Dict& scope, Type
     reverse_runs(own, [](const Step& step) {
       return step.type.kind() == Kind::array && step.type.owner->has_inverted_arrays();
     });
-  return shape;
+  return Done{};
 }
 
 bool DeclarationWalk::needs_parentheses(const Shape& shape, size_t at) const {
@@ -157,7 +162,8 @@ Status DeclarationWalk::continue_right_side() {
   }
   put_width(current);
   put_tags(current.tags, " ", "");
-  steps_.resize(shape.first_step);
+  while (steps_.size() > shape.first_step)
+    steps_.pop_back();
   unfinished_.pop_back();
   return Done{};
 }

@@ -20,6 +20,8 @@ protected:
     DetailList list;
   };
   struct Step {
+    Step(Type type, Qualifiers qualifiers) : type(type), qualifiers(qualifiers) {}
+
     Type type;
     Qualifiers qualifiers; ///< Of a pointer.
   };
@@ -81,7 +83,7 @@ protected:
   Text& out() { return out_; }
 
 private:
-  Result<Shape> shape_of(const Dict& scope, TypeId id);
+  Status find_shape(const Dict& scope, TypeId id, Shape& shape);
   bool needs_parentheses(const Shape& shape, size_t at) const;
   void put_up_to_name(const Unfinished& current);
   Status continue_right_side();

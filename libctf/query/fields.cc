@@ -11,10 +11,11 @@ namespace {
 /// Sums of a few offsets and sizes below this cannot overflow.
 constexpr uint64_t most_bits = uint64_t{1} << 62;
 
-std::optional<Type> if_described(Result<Type> found) {
-  if (found.failed_with(ECTF_NONREPRESENTABLE) || found.failed_with(ECTF_NOPARENT))
-    return std::nullopt;
-  return or_fail(found);
+/// Throws if the reason is damage.
+bool is_described(const Result<Type>& found) {
+  if (!found && !found.failed_with(ECTF_NONREPRESENTABLE) && !found.failed_with(ECTF_NOPARENT))
+    fail(found.error().code);
+  return static_cast<bool>(found);
 }
 
 bool can_be_element(Type type) {
@@ -24,48 +25,59 @@ bool can_be_element(Type type) {
          type.kind() != Kind::slice && !is_void(type);
 }
 
-std::optional<Contents> contents_of_resolved(const Dict& dict, Type outermost) {
-  std::optional<Type> type = outermost;
+// These fill their results in place. One that is built on the stack and copied stalls the
+// processor.
+[[gnu::always_inline]] inline void find_contents(const Dict& dict, Type outermost,
+                                                 std::optional<Contents>& contents) {
+  Type type = outermost;
   uint64_t size = 1;
   bool overflows = false;
-  for (LoopWatch<Type> watch; type && type->kind() == Kind::array;) {
+  for (LoopWatch<Type> watch; type.kind() == Kind::array;) {
     if (watch.steps() == limits::declarator_links)
       fail(beyond_limit(dict, outermost.id(), "arrays", limits::declarator_links).code);
-    if (watch.returns_to(*type))
+    if (watch.returns_to(type))
       fail(cycle_at(dict, outermost.id()).code);
-    const Array array = type->record().array();
+    const Array array = type.record().array();
     overflows |= __builtin_mul_overflow(size, array.count, &size);
-    type = if_described(resolve_in(dict, *type->owner, array.element));
+    const Result<Type> element = resolve_in(dict, *type.owner, array.element);
+    if (!is_described(element))
+      return;
+    type = *element;
   }
-  if (!type || !can_be_element(*type))
-    return std::nullopt;
-  if (overflows || __builtin_mul_overflow(size, or_fail(own_size(*type)), &size) ||
+  if (!can_be_element(type))
+    return;
+  if (overflows || __builtin_mul_overflow(size, or_fail(own_size(type)), &size) ||
       size > most_bits / 8)
     fail(EOVERFLOW);
-  return Contents{*type, size, outermost.kind() == Kind::array};
+  contents.emplace();
+  contents->element = type;
+  contents->size = size;
+  contents->is_array = outermost.kind() == Kind::array;
 }
 
-/// Returns false for a bit-field that is only padding.
-bool describe_field(const Dict& dict, Type container, MemberField& field) {
-  std::optional<Type> type = if_described(resolve_in(dict, *container.owner, field.type));
-  if (type && type->kind() == Kind::slice) {
-    const Slice slice = type->record().slice();
-    field.is_bit_field = true;
-    field.first_bit += slice.offset;
-    field.bits = slice.bits;
-    type = if_described(resolve_unsliced(dict, *type->owner, slice.base));
-  } else if (type && is_integer_bit_field(*type) && !is_whole_boolean(*type) && !is_void(*type)) {
-    const ctf_encoding_t encoding = type->record().encoding();
-    field.is_bit_field = true;
-    field.first_bit += encoding.cte_offset;
-    field.bits = encoding.cte_bits;
-    type = declared_base(dict, *type);
-  }
-  if (type)
-    field.contents = contents_of_resolved(dict, *type);
-  if (field.contents && !field.is_bit_field)
-    field.bits = field.contents->size * 8;
-  return !field.is_bit_field || *field.name;
+void describe_bit_field(const Dict& dict, Type type, MemberField& field) {
+  const bool is_slice = type.kind() == Kind::slice;
+  const Record record = type.record();
+  field.is_bit_field = true;
+  field.first_bit += is_slice ? record.slice().offset : record.encoding().cte_offset;
+  field.bits = is_slice ? record.slice().bits : record.encoding().cte_bits;
+  const Result<Type> base = is_slice ? resolve_unsliced(dict, *type.owner, record.slice().base)
+                                     : declared_base(dict, type);
+  if (is_described(base))
+    find_contents(dict, *base, field.contents);
+}
+
+void describe_field(const Dict& dict, Type container, MemberField& field) {
+  const Result<Type> found = resolve_in(dict, *container.owner, field.type);
+  if (!is_described(found))
+    return;
+  const Type type = *found;
+  const Kind kind = type.kind();
+  if (kind == Kind::slice || (kind == Kind::integer && is_integer_bit_field(type) &&
+                              !is_whole_boolean(type) && !is_void(type)))
+    return describe_bit_field(dict, type, field);
+  find_contents(dict, type, field.contents);
+  field.bits = field.contents ? field.contents->size * 8 : 0;
 }
 
 /// Some producers give a bit-field its plain type, so that only its neighbours tell.
@@ -88,8 +100,10 @@ void fit_to_room(MemberField& field, uint64_t room) {
 } // namespace
 
 std::optional<Contents> contents_of(const Dict& dict, TypeId id) {
-  const std::optional<Type> type = if_described(resolve(dict, id));
-  return type ? contents_of_resolved(dict, *type) : std::nullopt;
+  std::optional<Contents> contents;
+  if (const Result<Type> type = resolve(dict, id); is_described(type))
+    find_contents(dict, *type, contents);
+  return contents;
 }
 
 uint64_t bits_in(Type container) {
@@ -104,9 +118,15 @@ void append_fields(const Dict& dict, Type container, std::vector<MemberField>& f
   const uint32_t count = container.record().vlen();
   for (uint32_t at = 0; at < count; ++at) {
     const Member member = container.member(at);
-    fields.push_back({container.owner->strings()[member.name], member.type, at, member.bit_offset});
+    MemberField& field = fields.emplace_back();
+    field.name = container.owner->strings()[member.name];
+    field.type = member.type;
+    field.position = at;
+    field.first_bit = member.bit_offset;
     // Some producers extend a large offset by its sign. Such a member is then of no size.
-    if (member.bit_offset <= most_bits && !describe_field(dict, container, fields.back()))
+    if (member.bit_offset <= most_bits)
+      describe_field(dict, container, field);
+    if (field.is_bit_field && !*field.name)
       fields.pop_back();
   }
   const std::span<MemberField> own = std::span(fields).subspan(first);

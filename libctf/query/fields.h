@@ -20,11 +20,11 @@ struct Contents {
 std::optional<Contents> contents_of(const Dict& dict, TypeId id);
 
 struct MemberField {
-  const char* name;
-  TypeId type;
+  const char* name = "";
+  TypeId type{};
   /// Among the members of its record.
-  uint32_t position;
-  uint64_t first_bit;
+  uint32_t position = 0;
+  uint64_t first_bit = 0;
   /// Without contents, those up to the next member.
   uint64_t bits = 0;
   /// For a bit-field, of the type that it was declared with.

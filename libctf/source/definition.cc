@@ -10,7 +10,7 @@ namespace {
 /// definition is then printed again.
 class LoneNaming final : public Naming {
 public:
-  explicit LoneNaming(Identifiers& identifiers) : identifiers_(identifiers) {}
+  LoneNaming(Identifiers& identifiers, bool warns) : identifiers_(identifiers), warns_(warns) {}
 
   Reference refer_to(Type type, Use) override {
     if (is_number(type.kind()))
@@ -32,6 +32,8 @@ public:
                  : identifiers_.numbered(std::string(invented_name(type)) + '_', at);
   }
 
+  bool wants_warning() override { return warns_ && round_ == 1; }
+
   const char* tag_of(Type type) {
     return *type.name() ? identifiers_.of(type.name()) : invented_name(type);
   }
@@ -52,6 +54,7 @@ private:
   }
 
   Identifiers& identifiers_;
+  bool warns_;
   IntegerMap<TypeId, Uses> enums_;
   uint32_t round_ = 1;
   bool must_repeat_ = false;
@@ -61,7 +64,8 @@ class Definition {
 public:
   Definition(const Dict& dict, const DefinitionRequest& request, Text& out)
       : dict_(dict), request_(request), out_(out), identifiers_(request.keeps_utf8),
-        naming_(identifiers_), printer_(dict, out, request.style, identifiers_, naming_) {}
+        naming_(identifiers_, request.style.is_commented),
+        printer_(dict, out, request.style, identifiers_, naming_) {}
 
   void print(TypeId id) {
     const size_t start = out_.size();

@@ -1,98 +1,114 @@
-// Each definition is printed by itself, as a piece, which shows what it needs. The pieces are then
-// put in an order in which every need comes first.
+// Choosing the pieces of a header, and putting them in an order in which every need comes first.
 #include "source/header.h"
 
 #include "query/declaration.h"
-#include "query/scalars.h"
 #include "source/definition.h"
+#include "source/header_drafter.h"
 #include "source/header_frame.h"
-#include "source/header_names.h"
+#include "support/parallel.h"
+
+#include <deque>
 
 namespace ctf::source {
 namespace {
 
 using survey::Declared;
 
-class Header final : Naming {
+/// Appends pieces, each after those that it needs.
+class Arranger {
 public:
-  Header(survey::Selection& selection, const HeaderRequest& request)
-      : request_(request), selection_(selection), program_(selection), dict_(program_.dict()),
-        identifiers_(request.keeps_utf8), names_(program_, identifiers_),
-        printer_(dict_, texts_, {.writes_all = true}, identifiers_, *this),
-        piece_numbers_(program_.size()) {}
+  Arranger(const Pieces& pieces, Text& out)
+      : pieces_(pieces), out_(out), states_(pieces.all.size()) {}
 
-  Buffer make() {
-    const std::vector<uint32_t> symbols = choose_symbols();
-    names_.name_types();
-    find_naming_typedefs();
-    const std::vector<Type> constants = choose_types();
-    selection_.require_matches();
-    for (const uint32_t symbol : symbols)
-      ask_for(symbol);
-    print_all();
-    // Those that nothing has defined in passing.
-    for (const Type type : constants)
-      if (const uint32_t number = piece_of(type); pieces_[number].user == 0)
-        ask_for(number);
-    print_all();
-
-    Frame frame(identifiers_, request_.is_for_bpf, texts_.size());
-    if (has_undescribed_)
-      frame.body() << undescribed_type << ";\n\n";
-    for (const uint32_t number : asked_)
-      if (!pieces_[number].is_symbol)
-        emit(number, frame.body());
-    if (!symbols.empty())
-      frame.put_symbols(selection_.takes_all(), [&] {
-        for (const uint32_t number : symbols)
-          emit(number, frame.body());
-      });
-    return frame.finish();
+  void put(PieceId first) {
+    for (enter(first); !open_.empty();) {
+      auto& [id, needs] = open_.back();
+      if (!needs.empty()) {
+        if (const Need need = std::exchange(needs, needs.subspan(1)).front(); need.is_definition)
+          enter(need.piece);
+        continue;
+      }
+      const Piece& piece = pieces_.all[id];
+      const bool is_repeat = states_[id].is_declared && piece.type.kind() == Kind::forward;
+      states_[id].is_declared = states_[id].is_put = true;
+      declare_tags(piece);
+      out_ << (is_repeat ? "" : piece.drafter->text_of(piece));
+      open_.pop_back();
+    }
   }
 
 private:
-  enum class State : uint8_t { unseen, open, emitted };
-
-  struct Piece {
-    Type type;
-    /// Null while it has none.
-    const char* name;
-    /// For a symbol, `type` is not set.
-    TypeId symbol_type{};
-    bool is_symbol = false;
-    bool is_asked = false;
-    bool is_stale = false;
+  struct State {
+    bool is_entered = false;
     bool is_declared = false;
-    State state = State::unseen;
-    /// For an enum without a tag: the piece that defines it in passing, and in which printing.
-    uint32_t user = 0;
-    uint32_t printing = 0;
-    uint32_t text_start = 0;
-    uint32_t text_end = 0;
-    uint32_t needs_start = 0;
-    uint32_t needs_end = 0;
-  };
-  struct Need {
-    uint32_t piece;
-    /// Otherwise its tag need only be declared.
-    bool is_definition;
+    bool is_put = false;
   };
 
-  uint32_t piece_of(Type type) {
-    uint32_t& number = piece_numbers_[program_.number_of(type)];
-    if (number == 0) {
-      number = pieces_.size();
-      pieces_.push_back({type, names_.of(type)});
-    }
-    return number;
+  void enter(PieceId id) {
+    const Piece& piece = pieces_.all[id];
+    if (!std::exchange(states_[id].is_entered, true))
+      open_.emplace_back(id, piece.drafter->needs_of(piece));
+    else if (!states_[id].is_put)
+      fail(cycle_at(pieces_.program.dict(), piece.type.id()).code);
   }
 
-  void ask_for(uint32_t number) {
-    if (!std::exchange(pieces_[number].is_asked, true))
-      asked_.push_back(number);
+  void declare_tags(const Piece& piece) {
+    const size_t before = out_.size();
+    for (const Need& need : piece.drafter->needs_of(piece))
+      if (!std::exchange(states_[need.piece].is_declared, true))
+        out_ << keyword_for(pieces_.all[need.piece].type) << pieces_.all[need.piece].name << ";\n";
+    out_ << (out_.size() > before ? "\n" : "");
   }
 
-  // Choosing.
+  const Pieces& pieces_;
+  Text& out_;
+  std::vector<State> states_;
+  /// Each piece that waits, with the needs that are left.
+  std::vector<std::pair<PieceId, std::span<const Need>>> open_;
+};
+
+class Header {
+public:
+  Header(survey::Selection& selection, const HeaderRequest& request)
+      : request_(request), selection_(selection), program_(selection),
+        identifiers_(request.keeps_utf8),
+        pieces_(program_, identifiers_), style_{request.expands, selection.takes_all()} {
+    drafters_.emplace_back(pieces_, identifiers_, style_, Drafter::Rank::chief);
+  }
+
+  Buffer make() {
+    const Census census = take_census();
+    const std::vector<PieceId> symbols = choose_symbols();
+    pieces_.names.name_types(census);
+    const std::vector<Type> constants = choose_types(census);
+    selection_.require_matches();
+    if (selection_.takes_all())
+      draft_with_helpers(census.members + census.ordinary);
+    for (const PieceId symbol : symbols)
+      pieces_.ask_for(symbol);
+    draft_the_rest();
+    // Those that nothing has defined in passing.
+    for (const Type type : constants)
+      if (const PieceId id = pieces_.of(type); pieces_.all[id].user == 0)
+        pieces_.ask_for(id);
+    draft_the_rest();
+    return arrange(symbols);
+  }
+
+private:
+  /// Enums need the details, which a reader may not have decoded yet.
+  Census take_census() {
+    constexpr size_t types_worth_a_thread = 30000;
+    std::optional<Census> census;
+    side_by_side(
+        workers_for(program_.size(), types_worth_a_thread),
+        [&] {
+          for (const Dict* layer : program_.layers())
+            layer->types().facts().details();
+        },
+        [&] { find_naming_typedefs(census.emplace(program_)); });
+    return std::move(*census);
+  }
 
   std::vector<Declared> kfuncs() const {
     std::vector<Declared> found;
@@ -111,7 +127,7 @@ private:
     return found;
   }
 
-  std::vector<uint32_t> choose_symbols() {
+  std::vector<PieceId> choose_symbols() {
     std::vector<Declared> all;
     if (!selection_.takes_all()) {
       all = program_.declarations(selection_.dicts_and_parents());
@@ -120,247 +136,108 @@ private:
       all = kfuncs();
     }
     std::ranges::stable_sort(all, std::greater(), &Declared::scope);
-    std::vector<uint32_t> numbers;
+    std::vector<PieceId> ids;
     NameMapTo<bool> is_taken;
     for (const Declared& declared : all)
       if (*declared.name && !std::exchange(is_taken[declared.name], true)) {
-        numbers.push_back(pieces_.size());
-        pieces_.push_back({{},
-                           names_.new_ordinary(identifiers_.of_ordinary(declared.name)),
-                           declared.type,
-                           true});
+        const char* name = pieces_.names.new_ordinary(identifiers_.of_ordinary(declared.name));
+        ids.push_back(pieces_.all.size());
+        pieces_.all.push_back({{}, name, declared.type, true});
       }
-    return numbers;
+    return ids;
   }
 
   /// Returns the enums without tags, which are left for last.
-  std::vector<Type> choose_types() {
+  std::vector<Type> choose_types(const Census& census) {
+    const bool takes_all = selection_.takes_all();
+    pieces_.all.reserve(takes_all ? census.types.size() : 0);
     std::vector<Type> constants;
-    const std::span<const Dict* const> layers = program_.layers();
-    for (size_t at = layers.size(); at-- > 0;)
-      for (const Type type : layers[at]->own_types()) {
-        const bool has_name = names_.of(type) != nullptr;
-        if (selection_.takes_all() ? !program_.is_selected(*layers[at]) : !selection_.names(type))
-          continue;
-        if (has_name)
-          ask_for(piece_of(type));
-        else if (type.kind() == Kind::enumeration && !*type.name())
-          constants.push_back(type);
-        if (has_name && !selection_.takes_all())
-          if (const std::optional<Type> tagged = tagged_behind(type))
-            ask_for(piece_of(*tagged));
-      }
+    for (const Type type : census.types) {
+      if (takes_all ? !program_.is_selected(*type.owner) : !selection_.names(type))
+        continue;
+      if (pieces_.names.of(type))
+        pieces_.ask_for(pieces_.of(type));
+      else if (is_untagged(type) && type.kind() == Kind::enumeration)
+        constants.push_back(type);
+      if (const std::optional<Type> tagged = takes_all ? std::nullopt : pieces_.tagged_behind(type))
+        pieces_.ask_for(pieces_.of(*tagged));
+    }
     return constants;
   }
 
-  void find_naming_typedefs() {
-    for (const Dict* layer : program_.layers())
-      for (const Type type : layer->own_types())
-        if (type.kind() == Kind::typedef_ && *type.name())
-          if (const Result<Type> target = type.follow(type.record().reference());
-              target && has_members(target->kind()) && !*target->name())
-            if (TypeId& first = naming_typedefs_[target->id()]; !first)
-              first = type.id();
+  void find_naming_typedefs(const Census& census) {
+    for (const Type type : census.types)
+      if (type.kind() == Kind::typedef_ && *type.name())
+        if (const Result<Type> target = type.follow(type.record().reference());
+            target && has_members(target->kind()) && !*target->name())
+          if (TypeId& first = pieces_.naming_typedefs[target->id()]; !first)
+            first = type.id();
   }
 
-  /// What must be defined for a typedef to be complete.
-  std::optional<Type> tagged_behind(Type alias) const {
-    const Result<Type> resolved = resolve_in(dict_, *alias.owner, alias.id());
-    if (!resolved || resolved->kind() == Kind::typedef_)
-      return std::nullopt;
-    const Type meant = names_.meaning_of(*resolved);
-    return names_.of(meant) ? std::optional(meant) : std::nullopt;
+  void draft_with_helpers(size_t lines) {
+    constexpr size_t lines_worth_a_thread = 16000;
+    constexpr size_t pieces_in_a_task = 256;
+    const unsigned workers = std::min(workers_for(lines, lines_worth_a_thread), 4U);
+    if (workers == 1)
+      return drafters_.front().expect(lines);
+    for (unsigned worker = 0; worker < workers; ++worker)
+      drafters_.emplace_back(pieces_, helpers_identifiers_.emplace_back(request_.keeps_utf8),
+                             style_, Drafter::Rank::helper);
+    const std::span<const PieceId> all = pieces_.asked;
+    parallel_for(all.size() / pieces_in_a_task, workers, [&](unsigned worker, size_t task) {
+      Drafter& helper = drafters_[worker + 1];
+      helper.expect(lines / workers);
+      for (const PieceId id : all.subspan(task * pieces_in_a_task, pieces_in_a_task))
+        helper.draft(id);
+    });
+    for (const Identifiers& others : helpers_identifiers_)
+      identifiers_.shield_those_of(others);
   }
 
-  // Printing the pieces.
-
-  const char* need(uint32_t number, bool is_definition) {
-    needs_.push_back({number, is_definition});
-    if (is_definition || request_.expands)
-      ask_for(number);
-    return pieces_[number].name;
-  }
-
-  Reference refer_to(Type cited, Use use) override {
-    if (is_number(cited.kind()))
-      return {need(stand_in_for(cited), true)};
-    const Type type = names_.meaning_of(cited);
-    if (type.kind() == Kind::typedef_) {
-      if (const std::optional<Type> tagged = use.is_held ? tagged_behind(type) : std::nullopt)
-        need(piece_of(*tagged), true);
-      return {need(piece_of(type), true)};
-    }
-    if (names_.of(type))
-      return {need(piece_of(type), use.is_held || type.kind() == Kind::enumeration),
-              keyword_for(type)};
-    return type.kind() == Kind::enumeration ? refer_to_untagged_enum(type, use)
-                                            : refer_to_untagged(type, use);
-  }
-
-  uint32_t stand_in_for(Type number) {
-    const char* words = printer_.spelling_of(number).text.c_str();
-    if (const uint32_t known = stand_ins_.find(words))
-      return known;
-    const uint32_t piece = stand_ins_[words] = piece_of(number);
-    const std::string name = std::string(own_prefix) + (*words == '_' ? "" : "_") + words;
-    pieces_[piece].name = names_.new_ordinary(identifiers_.of(identifiers_.keep(name)));
-    return piece;
-  }
-
-  /// A tag would change what CO-RE looks for, so a struct that needs a name gets a typedef.
-  Reference refer_to_untagged(Type type, Use use) {
-    const TypeId alias = naming_typedefs_.find(type.id());
-    if (!use.is_in_parameters && !(alias && use.is_indirect))
-      return {"", keyword_for(type), true};
-    const uint32_t number = piece_of(alias ? or_fail(dict_.find(alias)) : type);
-    if (!pieces_[number].name)
-      pieces_[number].name = names_.new_ordinary(names_.anonymous());
-    return {need(number, true)};
-  }
-
-  /// It is defined in passing if it has one use. Otherwise it gets a tag, and a piece of its own.
-  Reference refer_to_untagged_enum(Type type, Use use) {
-    const uint32_t number = piece_of(type);
-    Piece& piece = pieces_[number];
-    const bool is_first =
-        piece.user == 0 || (piece.user == current_ && piece.printing != printings_);
-    if (!piece.name && is_first && !use.is_in_parameters) {
-      piece.user = current_;
-      piece.printing = printings_;
-      return {"", keyword_for(type), true};
-    }
-    if (!piece.name) {
-      piece.name = names_.new_tag(names_.anonymous());
-      if (piece.user != 0 && !std::exchange(pieces_[piece.user].is_stale, true))
-        stale_.push_back(piece.user);
-    }
-    return {need(number, true), keyword_for(type)};
-  }
-
-  const char* name_of_enumerator(Type type, uint32_t at, const char*) override {
-    return names_.of_enumerator(type, at);
-  }
-  void note_undescribed() override { has_undescribed_ = true; }
-
-  void print_typedef(Type type, const char* name) {
-    if (std::strcmp(type.name(), builtin_va_list) != 0 || !contents_of(dict_, type.id()))
-      return printer_.define_typedef(type, name);
-    const char* recorded = names_.new_ordinary(identifiers_.keep(std::string(name) + "_recorded"));
-    refer_to(type, {true, false, false});
-    needs_.pop_back(); // That of the typedef itself.
-    printer_.define_typedef(type, recorded);
-    append_choice_of_va_list(recorded, name, texts_ << ";\n");
-  }
-
-  void print(uint32_t number) {
-    current_ = number;
-    ++printings_;
-    const Piece piece = pieces_[number];
-    const auto text_start = static_cast<uint32_t>(texts_.size());
-    const auto needs_start = static_cast<uint32_t>(needs_.size());
-    const Kind kind = piece.is_symbol ? Kind::unknown : piece.type.kind();
-    if (piece.is_symbol) {
-      texts_ << "extern ";
-      printer_.declare(piece.symbol_type, piece.name, true);
-      texts_ << (selection_.takes_all() ? kfunc_attributes : "");
-    } else if (is_number(kind)) {
-      append_stand_in(piece.type, printer_.spelling_of(piece.type), piece.name, texts_);
-    } else if (kind == Kind::forward) {
-      texts_ << keyword_for(piece.type) << piece.name;
-    } else if (kind == Kind::typedef_) {
-      print_typedef(piece.type, piece.name);
-    } else if (has_members(kind) && !*piece.type.name()) {
-      texts_ << "typedef ";
-      printer_.define(piece.type, "", piece.name);
-    } else {
-      printer_.define(piece.type, piece.name ? piece.name : "");
-    }
-    texts_ << (is_number(kind) ? "\n" : piece.is_symbol ? ";\n" : ";\n\n");
-    Piece& printed = pieces_[number];
-    printed.text_start = text_start;
-    printed.text_end = texts_.size();
-    printed.needs_start = needs_start;
-    printed.needs_end = needs_.size();
-  }
-
-  void print_all() {
-    while (printed_ < asked_.size() || !stale_.empty())
-      if (printed_ < asked_.size()) {
-        print(asked_[printed_++]);
-      } else {
-        const uint32_t number = stale_.back();
-        stale_.pop_back();
-        pieces_[number].is_stale = false;
-        print(number);
+  void draft_the_rest() {
+    while (drafted_ < pieces_.asked.size() || !pieces_.stale.empty())
+      if (drafted_ == pieces_.asked.size()) {
+        const PieceId id = pieces_.stale.back();
+        pieces_.stale.pop_back();
+        pieces_.all[id].is_stale = false;
+        drafters_.front().draft(id);
+      } else if (const PieceId id = pieces_.asked[drafted_++]; !pieces_.all[id].drafter) {
+        drafters_.front().draft(id);
       }
   }
 
-  // Ordering them.
-
-  void declare_tags(const Piece& piece, Text& out) {
-    bool has_declared = false;
-    for (uint32_t at = piece.needs_start; at < piece.needs_end; ++at)
-      if (Piece& needed = pieces_[needs_[at].piece]; &needed != &piece &&
-                                                     needed.state != State::emitted &&
-                                                     !std::exchange(needed.is_declared, true)) {
-        out << keyword_for(needed.type) << needed.name << ";\n";
-        has_declared = true;
-      }
-    out << (has_declared ? "\n" : "");
-  }
-
-  void emit(uint32_t first, Text& out) {
-    const auto enter = [&](uint32_t number) {
-      Piece& piece = pieces_[number];
-      if (piece.state == State::open)
-        fail(cycle_at(dict_, piece.type.id()).code);
-      if (piece.state == State::unseen) {
-        piece.state = State::open;
-        open_.emplace_back(number, piece.needs_start);
-      }
-    };
-    for (enter(first); !open_.empty();) {
-      auto& [number, next] = open_.back();
-      Piece& piece = pieces_[number];
-      if (next < piece.needs_end) {
-        if (const Need need = needs_[next++]; need.is_definition)
-          enter(need.piece);
-        continue;
-      }
-      declare_tags(piece, out);
-      if (!piece.is_declared || piece.type.kind() != Kind::forward)
-        out << texts_.view().substr(piece.text_start, piece.text_end - piece.text_start);
-      piece.state = State::emitted;
-      open_.pop_back();
-    }
+  Buffer arrange(std::span<const PieceId> symbols) const {
+    size_t bytes = 0;
+    for (const Drafter& drafter : drafters_)
+      bytes += drafter.bytes();
+    if (bytes > limits::source_bytes)
+      fail(source_too_long(program_.dict()).code);
+    Frame frame(identifiers_, request_.is_for_bpf, bytes);
+    if (std::ranges::any_of(drafters_, &Drafter::has_undescribed))
+      frame.body() << undescribed_type << ";\n\n";
+    Arranger arranger(pieces_, frame.body());
+    for (const PieceId id : pieces_.asked)
+      if (!pieces_.all[id].is_symbol)
+        arranger.put(id);
+    if (!symbols.empty())
+      frame.put_symbols(style_.are_symbols_kfuncs, [&] {
+        for (const PieceId id : symbols)
+          arranger.put(id);
+      });
+    return frame.finish();
   }
 
   const HeaderRequest& request_;
   survey::Selection& selection_;
   survey::Program program_;
-  const Dict& dict_;
   Identifiers identifiers_;
-  HeaderNames names_;
-  Text texts_;
-  Printer printer_;
-
-  /// The first is unused.
-  Table<Piece> pieces_{Piece{}};
-  Table<uint32_t> piece_numbers_;
-  Table<Need> needs_;
-  IntegerMap<TypeId, TypeId> naming_typedefs_;
-  NameMap stand_ins_;
-  bool has_undescribed_ = false;
-
-  /// The pieces that the header has, of which the first `printed_` have their texts.
-  std::vector<uint32_t> asked_;
-  size_t printed_ = 0;
-  /// They define an enum that has since got a piece of its own.
-  std::vector<uint32_t> stale_;
-  uint32_t current_ = 0;
-  uint32_t printings_ = 0;
-  /// Each piece that waits, with its next need.
-  std::vector<std::pair<uint32_t, uint32_t>> open_;
+  std::deque<Identifiers> helpers_identifiers_;
+  Pieces pieces_;
+  DraftStyle style_;
+  /// The chief comes first.
+  std::deque<Drafter> drafters_;
+  /// How many of the pieces that are asked for have been seen to.
+  size_t drafted_ = 0;
 };
 
 } // namespace

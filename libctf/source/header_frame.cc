@@ -15,7 +15,7 @@ constexpr std::string_view blank_sum = "00000000";
 
 Frame::Frame(const Identifiers& identifiers, bool is_for_bpf, size_t expected_bytes)
     : identifiers_(identifiers), is_for_bpf_(is_for_bpf) {
-  text_.reserve(expected_bytes + expected_bytes / 8);
+  text_.expect(in_huge_pages(expected_bytes + expected_bytes / 8));
   for (const char* directive : {"#ifndef ", "#define "})
     if (is_for_bpf)
       text_ << directive << "__VMLINUX_H__\n";

@@ -19,6 +19,20 @@ size_t tag_number(Type type) {
 
 } // namespace
 
+Census::Census(const survey::Program& program) {
+  for (const Dict* layer : program.layers())
+    for (const Type type : layer->own_types()) {
+      const Record record = type.record();
+      const Kind kind = record.kind();
+      if (!is_tagged(kind) && kind != Kind::typedef_ && kind != Kind::forward)
+        continue;
+      types.push_back(type);
+      tags += kind != Kind::typedef_ && record.name();
+      ordinary += kind == Kind::enumeration ? record.vlen() : kind == Kind::typedef_;
+      members += has_members(kind) ? record.vlen() : 0;
+    }
+}
+
 const char* HeaderNames::claim(NameMap& space, const char* wanted) {
   for (const char* name = wanted;;) {
     if (uint32_t& uses = space[name]; uses == 0) {
@@ -76,24 +90,23 @@ void HeaderNames::name_forward(Type type) {
     of_types_[program_.number_of(type)] = new_tag(anonymous());
 }
 
-void HeaderNames::name_types() {
+void HeaderNames::name_types(const Census& census) {
   of_types_.resize(program_.size());
+  tags_.reserve(census.tags);
+  first_with_tag_[0].reserve(census.tags);
+  ordinary_.reserve(census.ordinary);
+  of_enumerators_.reserve(census.ordinary);
   std::vector<Type> hidden;
   std::vector<Type> empty_enums;
   std::vector<Type> forwards;
-  for (const Dict* layer : program_.layers())
-    for (const Type type : layer->own_types()) {
-      const Kind kind = type.kind();
-      if (!is_tagged(kind) && kind != Kind::typedef_ && kind != Kind::forward)
-        continue;
-      if (may_be_forward(type))
-        (kind == Kind::forward ? forwards : empty_enums).push_back(type);
-      // Where the file marks no roots, the first of a name is one, and it comes first anyway.
-      else if (layer->traits().first_is_root || type.acts_as_root())
-        name_definition(type);
-      else
-        hidden.push_back(type);
-    }
+  for (const Type type : census.types)
+    if (may_be_forward(type))
+      (type.kind() == Kind::forward ? forwards : empty_enums).push_back(type);
+    // Where the file marks no roots, the first of a name is one, and it comes first anyway.
+    else if (type.owner->traits().first_is_root || type.acts_as_root())
+      name_definition(type);
+    else
+      hidden.push_back(type);
   for (const Type type : hidden)
     name_definition(type);
   for (const std::vector<Type>* types : {&empty_enums, &forwards})

@@ -7,13 +7,24 @@
 
 namespace ctf::source {
 
+/// A program's structs, unions, enums, forwards and typedefs. A child's come first.
+struct Census {
+  explicit Census(const survey::Program& program);
+
+  Table<Type> types;
+  /// About how many names of each sort they have.
+  size_t tags = 0;
+  size_t ordinary = 0;
+  size_t members = 0;
+};
+
 class HeaderNames {
 public:
   HeaderNames(const survey::Program& program, Identifiers& identifiers)
       : program_(program), identifiers_(identifiers) {}
 
   /// Names every type of the program. Symbols that are named before this win against them.
-  void name_types();
+  void name_types(const Census& census);
 
   /// The type whose tag a forward shares, or else the type itself.
   Type meaning_of(Type type) const;

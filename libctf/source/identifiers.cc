@@ -55,17 +55,21 @@ constexpr char new_keywords[][20] = {"alignas",      "alignof",      "bool", "co
                                      "thread_local", "typeof_unqual"};
 constexpr char macros[][20] = {"i386", "linux", "mips", "powerpc", "sparc", "unix"};
 
-/// For each first letter, a bit for the length of each of those words. Few names pass it.
-constexpr auto special_lengths = [] {
-  std::array<uint32_t, 128> lengths{};
+constexpr size_t signature_of(std::string_view word) {
+  return (word.front() * 131 + word[word.size() / 2] * 31 + word.back() * 7 + word.size()) % 4096;
+}
+
+/// Few names have the signature of any of those words.
+constexpr auto special_signatures = [] {
+  std::array<uint64_t, 64> set{};
   const auto add = [&](const auto& words) {
     for (const std::string_view word : words)
-      lengths[static_cast<size_t>(word[0])] |= 1U << word.size();
+      set[signature_of(word) / 64] |= uint64_t{1} << signature_of(word) % 64;
   };
   add(keywords);
   add(new_keywords);
   add(macros);
-  return lengths;
+  return set;
 }();
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -115,7 +119,8 @@ const char* Identifiers::of(const char* name) {
     ++length;
   if (name[length] || is_digit(*name))
     return spell_out(name);
-  if (length >= 32 || !(special_lengths[static_cast<size_t>(*name)] >> length & 1))
+  if (const size_t signature = length != 0 ? signature_of({name, length}) : 0;
+      length == 0 || !(special_signatures[signature / 64] >> signature % 64 & 1))
     return name;
   if (position_in(keywords, name))
     return keep(std::string(name) + '_');

@@ -28,6 +28,7 @@ public:
   /// around a text, and make those that have been asked for ordinary within it.
   void append_shield(Text& out) const;
   void append_end_of_shield(Text& out) const;
+  void shield_those_of(const Identifiers& other) { shielded_ |= other.shielded_; }
 
 private:
   const char* spell_out(const char* name);

@@ -81,7 +81,8 @@ void Planner::append_slots(Type container, std::vector<Slot>& slots) {
   const uint64_t size = bits_in(container);
   uint64_t end = 0;
   for (size_t at = 0; at < fields_.size(); ++at) {
-    Slot& slot = slots.emplace_back(Slot{fields_[at]});
+    Slot& slot = slots.emplace_back();
+    static_cast<MemberField&>(slot) = fields_[at];
     if (slot.is_bit_field)
       choose_unit(slot);
     choose_form(slot, end, !is_union && at + 1 < fields_.size() ? fields_[at + 1].first_bit : size,
@@ -111,21 +112,17 @@ bool Planner::may_plan_unwritten(Type held) {
          plausible_alignment_of(dict_, held);
 }
 
-bool Planner::postpone_for_held(std::span<const Slot> slots) {
-  const size_t before = waiting_.size();
-  for (const Slot& slot : slots)
-    if (slot.form == Slot::Form::declared && !slot.is_bit_field &&
-        has_members(slot.contents->element.kind())) {
-      const Type held = slot.contents->element;
-      const Known known = known_.find(held.id());
-      if (known.code != 0)
-        continue;
-      if (known.is_started && must_be_planned(slot))
-        fail(cycle_at(dict_, held.id()).code);
-      if (must_be_planned(slot) || (!known.is_started && may_plan_unwritten(held)))
-        waiting_.push_back(held);
-    }
-  return waiting_.size() > before;
+bool Planner::needs_plan_for_held(const Slot& slot) {
+  if (slot.form != Slot::Form::declared || slot.is_bit_field ||
+      !has_members(slot.contents->element.kind()))
+    return false;
+  const Type held = slot.contents->element;
+  const Known known = known_.find(held.id());
+  if (known.code != 0)
+    return false;
+  if (known.is_started && must_be_planned(slot))
+    fail(cycle_at(dict_, held.id()).code);
+  return must_be_planned(slot) || (!known.is_started && may_plan_unwritten(held));
 }
 
 Alignment Planner::alignment_of_element(const Slot& slot, Type container) {
@@ -176,25 +173,29 @@ Plan Planner::place(Type container, std::span<Slot> slots) {
 }
 
 Plan Planner::plan(Type container, std::vector<Slot>& slots) {
-  const size_t first = slots.size();
-  waiting_.assign(1, container);
-  for (;; slots.resize(first, Slot{})) {
-    const Type next = waiting_.back();
-    const bool is_last = waiting_.size() == 1;
-    if (!is_last && known_.find(next.id()).code != 0) {
-      waiting_.pop_back();
-      continue;
+  constexpr size_t unopened = SIZE_MAX;
+  waiting_.assign(1, {container, unopened});
+  for (;; waiting_.pop_back()) {
+    while (waiting_.back().first_slot == unopened) {
+      const Type next = waiting_.back().type;
+      Known& known = known_[next.id()];
+      if (known.code != 0 && waiting_.size() > 1) {
+        waiting_.pop_back();
+        continue;
+      }
+      known.is_started = true;
+      const size_t first = waiting_.back().first_slot = slots.size();
+      append_slots(next, slots);
+      for (const Slot& slot : std::span(slots).subspan(first))
+        if (needs_plan_for_held(slot))
+          waiting_.push_back({slot.contents->element, unopened});
     }
-    known_[next.id()].is_started = true;
-    append_slots(next, slots);
-    const std::span<Slot> own = std::span(slots).subspan(first);
-    if (postpone_for_held(own))
-      continue;
-    const Plan plan = place(next, own);
-    known_[next.id()].code = plan.alignment.code();
-    if (is_last)
+    const auto [type, first] = waiting_.back();
+    const Plan plan = place(type, std::span(slots).subspan(first));
+    known_.existing(type.id()).code = plan.alignment.code();
+    if (waiting_.size() == 1)
       return plan;
-    waiting_.pop_back();
+    slots.resize(first);
   }
 }
 

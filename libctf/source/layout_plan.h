@@ -52,10 +52,16 @@ private:
     uint8_t code = 0;
   };
 
+  /// A container whose plan waits for those of the ones above it.
+  struct Waiting {
+    Type type;
+    size_t first_slot;
+  };
+
   void append_slots(Type container, std::vector<Slot>& slots);
   bool must_be_planned(const Slot& slot) const;
   bool may_plan_unwritten(Type held);
-  bool postpone_for_held(std::span<const Slot> slots);
+  bool needs_plan_for_held(const Slot& slot);
   Alignment alignment_of_element(const Slot& slot, Type container);
   void choose_unit(Slot& slot);
   Plan place(Type container, std::span<Slot> slots);
@@ -65,7 +71,7 @@ private:
   bool writes_all_;
   uint64_t unwritten_members_ = 0;
   IntegerMap<TypeId, Known> known_;
-  std::vector<Type> waiting_;
+  std::vector<Waiting> waiting_;
   std::vector<MemberField> fields_;
 };
 

@@ -38,9 +38,9 @@ Printer::Printer(const Dict& dict, Text& out, const Style& style, Identifiers& i
       identifiers_(identifiers), naming_(naming),
       planner_(dict, numbers_, style.writes_all || style.expands) {}
 
-Error Printer::too_long() const {
-  dict().messages().error("the C for these types passes the limit of %zu bytes",
-                          limits::source_bytes);
+Error source_too_long(const Dict& dict) {
+  dict.messages().error("the C for these types passes the limit of %zu bytes",
+                        limits::source_bytes);
   return {ECTF_CORRUPT};
 }
 

@@ -33,6 +33,7 @@ public:
   virtual Reference refer_to(Type type, Use use) = 0;
   virtual const char* name_of_enumerator(Type type, uint32_t at, const char* name) = 0;
   virtual void note_undescribed() {}
+  virtual bool wants_warning() = 0;
 
 protected:
   ~Naming() = default;
@@ -43,7 +44,7 @@ struct Style {
   bool is_commented = false;
   /// Every struct and union that is held is written out.
   bool expands = false;
-  /// Numbers have their short spellings, and nothing is warned of.
+  /// Numbers have their short spellings.
   bool is_canonical = false;
   /// As for a Planner.
   bool writes_all = false;
@@ -51,6 +52,9 @@ struct Style {
   /// Null leaves tags out.
   const TagSpelling* tags = nullptr;
 };
+
+/// Queues the message.
+Error source_too_long(const Dict& dict);
 
 /// None of its calls prints the semicolon. Damage throws a Failure.
 class Printer final : DeclarationWalk {
@@ -96,7 +100,7 @@ private:
   Status continue_body() override;
   void put_width(const Unfinished& current) override;
   const char* name_of_parameter(Type function, uint32_t at) override;
-  Error too_long() const override;
+  Error too_long() const override { return source_too_long(dict()); }
 
   void run(TypeId id, const char* name);
   bool has_usable_base(Shape& shape);

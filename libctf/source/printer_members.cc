@@ -91,7 +91,7 @@ void Printer::end_member(const Slot& slot) {
   if (style_.is_commented || slot.form == Slot::Form::bytes || !slot.contents)
     put_position(slot);
   out() << '\n';
-  if (slot.is_cut && !style_.is_canonical)
+  if (slot.is_cut && naming_.wants_warning())
     dict().messages().warn("member '%s' of type 0x%x has less room than its type needs, so it is "
                            "written as bytes",
                            slot.name, body.type.id().value);
@@ -125,7 +125,7 @@ void Printer::put_left_out(const Slot& slot) {
   append_string_literal(slot.name, start_line() << "/* ");
   out() << " is left out: C cannot put it at bit " << Unsigned{body.base + slot.first_bit}
         << " */\n";
-  if (!style_.is_canonical)
+  if (naming_.wants_warning())
     dict().messages().warn("member '%s' of type 0x%x is left out: C cannot put it at bit %llu",
                            slot.name, body.type.id().value,
                            static_cast<unsigned long long>(slot.first_bit));
@@ -190,7 +190,7 @@ void Printer::close_body() {
   const Body body = bodies_.back();
   put_gap(bits_in(body.type), body.plan.needs_end_padding, "padding");
   bodies_.pop_back();
-  slots_.resize(body.first_slot, Slot{});
+  slots_.resize(body.first_slot);
   start_line() << '}';
   if (const uint64_t alignment = body.plan.alignment.least; body.plan.is_packed && alignment > 1)
     out() << " __attribute__((packed, aligned(" << Unsigned{alignment} << ")))";

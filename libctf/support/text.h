@@ -66,13 +66,16 @@ public:
   char* data() { return data_; }
   std::string_view view() const { return {data_, size_}; }
   void truncate(size_t size) { size_ = size; }
-  void reserve(size_t more) {
-    if (more > capacity_ - size_)
-      grow(more);
+  /// For a text that is still short, and is about to get that many bytes.
+  void expect(size_t size) {
+    if (data_ == small_ && size > capacity_) {
+      heap_ = Buffer(size);
+      move_to_heap();
+    }
   }
   /// The text and a NUL, without a copy of a long one. It ends this object's use.
   Buffer release() {
-    reserve(sizeof small_ + 1);
+    expect(sizeof small_ + 1);
     *this << '\0';
     heap_.truncate(size_);
     return std::move(heap_);
@@ -115,6 +118,9 @@ private:
   }
   [[gnu::noinline]] void grow(size_t count) {
     heap_.extend(size_ + count);
+    move_to_heap();
+  }
+  void move_to_heap() {
     if (data_ == small_)
       std::memcpy(heap_.data(), small_, size_);
     data_ = reinterpret_cast<char*>(heap_.data());

@@ -124,7 +124,7 @@ private:
       if (at > 0)
         separate(level, "", levels_.size() - 1);
       out_ << (is_json_ && level.row ? ']' : '}');
-      fields_.resize(level.first_field, MemberField{});
+      fields_.resize(level.first_field);
       levels_.pop_back();
     } else if (level.row) {
       Place element = level.row->first;

@@ -50,7 +50,12 @@ def make_files():
 def check_pairs(what):
     files = make_files()
     for number, pair in enumerate(itertools.combinations(files, 2)):
-        result = call("diff", *pair[::1 if number % 2 else -1], status=None)
+        result = call("diff", *pair[::-1 if number % 2 and "gnu.so" not in pair else 1], status=None)
+        # We wrote both, and nothing tells that one is of a compiler's CTF, which lacks HIGHEST.
+        if pair == (files[1], "gnu.so") and result.returncode == 1:
+            checks.equal(what, result.stdout.decode().splitlines()[1::3],
+                         ["  enumerator added: HIGHEST = -1", "1 addition"])
+            continue
         checks.equal(f"{what}: {pair}", (result.returncode, result.stdout.decode()[:600]), (0, ""))
     print(f"{what}: {len(files)} files")
 
