@@ -80,6 +80,18 @@ void describe_field(const Dict& dict, Type container, MemberField& field) {
   field.bits = field.contents ? field.contents->size * 8 : 0;
 }
 
+[[gnu::always_inline]] inline void read_field(const Dict& dict, Type container, uint32_t at,
+                                              MemberField& field) {
+  const Member member = container.member(at);
+  field.name = container.owner->strings()[member.name];
+  field.type = member.type;
+  field.position = at;
+  field.first_bit = member.bit_offset;
+  // Some producers extend a large offset by its sign. Such a member is then of no size.
+  if (member.bit_offset <= most_bits)
+    describe_field(dict, container, field);
+}
+
 /// Some producers give a bit-field its plain type, so that only its neighbours tell.
 void fit_to_room(MemberField& field, uint64_t room) {
   if (!field.contents) {
@@ -117,15 +129,8 @@ void append_fields(const Dict& dict, Type container, std::vector<MemberField>& f
   const uint64_t size = bits_in(container);
   const uint32_t count = container.record().vlen();
   for (uint32_t at = 0; at < count; ++at) {
-    const Member member = container.member(at);
     MemberField& field = fields.emplace_back();
-    field.name = container.owner->strings()[member.name];
-    field.type = member.type;
-    field.position = at;
-    field.first_bit = member.bit_offset;
-    // Some producers extend a large offset by its sign. Such a member is then of no size.
-    if (member.bit_offset <= most_bits)
-      describe_field(dict, container, field);
+    read_field(dict, container, at, field);
     if (field.is_bit_field && !*field.name)
       fields.pop_back();
   }
@@ -137,6 +142,18 @@ void append_fields(const Dict& dict, Type container, std::vector<MemberField>& f
     const uint64_t next = is_struct && at + 1 < own.size() ? own[at + 1].first_bit : size;
     fit_to_room(own[at], std::min(next, size) - std::min(own[at].first_bit, size));
   }
+}
+
+std::optional<MemberField> plain_field(const Dict& dict, Type container, std::string_view name) {
+  const std::optional<uint32_t> at = position_of(container, name);
+  if (!at)
+    return std::nullopt;
+  MemberField field;
+  read_field(dict, container, *at, field);
+  const bool is_last = container.kind() == Kind::union_ || *at + 1 == container.record().vlen();
+  const uint64_t next = is_last ? bits_in(container) : container.member(*at + 1).bit_offset;
+  const bool is_plain = field.is_bit_field || (field.first_bit % 8 == 0 && field.end() <= next);
+  return field.contents && is_plain ? std::optional(field) : std::nullopt;
 }
 
 size_t append_named_fields(const Dict& dict, Type container, std::vector<MemberField>& fields) {

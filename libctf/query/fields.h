@@ -46,6 +46,9 @@ void append_fields(const Dict& dict, Type container, std::vector<MemberField>& f
 /// The same, with the fields of transparent ones in their place. Returns how many it has passed.
 size_t append_named_fields(const Dict& dict, Type container, std::vector<MemberField>& fields);
 
+/// The direct member of that name, if it can be found and laid out without looking at them all.
+std::optional<MemberField> plain_field(const Dict& dict, Type container, std::string_view name);
+
 uint64_t bits_in(Type container);
 
 /// Follows the fields of one struct or union.

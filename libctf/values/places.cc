@@ -62,6 +62,8 @@ private:
     if (!place.has_members())
       fail(ECTF_NOTSOU, "%s is no struct or union, so it has no member '%s'",
            name_of(place).c_str(), name.c_str());
+    if (const std::optional<MemberField> field = plain_field(dict_, place.contents->element, name))
+      return within_reach(Place::of(*field, place.first_bit));
     fields_.clear();
     append_named_fields(dict_, place.contents->element, fields_);
     for (const MemberField& field : fields_)

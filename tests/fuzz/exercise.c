@@ -193,6 +193,9 @@ static void link_archive(ctf_archive_t* archive, unsigned choices) {
     const ctf_sect_t strings = ctf_getstrsect(first);
     ctf_ext_link_set_symbols(output, &symbols, &strings, CTF_EXT_ORDER_HOST);
   }
+  const ctf_ext_selection_t exported = {.size = sizeof exported, .exported = 1};
+  if (choices & MISALIGNED)
+    ctf_ext_link_set_selection(output, &exported);
   if (ctf_link(output, (int)(choices >> LINK_FLAG_SHIFT & 0x1f)) == 0) {
     int remaining = 4;
     if (choices & SECOND_VARIANT)
@@ -230,6 +233,17 @@ static void merge_dict(ctf_dict_t* dict, unsigned choices) {
   ctf_dict_close(sources[1]);
 }
 
+static void survey_dict(ctf_dict_t* dict, unsigned choices) {
+  ctf_dict_t* other = new_dict();
+  copy_types(other, dict, MAX_LOOKUPS);
+  add_to_dict(other, false);
+  ctf_dict_t* part = survey_dicts(dict, other, choices);
+  if (part != NULL)
+    write_dict(part, choices);
+  ctf_dict_close(part);
+  ctf_dict_close(other);
+}
+
 static void link_dict(ctf_dict_t* dict, unsigned choices) {
   size_t size = 0;
   unsigned char* bytes = ctf_write_mem(dict, &size, SIZE_MAX);
@@ -245,7 +259,10 @@ void exercise_dict(ctf_dict_t* dict, unsigned choices) {
   if (job == QUERY) {
     query_dict(dict);
   } else if (job == DUMP) {
-    dump_dict(dict);
+    if (choices & SECOND_VARIANT)
+      survey_dict(dict, choices);
+    else
+      dump_dict(dict);
   } else if (job == COPY) {
     (choices & SECOND_VARIANT ? merge_dict : copy_dict)(dict, choices);
   } else if (job == WRITE) {

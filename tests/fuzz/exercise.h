@@ -29,6 +29,9 @@ void require_opened(const void* opened, int error);
 void touch(const char* text);
 
 void query_type(ctf_dict_t* dict, ctf_id_t type);
+void survey_type(ctf_dict_t* dict, ctf_id_t type);
+/* Returns a part of the first, or of both, or NULL. */
+ctf_dict_t* survey_dicts(ctf_dict_t* dict, ctf_dict_t* other, unsigned choices);
 void query_dict(ctf_dict_t* dict);
 void dump_dict(ctf_dict_t* dict);
 void drain_messages(ctf_dict_t* dict);

@@ -6,6 +6,7 @@ fuzz_targets = static_library(
   'exercise.c',
   'queries.c',
   'sandbox.c',
+  'surveys.c',
   'targets.c',
   has_dwarf ? 'dwarf.c' : [],
   c_args: has_dwarf ? '-DHAS_DWARF' : [],

@@ -185,6 +185,7 @@ void query_type(ctf_dict_t* dict, ctf_id_t type) {
   ctf_type_compat(dict, type, dict, type - 1);
   query_names(dict, type);
   query_details(dict, type);
+  survey_type(dict, type);
 
   ctf_encoding_t encoding;
   ctf_arinfo_t array;

@@ -221,3 +221,65 @@ CONFINED_TEST(cycles, 3 * KIND_COUNT) {
   else
     assert_fails(output, count_linked(output, c.bytes), ECTF_CORRUPT);
 }
+
+static int count_visit(const ctf_ext_item_t* item, void* count) { return ++*(long*)count, !item; }
+static int count_cause(const ctf_ext_cause_t* cause, void* count) {
+  return ++*(long*)count, !cause;
+}
+
+static void assert_done_or_refused(bool is_done, int error) {
+  if (!is_done)
+    assert_error(error, ECTF_CORRUPT);
+}
+
+/* A typedef and a variable lead to the chain, so that each call must follow it. */
+static void survey_chain(raw_dict* raw, ctf_id_t head, bool is_sound) {
+  const ctf_id_t named = raw_typedef(raw, "head", head);
+  raw_variable(raw, "variable", named);
+  ctf_dict_t* dict = open_raw(raw);
+  assert_ok(dict, ctf_setmodel(dict, CTF_MODEL_ILP32));
+  const bool is_defined = scratch_string(ctf_ext_type_definition(dict, named, NULL, NULL)) != NULL;
+  assert_done_or_refused(is_defined, ctf_errno(dict));
+  ck_assert(is_defined || !is_sound);
+  ctf_ext_place_t place;
+  if (ctf_ext_path_place(dict, named, NULL, &place) == 0) {
+    const char* text = scratch_string(ctf_ext_format_value(dict, &place, "\1\1\1\1", 4, NULL));
+    assert_done_or_refused(text != NULL, ctf_errno(dict));
+  }
+
+  const char* const name = "variable";
+  const ctf_ext_selection_t all = {.size = sizeof all, .dicts = &dict, .dict_count = 1};
+  const ctf_ext_selection_t one = {sizeof one, &dict, 1, .names = &name, .name_count = 1};
+  const ctf_ext_query_t query = {.size = sizeof query, .holds = "int"};
+  long count = 0;
+  int error = 0;
+  const bool has_header = scratch_string(ctf_ext_header(&one, NULL, &error)) != NULL;
+  assert_done_or_refused(has_header, error);
+  ck_assert(has_header || !is_sound);
+  const bool is_compared = ctf_ext_diff(&all, &all, NULL, count_cause, &count, &error) == 0;
+  assert_done_or_refused(is_compared, error);
+  ck_assert_int_eq(count, 0);
+  const bool is_searched = ctf_ext_search(&one, &query, count_visit, &count, &error) == 0;
+  assert_done_or_refused(is_searched, error);
+}
+
+/* Long, and then in a loop. */
+CONFINED_TEST(surveys_of_chains, 2 * KIND_COUNT) {
+  const ctf_id_t last = 3001;
+  const bool loops = row % 2;
+  raw_dict* raw = new_unit("chain.c");
+  for (ctf_id_t id = 2; id <= last; id++)
+    add_link(raw, row / 2, id > 2 ? id - 1 : loops ? last : INT);
+  survey_chain(raw, last, !loops && row / 2 != SLICE);
+}
+
+/* Each level has the one below twice: as unnamed members, named ones, or parameters. */
+CONFINED_TEST(surveys_of_doubling_types, 3) {
+  raw_dict* raw = new_unit("doubling.c");
+  ctf_id_t type = INT;
+  for (int level = 0; level < 80; level++)
+    type = row == 2 ? raw_pointer(raw, raw_function(raw, INT, ARGUMENTS(type, type)))
+                    : raw_union(raw, NULL, 4,
+                                MEMBERS({row ? "a" : "", type, 0}, {row ? "b" : "", type, 0}));
+  survey_chain(raw, type, false);
+}

@@ -246,6 +246,13 @@ TRIAL(linking_inputs, 1 << ARCHIVE_CHILD | 1 << SUN_CHILD | 1 << BTF_BASE) {
   TRY(ctf_link, t->scene.kind == SUN_CHILD ? CTF_LINK_SHARE_DUPLICATED : 0);
 }
 
+TRIAL(linking_a_selection, ONE_SCENE) {
+  static const ctf_ext_selection_t exported = {.size = sizeof exported, .exported = 1};
+  add_inputs(t);
+  TRY(ctf_ext_link_set_selection, &exported);
+  TRY(ctf_link, 0);
+}
+
 TRIAL(linking_for_a_symbol_table, ONE_SCENE) {
   add_inputs(t);
   TRY(ctf_ext_link_set_symbols, t->scene.symbols, t->scene.strings, CTF_EXT_ORDER_HOST);

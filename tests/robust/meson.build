@@ -23,6 +23,7 @@ robust_topics = {
       'failing_malloc.c',
       'reading_trials.c',
       'scenes.c',
+      'survey_trials.c',
       'trials.c',
     ],
     'args': '-DVERSION_SCRIPT="@0@"'.format(meson.project_source_root() / 'abi/libctf.map'),

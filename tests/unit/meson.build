@@ -53,10 +53,12 @@ unit_topics = [
   'ownership',
   'parents',
   'replace_file',
+  'selections',
   'snapshots',
   'stored',
   'symbols',
   'threads',
+  'values',
   'write',
   'write_archives',
 ]

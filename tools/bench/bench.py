@@ -1,9 +1,10 @@
-"""Measures this library against GNU libctf, libbpf and pahole, and prints the speed table.
+"""Measures this library against GNU libctf, libbpf, bpftool and pahole, in a speed table.
 
 Times are compared with the fastest GNU library given, and memory with the first. The exit status
 is 1 if a workload fails or ours does other work than its peer; a missed target is only reported.
 The environment, LIBCTF_THREADS and LIBCTF_COMPAT included, reaches the libraries unchanged,
-except that the DWARF rows set the number of threads. Those run the build directory's ctftool.
+except that the DWARF rows set the number of threads. Those, header and diff run the build
+directory's ctftool.
 Worker commands are shown on standard error: add --repeat N to one to run it under a profiler.
 """
 
@@ -14,12 +15,14 @@ import sys
 from pathlib import Path
 
 from bench_chart import as_chart
+from bench_commands import Commands
 from bench_corpus import Corpus
 from bench_dwarf import Converters
 from bench_kernel import RUNNING_KERNEL, Kernel
 from bench_measure import DEFAULT_RUNS, DWARF_RUNS, TIME_BUDGET, Bench
 from bench_process import BenchError, Library, progress, run
-from bench_report import GNU, LIBBPF, OURS, PAHOLE, ROWS, Row, as_json, as_table
+from bench_report import BPFTOOL, GNU, LIBBPF, OUR_MERGE, OURS, PAHOLE
+from bench_report import ROWS, Row, as_json, as_table
 
 ROOT = Path(__file__).resolve().parents[2]
 WORKER = "tools/bench/bench-worker"
@@ -76,6 +79,8 @@ def parse_arguments() -> argparse.Namespace:
         help=f"a kernel's raw BTF (default: {RUNNING_KERNEL}, with the modules beside it)")
     add("--modules", type=existing_path, metavar="PATH",
         help="its modules' raw BTF: a directory, a tarball or one file")
+    add("--other-btf", type=existing_file, metavar="FILE",
+        help="a second kernel's raw BTF, for the diff row (default: the running kernel's)")
     add("--btf-struct", default="task_struct", metavar="NAME",
         help="the struct in the btf-open row (default: %(default)s)")
     add("--dwarf", type=existing_file, metavar="VMLINUX",
@@ -153,9 +158,12 @@ def main() -> int:
     corpus = Corpus(arguments.corpus, arguments.fraction, cache, worker, [*gnu, ours])
     kernel = Kernel(arguments.btf, arguments.modules, cache)
     converters = Converters(arguments.dwarf, build_dir / CTFTOOL, arguments.pahole)
-    bench = Bench(worker, [*gnu, ours], libbpf, corpus, kernel, converters, arguments.runs,
-                  arguments.startup_runs, arguments.structs, arguments.btf_struct)
-    libraries = [*gnu, *filter(None, [libbpf, pahole]), ours]
+    commands = Commands(build_dir / CTFTOOL, kernel, Kernel(arguments.other_btf, None, cache))
+    bench = Bench(worker, [*gnu, ours], libbpf, corpus, kernel, converters, commands,
+                  arguments.runs, arguments.startup_runs, arguments.structs, arguments.btf_struct)
+    programs_beside = [Library(label, Path(path)) for label, path in (
+        (BPFTOOL, commands.bpftool), (OUR_MERGE, commands.ctftool)) if path and label in peers]
+    libraries = [*gnu, *filter(None, [libbpf, pahole]), *programs_beside, ours]
     outcomes = {row: bench.measure(row) for row in arguments.only}
     print((as_json if arguments.json else as_table)(outcomes, libraries))
     if arguments.chart:

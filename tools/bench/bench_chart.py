@@ -4,16 +4,16 @@ import math
 from typing import Sequence
 
 from bench_process import Library
-from bench_report import GNU, LIBBPF, PAHOLE, Measure, Outcome, Row, compare
+from bench_report import BPFTOOL, GNU, LIBBPF, PAHOLE, Measure, Outcome, Row, compare
 
 WIDTH = 640
 LABEL_WIDTH = 130
 LONGEST_BAR = 440
 TOP = 62
 ROW_HEIGHT = 26
-TITLE = "Times faster than GNU libctf, libbpf (BTF) or pahole (DWARF)"
+TITLE = "Times faster than GNU libctf, libbpf and bpftool (BTF) or pahole (DWARF)"
 LEGEND = "The scale is logarithmic, and the dashed line is their speed."
-FILLS = {GNU: "#5b9bd5", LIBBPF: "#70ad47", PAHOLE: "#ed7d31"}
+FILLS = {GNU: "#5b9bd5", LIBBPF: "#70ad47", BPFTOOL: "#70ad47", PAHOLE: "#ed7d31"}
 
 
 def as_chart(outcomes: dict[Row, Outcome], libraries: Sequence[Library]) -> str:
@@ -29,8 +29,8 @@ def as_chart(outcomes: dict[Row, Outcome], libraries: Sequence[Library]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom + 12}" '
         'font-family="sans-serif" font-size="13">',
         '<rect width="100%" height="100%" fill="white"/>',
-        f'<text x="{LABEL_WIDTH}" y="24" font-weight="bold">{TITLE}</text>',
-        f'<text x="{LABEL_WIDTH}" y="42">{LEGEND}</text>',
+        f'<text x="16" y="24" font-weight="bold">{TITLE}</text>',
+        f'<text x="16" y="42">{LEGEND}</text>',
     ]
     for position, (row, speedup) in enumerate(speedups.items()):
         top, length = TOP + ROW_HEIGHT * position, length_of(speedup)

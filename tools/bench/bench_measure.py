@@ -6,11 +6,12 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Callable, Sequence
 
+from bench_commands import Commands, header_sample, plain_sample
 from bench_corpus import Corpus
 from bench_dwarf import Converters
 from bench_kernel import Kernel
 from bench_process import BenchError, Library, Sample, Unavailable, progress, run_worker
-from bench_report import LIBBPF, OURS, PAHOLE, Outcome, Row
+from bench_report import BPFTOOL, LIBBPF, OUR_MERGE, OURS, PAHOLE, Outcome, Row
 from bench_startup import measure_startup
 
 DEFAULT_RUNS = 25
@@ -57,6 +58,7 @@ class Bench:
     corpus: Corpus
     kernel: Kernel
     converters: Converters
+    commands: Commands
     runs: int | None
     startup_runs: int
     structs: int
@@ -136,8 +138,23 @@ class Bench:
             case _:
                 return self.dwarf[0]
 
+    def header(self) -> Outcome:
+        ours = self.commands.our_header()
+        progress(shlex.join(ours))
+        return take_turns({BPFTOOL: self.commands.their_header, OURS: partial(header_sample, ours)},
+                          self.runs)[0]
+
+    def diff(self) -> Outcome:
+        return take_turns({
+            OUR_MERGE: partial(plain_sample, self.commands.on_both("convert", "-o", "-"), 0),
+            OURS: partial(plain_sample, self.commands.on_both("diff"), 1)}, self.runs)[0]
+
     def measure(self, row: Row) -> Outcome:
         try:
+            if row.peer == BPFTOOL:
+                return self.header()
+            if row.peer == OUR_MERGE:
+                return self.diff()
             if row.peer == LIBBPF:
                 return self.measure_btf(row)
             if row.peer == PAHOLE:

@@ -11,12 +11,15 @@ OURS = "ours"
 GNU = "GNU"
 LIBBPF = "libbpf"
 PAHOLE = "pahole"
+BPFTOOL = "bpftool"
+OUR_MERGE = "our merge"
 
 
 class Measure(Enum):
     SPEEDUP = "speedup"  # the fastest peer's time over ours
     MEMORY = "memory"  # our peak over the first GNU library's, or pahole's
     SIZE = "size"  # our bytes over the fewest of any peer
+    COST = "cost"  # our time over the peer's
     DELAY = "delay"  # our time less the fastest GNU library's
     SCALING = "scaling"  # our time on one thread over that on two
 
@@ -33,7 +36,8 @@ class Row:
 
     @property
     def peer(self) -> str:
-        return {"btf": LIBBPF, "dwarf": PAHOLE}.get(self.name.partition("-")[0], GNU)
+        peers = {"btf": LIBBPF, "dwarf": PAHOLE, "header": BPFTOOL, "diff": OUR_MERGE}
+        return peers.get(self.name.partition("-")[0], GNU)
 
 
 ROWS = (
@@ -57,6 +61,8 @@ ROWS = (
     Row("btf-merge", "a kernel with its modules", Measure.SPEEDUP, 2),
     Row("btf-merge-files", "the same, from files to BTF", Measure.SPEEDUP, None),
     Row("btf-output", "size of that merge", Measure.SIZE, None),
+    Row("header", "a kernel's BTF as C", Measure.SPEEDUP, 3),
+    Row("diff", "two kernels' BTF", Measure.COST, 1.5),
     Row("dwarf", "a kernel to BTF, two threads", Measure.SPEEDUP, 5),
     Row("dwarf-memory", "peak of that conversion", Measure.MEMORY, 1),
     Row("dwarf-one-thread", "the same, one thread", Measure.SPEEDUP, None),
@@ -99,7 +105,7 @@ def compare(row: Row, outcome: Outcome, libraries: Sequence[Library]) -> float |
         return ours / first if first else None
     if not theirs:
         return None
-    if row.measure is Measure.SIZE:
+    if row.measure in (Measure.SIZE, Measure.COST):
         return ours / min(theirs)
     return ours - min(theirs) if row.measure is Measure.DELAY else min(theirs) / ours
 
@@ -128,7 +134,7 @@ def result_text(row: Row, result: float | None) -> str:
         return ""
     if row.measure is Measure.DELAY:
         return f"{result * 1e3:+.2f} ms"
-    return f"{result:.2f}" if row.measure in IN_BYTES else f"{result:.2f}x"
+    return f"{result:.2f}" if row.measure in (*IN_BYTES, Measure.COST) else f"{result:.2f}x"
 
 
 def notes(outcome: Outcome) -> list[str]:

@@ -42,6 +42,20 @@ if not meson.is_cross_build() and host_machine.endian() == 'little'
   )
 endif
 
+if has_ctftool and not meson.is_cross_build() and host_machine.endian() == 'little'
+  test(
+    'rows of commands run',
+    find_program('../../scripts/bench'),
+    args: [
+      ['--only', 'header,diff', '--runs', '1', '--btf', btf_samples / 'pahole131.btf'],
+      ['--other-btf', btf_samples / 'pahole124.btf'],
+      ['--no-build', '--build-dir', meson.project_build_root()],
+    ],
+    depends: [bench_worker, libctf_shared, ctftool],
+    suite: 'bench',
+  )
+endif
+
 pahole = find_program('pahole', required: false)
 can_race_pahole = pahole.found() and find_program('time', required: false).found()
 if has_dwarf and libelf_dep.found() and can_race_pahole and not meson.is_cross_build()
@@ -96,6 +110,7 @@ scaling_worker = executable(
     'scaling/main.cc',
     'scaling/query_rows.cc',
     'scaling/shapes.cc',
+    'scaling/survey_rows.cc',
     'scaling/tool_inputs.cc',
   ),
   dependencies: [libctf_dep, dwarf_scaling],

@@ -24,7 +24,7 @@ namespace {
 Rows all_rows() {
   Rows all;
   for (const Rows& rows : {query_rows(), edit_rows(), file_rows(), link_rows(), btf_rows(),
-                           combine_rows(), dwarf_rows()})
+                           combine_rows(), survey_rows(), dwarf_rows()})
     all.insert(all.end(), rows.begin(), rows.end());
   return all;
 }

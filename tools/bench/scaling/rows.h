@@ -30,6 +30,7 @@ Rows file_rows();
 Rows link_rows();
 Rows btf_rows();
 Rows combine_rows();
+Rows survey_rows();
 /// None in a build without libctf-dwarf.
 Rows dwarf_rows();
 
