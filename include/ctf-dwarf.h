@@ -30,6 +30,9 @@ extern "C" {
 #define CTF_DWARF_MERGED 1
 /* As ld would make it: a parent, and a child for each unit that defines a name in its own way. */
 #define CTF_DWARF_LINKED 2
+/* The same, as with CTF_LINK_SHARE_DUPLICATED. Each of a name's rival definitions is then in the
+   children of the units that have it. */
+#define CTF_DWARF_SEPARATED 3
 
 /* Is told how much of the work is done, on the thread that asked for it. Neither number ever falls,
    and they are equal in the last call and no other. Returns nonzero to cancel. It must not call

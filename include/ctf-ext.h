@@ -299,6 +299,8 @@ typedef struct ctf_ext_declaration {
 #define CTF_EXT_COMBINE_ANNOTATED 0
 #define CTF_EXT_COMBINE_MERGED 1
 #define CTF_EXT_COMBINE_LINKED 2
+/* A parent and children, as with CTF_LINK_SHARE_DUPLICATED. */
+#define CTF_EXT_COMBINE_SEPARATED 3
 
 /* Set size to sizeof(ctf_ext_program_t). */
 typedef struct ctf_ext_program {

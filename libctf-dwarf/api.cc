@@ -15,7 +15,7 @@ ctf_archive_t* guarded(const ctf_dwarf_options_t* given, int* error, Open open) 
   int code = 0;
   try {
     const ctf_dwarf_options_t options = or_fail(read_sized(given));
-    if (options.form > CTF_DWARF_LINKED)
+    if (options.form > CTF_DWARF_SEPARATED)
       fail(EINVAL);
     archive = open(options);
   } catch (const Failure& failure) {

@@ -15,7 +15,8 @@ namespace {
 
 static_assert(CTF_DWARF_ANNOTATED == CTF_EXT_COMBINE_ANNOTATED &&
               CTF_DWARF_MERGED == CTF_EXT_COMBINE_MERGED &&
-              CTF_DWARF_LINKED == CTF_EXT_COMBINE_LINKED);
+              CTF_DWARF_LINKED == CTF_EXT_COMBINE_LINKED &&
+              CTF_DWARF_SEPARATED == CTF_EXT_COMBINE_SEPARATED);
 
 bool is_bitcode(Bytes start) {
   return start.size() >= 4 && std::memcmp(start.data(), "BC\xc0\xde", 4) == 0;

@@ -115,7 +115,7 @@ void Crew::perform(Task& task, Worker& worker, bool is_alone) const {
     task.outcome = Outcome::skeleton;
   } else if (!root.is_c() && !is_artificial) {
     task.outcome = unit.holds_a_type ? Outcome::empty : Outcome::other_language;
-  } else if (is_alone && options_.form != CTF_DWARF_LINKED && scan.abbreviations().reach_far()) {
+  } else if (is_alone && options_.form < CTF_DWARF_LINKED && scan.abbreviations().reach_far()) {
     task.outcome = Outcome::shares_types;
   } else {
     scan.finish(worker.expenses);

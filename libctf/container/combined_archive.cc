@@ -53,7 +53,7 @@ void bind_declarations(const Units& units) {
   }
 }
 
-Buffer link_units(const Units& units, int data_model) {
+Buffer link_units(const Units& units, int data_model, int sharing) {
   bind_declarations(units);
   const DictRef output = DictRef::create();
   const MessageRelay relay{output->messages(), open_messages()};
@@ -62,14 +62,14 @@ Buffer link_units(const Units& units, int data_model) {
   for (size_t unit = 0; unit < units.dicts().size(); ++unit)
     or_fail(
         linker.add_file(units.source(unit).file, std::make_unique<UnitFile>(units.dicts()[unit])));
-  linker.link(CTF_LINK_NO_FILTER_REPORTED_SYMS);
+  linker.link(CTF_LINK_NO_FILTER_REPORTED_SYMS | sharing);
   return write_link(*output, SIZE_MAX);
 }
 
 } // namespace
 
 std::unique_ptr<Archive> combine(const ctf_ext_program_t& program, endian order) {
-  if (static_cast<unsigned>(program.form) > CTF_EXT_COMBINE_LINKED ||
+  if (static_cast<unsigned>(program.form) > CTF_EXT_COMBINE_SEPARATED ||
       (program.model != CTF_MODEL_ILP32 && program.model != CTF_MODEL_LP64))
     fail(EINVAL);
   const auto origin = std::make_shared<Origin>();
@@ -81,8 +81,10 @@ std::unique_ptr<Archive> combine(const ctf_ext_program_t& program, endian order)
   const SymbolTable symbols = sections.checked_table();
   const Units units(program, symbols, origin->provenance);
 
-  if (program.form == CTF_EXT_COMBINE_LINKED) {
-    const Bytes bytes = origin->keep(link_units(units, program.model));
+  if (program.form >= CTF_EXT_COMBINE_LINKED) {
+    const int sharing = program.form == CTF_EXT_COMBINE_LINKED ? CTF_LINK_SHARE_UNCONFLICTED
+                                                               : CTF_LINK_SHARE_DUPLICATED;
+    const Bytes bytes = origin->keep(link_units(units, program.model, sharing));
     return std::make_unique<Archive>(ctf_sect_t{".ctf", bytes.data(), bytes.size(), 1}, sections,
                                      origin);
   }

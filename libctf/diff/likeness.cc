@@ -176,7 +176,8 @@ void TypeComparer::compare_functions(Type before_type, Type after_type) {
   const auto postpone = [&](TypeId one, TypeId other) {
     waiting_.push_back({{&subjects_.before(), one}, {&subjects_.after(), other}, false, true});
   };
-  subjects_.budget().spend(before.vlen());
+  // These wait in memory, so they count for more than a step.
+  subjects_.budget().spend(uint64_t{16} * (before.vlen() + 1));
   postpone(before.reference(), after.reference());
   for (uint32_t at = 0; at < parameter_count(before); ++at)
     postpone(before.argument(at), after.argument(at));

@@ -100,6 +100,9 @@ for arguments in ["old.so", "new.so"], ["old.so", "new.btf"], ["--from", "dwarf"
 # GNU's linker leaves it open which of them a pointer means.
 has("any of them", call("diff", "--exported", "gnu-old.so", "gnu-new.so", status=1).stdout.decode(),
     "from int to float", "one, three, two")
+listed = json.loads(call("list", "--json", "--conflicts", "--from", "dwarf", "new.so").stdout)["items"]
+checks.equal("their files", [(each["size"], [Path(file).name for file in each["files"]]) for each in sorted(listed, key=lambda each: each["size"])],
+             [(1, ["one.c"]), (4, ["two.c"]), (8, ["three.c"])])
 
 Path("base.c").write_text("long number;")
 gcc.run("-g", "-c", "base.c")

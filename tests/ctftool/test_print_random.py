@@ -73,8 +73,8 @@ for seed in range(30 if os.environ.get("LIBCTF_THOROUGH") else 1):
     gcc.run("-gctf", "-g", "-w", "-fno-pie", *["-mcpu=750"] * (gcc.name == "powerpc"), f"-I{INPUTS}", "-c", "teller.c", "-o", "ctf.o")
     gcc.run(*(["-static", "-nostdlib"] if runner else ["-no-pie"]), "ctf.o", "-o", "teller")
     words = iter(harness.run([*runner, "./teller"]).split())
-    for name in "freebsd", "btf":
-        call("convert", "--format", name, "--into", "ctf.o", "-o", f"{name}.o", "ctf.o")
+    for name, *options in ["freebsd"], ["btf", "--no-for-kernel"]:
+        call("convert", "--format", name, *options, "--into", "ctf.o", "-o", f"{name}.o", "ctf.o")
     sources = [["ctf.o"], ["freebsd.o"], ["--from", "btf", "btf.o"], ["--from", "dwarf", "teller"]]
 
     initialisers, all_expected = program.definitions(), {}

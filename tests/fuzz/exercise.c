@@ -346,7 +346,7 @@ unsigned exercise_archive(ctf_archive_t* archive, unsigned choices) {
 }
 
 unsigned chosen_form(unsigned choices) {
-  return (choices % NARROW_SYMBOLS >> LINK_FLAG_SHIFT) % (CTF_EXT_COMBINE_LINKED + 1);
+  return (choices % NARROW_SYMBOLS >> LINK_FLAG_SHIFT) % (CTF_EXT_COMBINE_SEPARATED + 1);
 }
 
 unsigned exercise_result(ctf_archive_t* archive, int error, unsigned choices) {

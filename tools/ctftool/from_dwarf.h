@@ -12,6 +12,7 @@ enum class DwarfForm : size_t {
   annotated = CTF_DWARF_ANNOTATED,
   merged = CTF_DWARF_MERGED,
   linked = CTF_DWARF_LINKED,
+  separated = CTF_DWARF_SEPARATED,
 };
 
 /// Why this build reads no DWARF, or null if it does.

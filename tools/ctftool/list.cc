@@ -55,7 +55,7 @@ void print_note(const char* title, std::span<const std::string> words) {
 void print_items(std::span<const Item> items, const Input& input, const Options& options) {
   if (!items.empty() && isatty(STDOUT_FILENO))
     printf("%-10s %8s %7s  %s\n", "KIND", "SIZE", "PADDING", "DECLARATION");
-  const std::array<std::string, 1> shared{"every other file that has it"};
+  const std::array<std::string, 1> shared{"the parent, which names no files"};
   for (const Item& item : items) {
     const bool has_padding = item.kind <= CTF_EXT_ITEM_UNION || item.padding_bits != 0;
     print("%-10s %8s %7s  %s", item.kind_name(),
@@ -101,7 +101,7 @@ bool run_list(const Options& options) {
   Parents parents(options);
   // Only a link of DWARF's units keeps their files apart.
   const Input input(options.operands.front().c_str(), options, parents, Input::Role::alone,
-                    options.conflicts ? DwarfForm::linked : DwarfForm::annotated);
+                    options.conflicts ? DwarfForm::separated : DwarfForm::annotated);
   input.require_complete();
   input.warn_of_unknown_compiler();
   selection.set_dicts(input.handles());
