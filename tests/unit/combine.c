@@ -376,7 +376,7 @@ TEST(a_later_releases_program_must_leave_its_new_fields_zero) {
 
 INVALID(a_size_of_zero, s->program.size = 0)
 INVALID(a_negative_form, s->program.form = -1)
-INVALID(an_unknown_form, s->program.form = FORMS)
+INVALID(an_unknown_form, s->program.form = CTF_EXT_COMBINE_SEPARATED + 1)
 INVALID(no_model, s->program.model = 0)
 INVALID(an_unknown_model, s->program.model = CTF_MODEL_LP64 + 1)
 INVALID(an_unknown_byte_order, s->program.byte_order = CTF_EXT_ORDER_BIG + 1)

@@ -42,6 +42,14 @@ TEST_EACH(the_forms, DWARF_FORMS) {
   ck_assert_int_eq(ctf_ext_arc_file_model(result.archive), CTF_MODEL_LP64);
 }
 
+TEST(the_separated_form_has_rivals_only_in_children) {
+  const conversion result = convert_path(program_path(), CTF_DWARF_SEPARATED);
+  ctf_dict_t* parent = dict_of(result);
+  assert_size(parent, "struct shared", -1);
+  assert_size(open_member(result.archive, "0.c"), "struct shared", 4);
+  assert_size(open_member(result.archive, "2.c"), "struct shared", 8);
+}
+
 TEST(without_options_the_dict_is_annotated) {
   ctf_dict_t* dict = open_member(keep_archive(ctf_dwarf_open(program_path(), NULL, NULL)), NULL);
   assert_declaration(dict, ctf_ext_lookup_by_kind(dict, CTF_EXT_K_FUNC_LINKAGE, "run"), "run",
@@ -76,7 +84,7 @@ TEST(a_later_releases_options_must_leave_their_new_fields_zero) {
 TEST_EACH(bad_options, 4) {
   const ctf_dwarf_options_t rows[] = {{.size = 0},
                                       {.size = sizeof(size_t) - 1},
-                                      {.size = sizeof *rows, .form = DWARF_FORMS},
+                                      {.size = sizeof *rows, .form = CTF_DWARF_SEPARATED + 1},
                                       {.size = sizeof *rows, .form = SIZE_MAX / 2 + 1}};
   assert_error(error_with(&rows[row]), EINVAL);
 }

@@ -52,7 +52,7 @@ TOOL_ROWS = [ToolRow(*row) for row in (
     ("print-wide", "members", 10000, "wide",
      "print --hex --depth 2 --length 9 --byte-order big in 0x2 /dev/zero"),
     ("print-records", "members", 5000, "wide",
-     "print --count 5 --offset 4 --path m7 in 0x2 /dev/zero"),
+     "print --count 5 --offset 4 --path m0 in 0x2 /dev/zero"),
     ("link-keep", "inputs", 300, "units", "link --keep-exported --parent-name p -o - {unit#}"),
     ("convert-keep", "names", 500, "program", "convert -o - in {--keep s#}"),
     ("dump", "types", 500, "program", "dump in"),
