@@ -811,8 +811,8 @@ int ctf_ext_search(const ctf_ext_selection_t* selection, const ctf_ext_query_t* 
                    ctf_ext_item_f* visit, void* arg, int* errp);
 
 /** As ctf_ext_merge, but keeps only what is selected and the types that it reaches, through
- * pointers too. A forward reaches the definition that a merge gives it. ctf_ext_merged_type does
- * not apply to the result.
+ * pointers too. A forward reaches the definition that a merge gives it, or else all that its tag
+ * has. ctf_ext_merged_type does not apply to the result.
  *
  * Errors: those of ctf_ext_merge; ECTF_NOTYPE if a name matches nothing.
  */
@@ -889,7 +889,7 @@ char* ctf_ext_header(const ctf_ext_selection_t* selection, const ctf_ext_source_
 #define CTF_EXT_EFFECT_BREAK 2
 
 typedef struct ctf_ext_change {
-  /* One of: added, removed, renamed, size, offset, width, type, value, signature. */
+  /* One of: added, removed, renamed, size, alignment, offset, width, type, value, signature. */
   const char* what;
   int effect; /* CTF_EXT_EFFECT_*. */
   /* The member or enumerator, or "parameter N" or "result". NULL if it is about the whole. */

@@ -61,6 +61,7 @@ core_sources = format_sources + files(
   'diff/side.cc',
   'diff/subjects.cc',
   'diff/symbols.cc',
+  'diff/twins.cc',
   'dump/dump.cc',
   'dump/text_sizes.cc',
   'dump/type_text.cc',

@@ -59,6 +59,7 @@ CTF_API ctf_dict_t* ctf_ext_merge_selection(const ctf_ext_selection_t* wanted, i
     survey::Selection selection(CTF_TRY(read_sized(wanted)));
     const std::vector<DictRef> copies = survey::reduce(selection, selection.dicts());
     std::vector<Dict*> dicts;
+    dicts.reserve(copies.size());
     for (const DictRef& copy : copies)
       dicts.push_back(copy.get());
     return hand_over(merge(dicts));

@@ -91,6 +91,9 @@ void ChangeFinder::compare_enums(Type before_type, Type after_type) {
   if (!before.may_lack_size && !after.may_lack_size)
     note_size(before.size(), after.size());
 
+  const bool are_whole =
+      subjects_.before().has_whole_enumerators() && subjects_.after().has_whole_enumerators();
+  const uint64_t mask = are_whole ? UINT64_MAX : before.mask() & after.mask();
   std::vector<uint32_t> gone;
   std::vector<bool> is_kept(after.all.size());
   for (uint32_t at = 0; at < before.all.size(); ++at) {
@@ -100,7 +103,7 @@ void ChangeFinder::compare_enums(Type before_type, Type after_type) {
       is_kept[*other] = true;
     else if (after.would_have(before, value))
       gone.push_back(at);
-    if (other && ((value ^ after.all[*other].value) & before.mask() & after.mask()) != 0)
+    if (other && ((value ^ after.all[*other].value) & mask) != 0)
       note_change(What::value, Effect::break_, "enumerator " + std::string(name), name,
                   before.digits(at), after.digits(*other));
   }
@@ -115,10 +118,15 @@ void ChangeFinder::compare_enums(Type before_type, Type after_type) {
             "enumerator removed: " + name + " = " + before.digits(at)});
     }
   }
+  const bool turns_signed =
+      !before.is_signed && after.is_signed && subjects_.after().is_in_bit_field(after_type);
   for (uint32_t at = 0; at < after.all.size(); ++at)
-    if (const auto [name, value] = after.all[at]; !is_kept[at] && before.would_have(after, value))
-      note({What::added, Effect::addition, name, "", after.digits(at),
-            "enumerator added: " + std::string(name) + " = " + after.digits(at)});
+    if (const auto [name, value] = after.all[at]; !is_kept[at] && before.would_have(after, value)) {
+      const bool breaks = turns_signed && value < 0;
+      note({What::added, breaks ? Effect::break_ : Effect::addition, name, "", after.digits(at),
+            "enumerator added: " + std::string(name) + " = " + after.digits(at) +
+                (breaks ? ", which makes its bit-fields signed" : "")});
+    }
 }
 
 void ChangeFinder::compare_pair(Type before, Type after) {
@@ -157,12 +165,12 @@ void ChangeFinder::compare_symbol(SubjectId id, TypeId before, TypeId after) {
 
   const Record first = one->record();
   const Record second = other->record();
-  if (!has_same_arity(first, second))
+  if (!has_same_arity(*one, *other))
     return note_change(What::signature, Effect::break_, "signature", "",
                        brief_declaration(old_dict, before, subjects_[id].name),
                        brief_declaration(new_dict, after, subjects_[id].name));
   compare_cited(first.reference(), second.reference(), {.is_passed = true}, "", "result");
-  for (uint32_t at = 0; at < parameter_count(first); ++at) {
+  for (uint32_t at = 0; at < parameter_count(*one); ++at) {
     Text part;
     part << "parameter " << Decimal{at + int64_t{1}} << '\0';
     compare_cited(first.argument(at), second.argument(at), {.is_passed = true}, "", part.data());

@@ -2,6 +2,7 @@
 #include "diff/changes.h"
 
 #include "query/declaration.h"
+#include "query/layout.h"
 
 namespace ctf::diff {
 namespace {
@@ -129,6 +130,14 @@ void ChangeFinder::compare_containers(Type before, Type after) {
   for (const Move& move : moves)
     note_move(move);
   note_size(before.record().size(), after.record().size());
+  // It is inferred, so it counts only as the result of another change.
+  if (found_ == 0 || !keeps_layout)
+    return;
+  const Result<uint64_t> one = alignment_of(subjects_.before().dict(), before);
+  const Result<uint64_t> other = alignment_of(subjects_.after().dict(), after);
+  if (one && other && *one != *other)
+    note_change(What::alignment, Effect::break_, "alignment", "", std::to_string(*one),
+                std::to_string(*other));
 }
 
 } // namespace ctf::diff

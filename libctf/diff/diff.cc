@@ -3,6 +3,7 @@
 
 #include "diff/pairing.h"
 #include "diff/reach.h"
+#include "query/layout.h"
 
 namespace ctf::diff {
 namespace {
@@ -36,6 +37,15 @@ std::vector<uint8_t> reached_from(const Subjects& subjects, std::vector<SubjectI
   return is_reached;
 }
 
+/// All that a type's holders see of it: its size and alignment.
+std::pair<uint64_t, uint64_t> footprint_of(const Side& side, Type type) {
+  const Result<Type> resolved = resolve(side.dict(), type.id());
+  if (!resolved)
+    return {};
+  return {size_of(side.dict(), *resolved).value_or(0),
+          plausible_alignment_of(side.dict(), *resolved).value_or(0)};
+}
+
 /// For each struct or union that has changed only by holding another type, the cause; else 0.
 std::vector<SubjectId> find_consequences(const Subjects& subjects) {
   const Lists<SubjectId> holders(subjects.end(), [&](auto put) {
@@ -46,13 +56,12 @@ std::vector<SubjectId> find_consequences(const Subjects& subjects) {
            (holder.change_count == 0 && holder.before.kind() == Kind::typedef_)))
         put(link.to, link.from);
   });
-  const auto is_of_layout = [](const Change& change) {
-    return change.effect == Effect::break_ && change.what != What::value &&
-           change.what != What::offset && change.what != What::removed;
-  };
   std::vector<SubjectId> causes;
   for (SubjectId id = 1; id < subjects.end(); ++id)
-    if (std::ranges::any_of(subjects.changes_of(id), is_of_layout))
+    if (const Subject& subject = subjects[id]; subject.change_count != 0 && subject.before.owner &&
+                                               subject.after.owner &&
+                                               footprint_of(subjects.before(), subject.before) !=
+                                                   footprint_of(subjects.after(), subject.after))
       causes.push_back(id);
   std::vector<uint8_t> is_explained(subjects.end());
   spread(causes, holders,
@@ -128,8 +137,8 @@ private:
 
 int visit_cause(const Subjects& subjects, const Cause& cause, const Reach& reach,
                 const CauseVisitor& visit) {
-  static constexpr char words[][10] = {"added", "removed", "renamed", "size",     "offset",
-                                       "width", "type",    "value",   "signature"};
+  static constexpr char words[][10] = {"added",  "removed", "renamed", "size",  "alignment",
+                                       "offset", "width",   "type",    "value", "signature"};
   const auto or_null = [](const std::string& text) {
     return text.empty() ? nullptr : text.c_str();
   };

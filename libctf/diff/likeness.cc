@@ -1,6 +1,7 @@
 #include "diff/likeness.h"
 
 #include "query/arrays.h"
+#include "query/details.h"
 #include "query/fields.h"
 #include "query/number_names.h"
 #include "query/scalars.h"
@@ -20,7 +21,7 @@ uint64_t elements_in(std::span<const uint32_t> bounds) {
 /// A file that has been fitted to a kernel has an array for a number that the kernel would refuse:
 /// one that is not aligned, is complex, or has an odd size.
 bool stands_for_number(const Side& side, Type array, const Side& other, Type numbers) {
-  if (!side.source().is_annotated() || array.kind() != Kind::array)
+  if (side.source().traits().annotated != Annotated::all || array.kind() != Kind::array)
     return false;
   const std::optional<Contents> stand_in = contents_of(side.dict(), array.id());
   const std::optional<Contents> real = contents_of(other.dict(), numbers.id());
@@ -29,11 +30,22 @@ bool stands_for_number(const Side& side, Type array, const Side& other, Type num
   const uint64_t size = or_fail(own_size(real->element));
   if (source::is_complex(real->element) || !std::has_single_bit(size) || size > 16)
     return or_fail(own_size(stand_in->element)) < size;
-  return !real->is_array && real->element.kind() == Kind::floating &&
+  return !real->is_array && source::is_floating(real->element) &&
          stand_in->element.kind() == Kind::floating && array.record().array().count == 1;
 }
 
 } // namespace
+
+uint32_t parameter_count(Type function) {
+  const uint32_t all = function.record().vlen();
+  return all - (function.record().is_variadic() && !*parameter_name(function, all - 1));
+}
+
+bool has_same_arity(Type one, Type other) {
+  const uint32_t count = parameter_count(one);
+  return count == parameter_count(other) &&
+         (one.record().vlen() == other.record().vlen() || count == 0);
+}
 
 Likeness TypeComparer::compare(TypeId before, TypeId after, const Citation& citation) {
   citation_ = citation;
@@ -171,7 +183,7 @@ bool TypeComparer::step_past_arrays(Task& task) {
 void TypeComparer::compare_functions(Type before_type, Type after_type) {
   const Record before = before_type.record();
   const Record after = after_type.record();
-  if (!has_same_arity(before, after))
+  if (!has_same_arity(before_type, after_type))
     return note(Likeness::different);
   const auto postpone = [&](TypeId one, TypeId other) {
     waiting_.push_back({{&subjects_.before(), one}, {&subjects_.after(), other}, false, true});
@@ -179,7 +191,7 @@ void TypeComparer::compare_functions(Type before_type, Type after_type) {
   // These wait in memory, so they count for more than a step.
   subjects_.budget().spend(uint64_t{16} * (before.vlen() + 1));
   postpone(before.reference(), after.reference());
-  for (uint32_t at = 0; at < parameter_count(before); ++at)
+  for (uint32_t at = 0; at < parameter_count(before_type); ++at)
     postpone(before.argument(at), after.argument(at));
 }
 
@@ -210,12 +222,13 @@ void TypeComparer::compare_numbers(Type before, Type after) {
   const char* first_words = short_spelling(before);
   const char* second_words = short_spelling(after);
   const bool are_spelt = first_words && second_words;
-  if (first.size != second.size && (are_spelt || !citation_.is_bit_field))
+  if (source::is_floating(before) != source::is_floating(after) ||
+      (first.size != second.size && (are_spelt || !citation_.is_bit_field)))
     return note(Likeness::different);
   if (are_spelt && first_words == second_words)
     return;
   const bool is_laid_out_alike =
-      before.kind() == Kind::integer
+      !source::is_floating(before)
           ? source::is_signed_integer(before) == source::is_signed_integer(after)
           : source::is_complex(before) == source::is_complex(after) &&
                 (first.size <= 8 || first.text == second.text || first.text.empty() ||
@@ -249,12 +262,12 @@ bool TypeComparer::step(Task& task) {
 
   if (is_tag(before) && is_tag(after)) {
     compare_tagged(task, before, after);
+  } else if (is_number(before.kind()) && is_number(after.kind())) {
+    compare_numbers(before, after);
   } else if (before.kind() != after.kind()) {
     const bool has_lost_enum =
         citation_.is_bit_field && (is_integer_bit_field(before) || is_integer_bit_field(after));
     note(has_lost_enum ? Likeness::same : Likeness::different);
-  } else if (is_number(before.kind())) {
-    compare_numbers(before, after);
   } else if (before.kind() == Kind::function) {
     compare_functions(before, after);
   } else {

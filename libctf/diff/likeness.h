@@ -68,14 +68,9 @@ private:
   std::vector<Task> waiting_;
 };
 
-/// Without a last "...". One that has only that has no prototype, which not every format tells
-/// from (void).
-inline uint32_t parameter_count(Record function) {
-  return function.vlen() - function.is_variadic();
-}
-inline bool has_same_arity(Record one, Record other) {
-  return parameter_count(one) == parameter_count(other) &&
-         (one.is_variadic() == other.is_variadic() || parameter_count(one) == 0);
-}
+/// Without a last "...". A last parameter that is not described looks like one, but has a name.
+uint32_t parameter_count(Type function);
+/// A function that has only "..." has no prototype, which not every format tells from (void).
+bool has_same_arity(Type one, Type other);
 
 } // namespace ctf::diff

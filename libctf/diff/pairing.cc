@@ -2,6 +2,7 @@
 #include "diff/pairing.h"
 
 #include "diff/symbols.h"
+#include "diff/twins.h"
 #include "query/declaration.h"
 #include "query/details.h"
 
@@ -23,8 +24,8 @@ public:
     takes_lone_types |= !compare_symbols(subjects_, finder_, selected_);
     compare_pairs();
     for (const Side::Name& name : disputed)
-      pair_twins(name);
-    pair_untagged_enums();
+      pair_twins(subjects_, finder_, name, unpaired_twins_);
+    pair_by_enumerators();
     compare_pairs();
     subjects_.link_tags();
 
@@ -72,44 +73,18 @@ private:
     return other.empty() || one.size() + other.size() == 2;
   }
 
-  /// Those that look like one of the other side have not changed. The rest are paired in order, if
-  /// they are equally many.
-  void pair_twins(const Side::Name& name) {
-    constexpr size_t most_trials = 4096;
-    const std::vector<Type> one = before_.definitions(name.is_tag, name.text);
-    const std::vector<Type> other = after_.definitions(name.is_tag, name.text);
-    std::vector<uint32_t> likes_of_one(one.size());
-    std::vector<uint32_t> likes_of_other(other.size());
-    std::vector<size_t> last_like(one.size());
-    // Of very many, only those at the same position are tried.
-    const bool tries_all = one.size() <= most_trials / other.size();
-    for (size_t at = 0; at < one.size(); ++at)
-      for (size_t to = tries_all ? 0 : at; to < other.size() && (tries_all || to == at); ++to)
-        if (finder_.look_alike(one[at], other[to])) {
-          ++likes_of_one[at];
-          ++likes_of_other[last_like[at] = to];
-        }
-    const auto leftovers = [&](const Side& side, const auto& types, const auto& likes) {
-      std::vector<Type> left;
-      for (size_t at = 0; at < types.size(); ++at)
-        if (likes[at] == 0 && side.is_selected(types[at]) && !subjects_.is_paired(side, types[at]))
-          left.push_back(types[at]);
-      return left;
-    };
-    const std::vector<Type> gone = leftovers(before_, one, likes_of_one);
-    const std::vector<Type> come = leftovers(after_, other, likes_of_other);
-    for (size_t at = 0; tries_all && gone.size() == come.size() && at < gone.size(); ++at)
-      subjects_.pair(gone[at], come[at]);
-    for (size_t at = 0; at < one.size(); ++at)
-      if (likes_of_one[at] == 1 && likes_of_other[last_like[at]] == 1 &&
-          before_.is_selected(one[at]) && !subjects_.is_paired(before_, one[at]))
-        subjects_.pair(one[at], other[last_like[at]]);
+  static std::vector<Type> enums_without_namesakes(const Side& side, const Side& other) {
+    std::vector<Type> found;
+    for (const Type type : side.enums())
+      if (!other.defines_tag(plain_name(type)))
+        found.push_back(type);
+    return found;
   }
 
-  /// The enums without tags that have each enumerator, where that is only one.
-  static NameMapTo<std::optional<Type>> by_enumerator(const Side& side) {
+  /// The enum that has each enumerator, where that is only one.
+  static NameMapTo<std::optional<Type>> by_enumerator(std::span<const Type> enums) {
     NameMapTo<std::optional<Type>> owners;
-    for (const Type type : side.untagged_enums()) {
+    for (const Type type : enums) {
       const WholeEnumerators all(type);
       for (uint32_t at = 0; at < all.size(); ++at) {
         std::optional<Type>& owner = owners[all[at].name];
@@ -119,9 +94,11 @@ private:
     return owners;
   }
 
-  void pair_untagged_enums() {
-    owners_ = {by_enumerator(before_), by_enumerator(after_)};
-    for (const Type type : before_.untagged_enums()) {
+  /// For those that have no tag, or have got another.
+  void pair_by_enumerators() {
+    const std::vector<Type> enums = enums_without_namesakes(before_, after_);
+    owners_ = {by_enumerator(enums), by_enumerator(enums_without_namesakes(after_, before_))};
+    for (const Type type : enums) {
       const WholeEnumerators all(type);
       for (uint32_t at = 0;
            at < all.size() && before_.is_selected(type) && !subjects_.is_paired(before_, type);
@@ -154,6 +131,8 @@ private:
   void add_lone_types(const Side& side, const Side& other, bool takes_all) {
     if (!takes_all && !side.selection().has_names() && !other.selection().has_names())
       return;
+    for (const Type type : unpaired_twins_[&side == &after_])
+      add_lone(side, type, takes_all);
     for (const Side::Name& name : side.names()) {
       const bool is_lone = other.definitions(name.is_tag, name.text).empty();
       for (const Type type : side.definitions(name.is_tag, name.text))
@@ -162,9 +141,9 @@ private:
         else
           is_named(type); // It has matched, even if it has no pair.
     }
-    for (const Type type : side.untagged_enums()) {
+    for (const Type type : side.enums()) {
       const WholeEnumerators all(type);
-      if (all.size() > 0 && !owners_[&other == &after_].find(all[0].name))
+      if (!*type.name() && all.size() > 0 && !owners_[&other == &after_].find(all[0].name))
         add_lone(side, type, takes_all);
       else
         is_named(type);
@@ -177,6 +156,7 @@ private:
   ChangeFinder finder_;
   SubjectId compared_ = 1;
   std::vector<SubjectId> selected_;
+  Rivals unpaired_twins_;
   std::array<NameMapTo<std::optional<Type>>, 2> owners_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "query/details.h"
 #include "query/number_names.h"
+#include "query/types.h"
 
 namespace ctf::diff {
 
@@ -33,6 +34,9 @@ void Side::add(Type type) {
   if (kind == Kind::array && !has_rows_)
     if (const Result<Type> element = type.follow(record.array().element))
       has_rows_ = element->kind() == Kind::array;
+  if (kind == Kind::slice)
+    if (const Result<Type> base = resolve_unsliced(dict(), *type.owner, record.slice().base))
+      is_sliced_[base->id()] = true;
   has_plain_bit_fields_ |= is_integer_bit_field(type);
   has_odd_enum_ |= kind == Kind::enumeration && record.size() != 4 && record.size() != 0;
   if ((!is_tagged(kind) && kind != Kind::typedef_) || is_only_declared(type))
@@ -42,9 +46,9 @@ void Side::add(Type type) {
     if (earlier == 0)
       names_.push_back({name, is_tagged(kind)});
     definitions_.push_back({type, earlier});
-  } else if (kind == Kind::enumeration) {
-    untagged_enums_.push_back(type);
   }
+  if (kind == Kind::enumeration)
+    enums_.push_back(type);
 }
 
 bool Side::is_stored_like(const Side& other) const {
@@ -58,6 +62,13 @@ bool Side::is_made_like(const Side& other) const {
                      std::strcmp(dict.stored_form().symbols.cts_name, ".dynsym") == 0);
   };
   return is_stored_like(other) && maker(source()) == maker(other.source());
+}
+
+bool Side::may_lack_enum_sizes(const Side& other) const {
+  const Dict& own = source();
+  const bool is_from_compiler = !own.traits().names_repeat && own.cu_name() &&
+                                std::strcmp(own.stored_form().symbols.cts_name, ".symtab") == 0;
+  return !has_odd_enum_ && !own.is_annotated() && !is_from_compiler && !is_made_like(other);
 }
 
 bool Side::has_nameless_symbols() const {

@@ -23,9 +23,7 @@ public:
   }
   bool may_reverse_bounds() const { return dict().traits().arrays.order == ArrayOrder::unknown; }
   /// Some converters and linkers give every enum four bytes.
-  bool may_lack_enum_sizes(const Side& other) const {
-    return !has_odd_enum_ && !is_converted() && !is_made_like(other);
-  }
+  bool may_lack_enum_sizes(const Side& other) const;
   /// Of an enumerator beyond an int, a compiler leaves out what a converter makes negative.
   bool may_wrap_enumerators(const Side& other) const {
     return !source().is_annotated() && !is_made_like(other);
@@ -44,7 +42,8 @@ public:
   /// By ID.
   std::vector<Type> definitions(bool is_tag, const HashedName& name) const;
   bool defines_tag(const HashedName& name) const { return latest_[true].find(name) != 0; }
-  std::span<const Type> untagged_enums() const { return untagged_enums_; }
+  std::span<const Type> enums() const { return enums_; }
+  bool is_in_bit_field(Type type) const { return is_sliced_.find(type.id()); }
   bool is_selected(Type type) const { return program_.is_selected(*type.owner); }
 
   /// For a forward, the only definition that its tag has, if any. Otherwise the type itself.
@@ -69,7 +68,8 @@ private:
   Table<Definition> definitions_{Definition{}};
   std::array<NameMap, 2> latest_;
   std::vector<Name> names_;
-  std::vector<Type> untagged_enums_;
+  std::vector<Type> enums_;
+  IntegerMap<TypeId, bool> is_sliced_;
 };
 
 /// Without the word that GCC puts before the tag of a va_list's element.

@@ -12,7 +12,18 @@ enum class Effect : uint8_t {
   break_ = CTF_EXT_EFFECT_BREAK,
 };
 
-enum class What : uint8_t { added, removed, renamed, size, offset, width, type, value, signature };
+enum class What : uint8_t {
+  added,
+  removed,
+  renamed,
+  size,
+  alignment,
+  offset,
+  width,
+  type,
+  value,
+  signature
+};
 
 struct Change {
   What what;

@@ -69,6 +69,7 @@ public:
     ordinals_.reserve(std::max(symbols_[0].all.size(), symbols_[1].all.size()));
     for (const size_t side : {0, 1})
       gather(side);
+    is_record_of_exports_ = {is_record_of_exports(0), is_record_of_exports(1)};
     for (const Name& name : names_)
       compare(name);
     return !symbols_[0].all.empty() || !symbols_[1].all.empty();
@@ -105,6 +106,20 @@ private:
     return standing.declared ? standing.declared->scope : Scope::imported;
   }
 
+  /// A raw file may have globals that its program never exported. It is taken at its word if the
+  /// caller asks for exports, or if it has nothing else and the other side exports some of them.
+  bool is_record_of_exports(size_t side) const {
+    const auto is_surely_exported = [](const Declared& declared) {
+      return declared.scope == Scope::exported && declared.is_scope_known;
+    };
+    const auto is_exported_by_both = [&](const Name& name) {
+      return name.sides[side].declared && name.sides[1 - side].listed == Scope::exported;
+    };
+    return symbols_[side].side.selection().takes_exported() ||
+           (std::ranges::all_of(symbols_[side].all, is_surely_exported) &&
+            std::ranges::any_of(names_, is_exported_by_both));
+  }
+
   /// Whether that side has the symbol, and the other has surely not, or does not export it.
   bool has_alone(const Name& name, size_t side) const {
     const Symbols& own = symbols_[side];
@@ -120,7 +135,10 @@ private:
       return false;
     if (!other.has_list)
       return scope == Scope::exported && other.would_have(*declared, own);
-    return !name.sides[1 - side].listed && other.is_list_complete &&
+    const std::optional<Scope> listed = name.sides[1 - side].listed;
+    if (!own.has_list && is_record_of_exports_[side])
+      return declared->is_scope_known || listed != Scope::imported;
+    return !listed && other.is_list_complete &&
            (declared->is_scope_known || own.side.is_stored_like(other.side));
   }
 
@@ -175,6 +193,7 @@ private:
   ChangeFinder& finder_;
   std::vector<SubjectId>& selected_;
   std::array<Symbols, 2> symbols_;
+  std::array<bool, 2> is_record_of_exports_{};
   NameMap ordinals_;
   Table<Name> names_;
 };

@@ -101,8 +101,10 @@ void fit_to_room(MemberField& field, uint64_t room) {
   const Type element = field.contents->element;
   if (field.is_bit_field || field.contents->is_array || room == 0 || field.bits == 0 ||
       (field.first_bit % 8 == 0 && room >= field.bits) ||
-      (element.kind() != Kind::integer && element.kind() != Kind::enumeration))
+      (element.kind() != Kind::integer && element.kind() != Kind::enumeration)) {
+    field.overlaps = !field.is_bit_field && room != 0 && room < field.bits;
     return;
+  }
   field.is_bit_field = field.is_width_guessed = true;
   field.bits = is_whole_boolean(element) ? 1
                : room <= field.bits      ? room

@@ -32,6 +32,8 @@ struct MemberField {
   bool is_bit_field = false;
   /// The file gives no width, so it has all the bits that it can have.
   bool is_width_guessed = false;
+  /// Its type is too large for its place, as when the size of pointers is wrongly assumed.
+  bool overlaps = false;
 
   uint64_t end() const { return first_bit + bits; }
   /// Its members count as those of its container.

@@ -31,10 +31,14 @@ bool is_whole_boolean(Type type) {
 }
 
 const char* short_spelling(Type number) {
-  std::string_view name = unmarked_name(number.name());
+  const std::string_view name = unmarked_name(number.name());
   // Some producers have only these two names, for integers of every size.
   if ((name == "signed" || name == "unsigned") && number.record().size() != 4)
     return nullptr;
+  return short_spelling(name);
+}
+
+const char* short_spelling(std::string_view name) {
   NumberWords words;
   while (!name.empty()) {
     const size_t end = std::min(name.find(' '), name.size());

@@ -21,5 +21,6 @@ bool is_whole_boolean(Type type);
 /// The usual short spelling of an integer's or float's C type, such as "unsigned long". Null if its
 /// unmarked name is no C type.
 const char* short_spelling(Type number);
+const char* short_spelling(std::string_view name);
 
 } // namespace ctf

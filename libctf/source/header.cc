@@ -151,6 +151,11 @@ private:
   std::vector<Type> choose_types(const Census& census) {
     const bool takes_all = selection_.takes_all();
     pieces_.all.reserve(takes_all ? census.types.size() : 0);
+    // A number can be asked for, and needs nothing.
+    for (const Dict* layer : takes_all ? std::span<const Dict* const>() : program_.layers())
+      for (const Type type : layer->own_types())
+        if (is_number(type.kind()))
+          selection_.names(type);
     std::vector<Type> constants;
     for (const Type type : census.types) {
       if (takes_all ? !program_.is_selected(*type.owner) : !selection_.names(type))

@@ -51,7 +51,7 @@ Buffer Frame::finish() {
 void append_stand_in(Type number, const Number& spelling, const char* name, Text& out) {
   out << "#if " << spelling.condition << "\ntypedef " << spelling.text << ' ' << name
       << ";\n#else\ntypedef ";
-  if (number.kind() == Kind::integer && spelling.size <= 8)
+  if (!is_floating(number) && spelling.size <= 8)
     out << integer_of_size(spelling.size, is_signed_integer(number));
   else
     out << "struct { unsigned char bytes[" << Unsigned{spelling.size}

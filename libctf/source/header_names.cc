@@ -58,8 +58,9 @@ void HeaderNames::name_definition(Type type) {
   if (const char* name = type.name(); *name && type.kind() == Kind::typedef_) {
     ask(ordinary_, identifiers_.of_ordinary(name), of_types_, program_.number_of(type));
   } else if (*name) {
-    if (TypeId& first = first_with_tag_[tag_number(type)][name]; !first)
-      first = type.id();
+    TagUse& use = tag_uses_[tag_number(type)][name];
+    (type.kind() == Kind::forward ? use.forward : use.definition) = type.id();
+    use.definitions += type.kind() != Kind::forward;
     ask(tags_, identifiers_.of(name), of_types_, program_.number_of(type));
   }
   if (type.kind() != Kind::enumeration)
@@ -75,9 +76,12 @@ void HeaderNames::name_definition(Type type) {
 }
 
 void HeaderNames::name_forward(Type type) {
-  TypeId meant = first_with_tag_[tag_number(type)].find(type.name());
-  for (size_t other = 0; !meant && type.has(Flag::implied_tag) && other < 3; ++other)
-    meant = first_with_tag_[other].find(type.name());
+  TagUse use = tag_uses_[tag_number(type)].find(type.name());
+  for (size_t other = 0; use.definitions == 0 && type.has(Flag::implied_tag) && other < 3; ++other)
+    if (const TagUse found = tag_uses_[other].find(type.name()); found.definitions != 0)
+      use = found;
+  // Nothing tells which of several it is, so it stays incomplete under a name of its own.
+  TypeId meant = use.definitions == 1 ? use.definition : use.forward;
   // An empty enum can be held, and must then keep its size.
   if (meant && type.kind() == Kind::enumeration &&
       own_size(type).value_or(0) != own_size(or_fail(program_.dict().find(meant))).value_or(0))
@@ -93,7 +97,7 @@ void HeaderNames::name_forward(Type type) {
 void HeaderNames::name_types(const Census& census) {
   of_types_.resize(program_.size());
   tags_.reserve(census.tags);
-  first_with_tag_[0].reserve(census.tags);
+  tag_uses_[0].reserve(census.tags);
   ordinary_.reserve(census.ordinary);
   of_enumerators_.reserve(census.ordinary);
   std::vector<Type> hidden;

@@ -40,6 +40,11 @@ public:
   const char* anonymous() { return identifiers_.numbered(anonymous_stem, ++anonymous_count_); }
 
 private:
+  struct TagUse {
+    TypeId definition{};
+    uint32_t definitions = 0;
+    TypeId forward{};
+  };
   struct Twin {
     NameMap* space;
     const char* wanted;
@@ -58,7 +63,7 @@ private:
   /// How many have asked for each name.
   NameMap tags_;
   NameMap ordinary_;
-  std::array<NameMapTo<TypeId>, 3> first_with_tag_;
+  std::array<NameMapTo<TagUse>, 3> tag_uses_;
   IntegerMap<TypeId, TypeId> meanings_;
   Table<const char*> of_types_;
   Table<const char*> of_enumerators_;

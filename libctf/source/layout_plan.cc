@@ -59,7 +59,9 @@ void Planner::choose_unit(Slot& slot) {
   if (slot.bits == 0 || (contents && contents->is_array))
     return;
   const Kind kind = contents ? contents->element.kind() : Kind::unknown;
-  const Number* number = kind == Kind::integer ? &numbers_[contents->element] : nullptr;
+  const Number* number = kind == Kind::integer && !is_floating(contents->element)
+                             ? &numbers_[contents->element]
+                             : nullptr;
   const uint64_t size = number ? number->size : contents ? contents->size : 4;
   const bool is_own_fit =
       number ? number->sort == Number::Sort::standard && (number->text != "_Bool" || slot.bits == 1)
@@ -139,7 +141,9 @@ Alignment Planner::alignment_of_element(const Slot& slot, Type container) {
   }
   if (is_number(element.kind()) && numbers_[element].sort == Number::Sort::opaque)
     return {};
-  return alignment_of_scalar(element, or_fail(own_size(element)));
+  const bool is_stored_as_one =
+      element.kind() == Kind::integer && numbers_[element].text.starts_with("_Complex");
+  return alignment_of_scalar(element, or_fail(own_size(element)) >> is_stored_as_one);
 }
 
 Plan Planner::place(Type container, std::span<Slot> slots) {

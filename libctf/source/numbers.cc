@@ -22,6 +22,10 @@ constexpr Extended extended_floats[] = {
 
 constexpr std::string_view complex_word = "complex ";
 
+bool spells_float(std::string_view words) {
+  return words.ends_with("float") || words.ends_with("double");
+}
+
 bool is_size_of_long_double(uint64_t size) { return size == 8 || size == 12 || size == 16; }
 
 /// For a short spelling. `recorded` settles what differs between machines.
@@ -44,10 +48,9 @@ std::optional<Number> as_standard(Type number, uint64_t size) {
   if (!usual)
     return std::nullopt;
   const std::string_view words = usual;
-  const bool is_floating = words.ends_with("float") || words.ends_with("double");
   const uint64_t own = size_of_spelling(words, number, size);
   const bool is_narrow = is_integer_bit_field(number) && !is_whole_boolean(number);
-  if (is_floating != (number.kind() == Kind::floating) || (own != size && !is_narrow))
+  if (spells_float(words) != is_floating(number) || (own != size && !is_narrow))
     return std::nullopt;
   // Systems differ in it, and the header may be compiled for another.
   if (words == "long double" && own != (number.owner->pointer_size() == 8 ? 16U : 12U))
@@ -105,17 +108,26 @@ bool is_signed_integer(Type integer) {
   return integer.record().encoding().cte_format & CTF_INT_SIGNED;
 }
 
+bool is_floating(Type type) {
+  if (type.kind() != Kind::integer)
+    return type.kind() == Kind::floating;
+  const std::string_view name = type.name();
+  return (spells_float(name) && short_spelling(type)) || name.find("_Float") != name.npos ||
+         name.starts_with("_Decimal") || name.starts_with("__float") || name == "__bf16";
+}
+
 bool is_complex(Type number) {
   const uint32_t format = number.record().encoding().cte_format;
-  return number.kind() == Kind::floating && ((format >= CTF_FP_CPLX && format <= CTF_FP_LDCPLX) ||
-                                             std::strstr(number.name(), "omplex"));
+  return is_floating(number) &&
+         ((number.kind() == Kind::floating && format >= CTF_FP_CPLX && format <= CTF_FP_LDCPLX) ||
+          std::strstr(number.name(), "omplex"));
 }
 
 Number spell_number(Type number) {
   const uint64_t size = or_fail(own_size(number));
   if (std::optional<Number> standard = as_standard(number, size))
     return std::move(*standard);
-  const bool is_integer = number.kind() == Kind::integer;
+  const bool is_integer = !is_floating(number);
   if (std::optional<Number> extended =
           is_integer ? as_bit_int(number, size) : as_extended_float(number, size))
     return std::move(*extended);

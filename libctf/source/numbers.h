@@ -28,6 +28,8 @@ Number spell_number(Type number);
 const char* integer_of_size(uint64_t size, bool is_signed);
 
 bool is_signed_integer(Type integer);
+/// Some producers store a float as an integer of its name.
+bool is_floating(Type type);
 bool is_complex(Type number);
 
 /// Spells each number once.

@@ -79,31 +79,58 @@ const char* Printer::name_of_parameter(Type function, uint32_t at) {
              : "";
 }
 
-/// C has no array of what cannot be laid out, so such an array is itself not described.
+/// The kind behind any typedefs, with that of void being unknown.
+Kind Printer::kind_behind(Type type) const {
+  const Result<Type> resolved = resolve_in(dict(), *type.owner, type.id());
+  return !resolved ? Kind::forward : is_void(*resolved) ? Kind::unknown : resolved->kind();
+}
+
+bool Printer::is_in_parameters() {
+  const std::span<Unfinished> all = unfinished();
+  return all.size() > 1 && !all[all.size() - 2].is_in_body;
+}
+
+/// A file may have void or an array for a vector, which cannot be passed as either.
+bool Printer::can_be_parameter(Type base) const {
+  const Kind kind = base.kind() == Kind::typedef_ || base.kind() == Kind::integer
+                        ? kind_behind(base)
+                        : base.kind();
+  return kind != Kind::unknown &&
+         (kind != Kind::array || base.owner->traits().annotated != Annotated::converted);
+}
+
+/// C has no array of what cannot be laid out, and no function that returns an array or function.
+/// The shape is then cut where it stops being C, and what is left of it is not described.
 bool Printer::has_usable_base(Shape& shape) {
   const std::span<const Step> steps = steps_of(shape);
-  const auto is_array = [](const Step& step) { return step.type.kind() == Kind::array; };
-  for (size_t at = 0; at < steps.size(); ++at)
-    if (is_array(steps[at]) && (at == 0 || !is_array(steps[at - 1])) &&
-        !contents_of(dict(), steps[at].type.id())) {
+  for (size_t at = 0; at <= steps.size(); ++at) {
+    const Kind outer = at > 0 ? steps[at - 1].type.kind() : Kind::pointer;
+    Kind kind = at < steps.size() ? steps[at].type.kind() : Kind::unknown;
+    if (at == steps.size() && outer == Kind::function && shape.base &&
+        shape.base->kind() == Kind::typedef_)
+      kind = kind_behind(*shape.base);
+    if (outer == Kind::function ? kind == Kind::array || kind == Kind::function
+                                : kind == Kind::array && outer != Kind::array &&
+                                      !contents_of(dict(), steps[at].type.id())) {
       shape.step_count = at;
       shape.qualifiers = 0;
       return false;
     }
+  }
   if (shape.base)
-    return shape.base->kind() != Kind::unknown;
+    return shape.base->kind() != Kind::unknown &&
+           (!steps.empty() || !is_in_parameters() || can_be_parameter(*shape.base));
   return !shape.lacks_parent && (!steps.empty() || (may_be_void_ && unfinished().size() == 1));
 }
 
 Use Printer::use_of_base() {
   const std::span<Unfinished> all = unfinished();
-  const bool is_parameter = all.size() > 1 && !all[all.size() - 2].is_in_body;
   const std::span<const Step> steps = steps_of(all.back().shape);
   // Whoever asks for a function or variable will need what it takes and gives.
   const Kind innermost = steps.empty() ? Kind::unknown : steps.back().type.kind();
   return {innermost == Kind::array || (steps.empty() && slot_in_hand()) ||
               (names_parameters_ && innermost != Kind::pointer),
-          is_parameter,
+          is_in_parameters(),
           std::ranges::any_of(steps, [](Step step) { return step.type.kind() != Kind::array; })};
 }
 
@@ -135,9 +162,10 @@ std::optional<Type> Printer::body_in_place(const Shape& shape, Use use) {
 Result<bool> Printer::put_base(Unfinished& current) {
   Shape& shape = current.shape;
   const bool is_usable = has_usable_base(shape);
-  if (shape.qualifiers & qualifier_of(Kind::restrict_) &&
-      !(is_usable && shape.base && shape.base->kind() == Kind::typedef_))
-    shape.qualifiers &= ~qualifier_of(Kind::restrict_);
+  if (constexpr Qualifiers restricted = qualifier_of(Kind::restrict_);
+      shape.qualifiers & restricted)
+    if (!is_usable || !shape.base || kind_behind(*shape.base) != Kind::pointer)
+      shape.qualifiers &= ~restricted;
   put_qualifiers(shape.qualifiers);
   if (!is_usable)
     naming_.note_undescribed();

@@ -103,6 +103,9 @@ private:
   Error too_long() const override { return source_too_long(dict()); }
 
   void run(TypeId id, const char* name);
+  Kind kind_behind(Type type) const;
+  bool is_in_parameters();
+  bool can_be_parameter(Type base) const;
   bool has_usable_base(Shape& shape);
   Use use_of_base();
   void put_number(Type number, Use use);

@@ -19,6 +19,8 @@ std::pair<const char*, Namespace> split_keyword(const char* text) {
 void Patterns::add(const char* whole) {
   const auto [text, space] = split_keyword(whole);
   all_.push_back({text, space, 0, false});
+  if (const char* usual = short_spelling(text))
+    numbers_.emplace_back(usual, all_.size() - 1);
   if (std::strpbrk(text, "*?[\\"))
     wild_.push_back(all_.size() - 1);
   else
@@ -45,7 +47,10 @@ bool Patterns::match(Type type) {
   if (!row_of(type.kind()).layout.has_own_name || type.kind() == Kind::unknown)
     return false;
   const char* usual = is_number(type.kind()) ? short_spelling(type) : nullptr;
-  const bool is_match = match(type.record().name_space(), type.name());
+  bool is_match = match(type.record().name_space(), type.name());
+  for (const auto& [spelling, at] : usual ? std::span(numbers_) : std::span(numbers_).first(0))
+    if (spelling == usual)
+      is_match = all_[at].has_matched = true;
   return (usual && match(Namespace::ordinary, usual)) || is_match;
 }
 

@@ -12,7 +12,7 @@ public:
 
   /// Notes which patterns have matched.
   bool match(Namespace space, const char* name);
-  /// By its own name or, for a number, by its usual one.
+  /// By its own name or, for a number, by any spelling.
   bool match(Type type);
   bool has_matched(size_t number) const { return all_[number].has_matched; }
 
@@ -29,6 +29,8 @@ private:
   std::vector<Pattern> all_;
   NameMap plain_;
   std::vector<uint32_t> wild_;
+  /// Those that are C's words for a number, with its short spelling.
+  std::vector<std::pair<const char*, uint32_t>> numbers_;
 };
 
 /// The text after any keyword, and the name space that the keyword means.

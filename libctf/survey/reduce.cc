@@ -90,6 +90,14 @@ private:
       waiting_.pop_back();
       const Record record = type.record();
       record.for_each_id_field([&](size_t field) { reach(*type.owner, record.id_in(field)); });
+      // A merge leaves a forward if its tag has several definitions. It may mean any of them.
+      if (type.kind() == Kind::forward && type.owner == merged_.get() && *type.name()) {
+        const Catalog& catalog = merged_->indexes().catalog();
+        for (TypeId other = catalog.first_named(type.name()); other;
+             other = catalog.next_named(merged_->own(other).index))
+          if (merged_->own(other).record().name_space() == record.name_space())
+            reach(*merged_, other);
+      }
     }
   }
   void keep_image(const Dict& dict, TypeId id) {

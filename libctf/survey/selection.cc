@@ -39,7 +39,8 @@ Scope scope_of(Linkage linkage) {
 
 Selection::Selection(const ctf_ext_selection_t& given) : Selection(given, dicts_in(given)) {}
 
-Selection::Selection(const ctf_ext_selection_t& given, std::vector<Dict*> dicts) : given_(given) {
+Selection::Selection(const ctf_ext_selection_t& given, std::span<Dict* const> dicts)
+    : given_(given) {
   if ((!given.names && given.name_count != 0) || (!given.symbols && given.symbol_count != 0))
     fail(EINVAL);
   for (Dict* dict : dicts) {

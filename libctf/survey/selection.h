@@ -31,7 +31,7 @@ struct Declared {
 class Selection {
 public:
   /// Borrows all that `given` points to. Fails with EINVAL if that is not sound.
-  Selection(const ctf_ext_selection_t& given, std::vector<Dict*> dicts);
+  Selection(const ctf_ext_selection_t& given, std::span<Dict* const> dicts);
   explicit Selection(const ctf_ext_selection_t& given);
   Selection(const Selection&) = delete;
   Selection& operator=(const Selection&) = delete;

@@ -77,7 +77,7 @@ private:
   /// A member of a damaged type can reach beyond what holds it, which ends at `end`.
   void start(const Place& place, uint64_t end) {
     if (place.end() > end)
-      return literals_.put_undecoded({place.type, end, 0, {}}, 0);
+      return literals_.put_undecoded({}, 0);
     if (!place.is_array() && !place.has_members()) {
       if (!place.contents || !literals_.put_scalar(place))
         literals_.put_undecoded(place, length_);
@@ -133,7 +133,9 @@ private:
     } else {
       const MemberField& field = fields_[level.first_field + at];
       literals_.put_member_name(field.name);
-      start(Place::of(field, level.place.first_bit), level.place.end());
+      if (field.overlaps && !std::exchange(has_warned_, true))
+        dict_.messages().warn(overlap_message, field.name);
+      start(Place::of(field, level.place.first_bit), field.overlaps ? 0 : level.place.end());
     }
   }
 
@@ -149,6 +151,7 @@ private:
   std::vector<MemberField> fields_;
   /// Unnamed members cost work, and print nothing.
   uint64_t passed_ = 0;
+  bool has_warned_ = false;
 };
 
 } // namespace

@@ -4,7 +4,8 @@
 #include "query/details.h"
 #include "query/number_names.h"
 #include "query/scalars.h"
-#include "support/utf8.h"
+#include "source/numbers.h"
+#include "support/json_string.h"
 
 #include <cmath>
 #include <limits>
@@ -108,7 +109,7 @@ void Literals::put_real(long double value, Real::Precision precision) {
 
 bool Literals::put_scalar(const Place& place) {
   const Type type = place.contents->element;
-  if (type.kind() == Kind::floating) {
+  if (source::is_floating(type)) {
     const std::optional<Real> real = read_real(memory_, place);
     if (!real)
       return false;
@@ -130,7 +131,7 @@ bool Literals::put_scalar(const Place& place) {
     return false;
   const char* name = type.kind() == Kind::enumeration ? enumerator_for(type, *number) : nullptr;
   if (name && is_json_)
-    put_json_string(name);
+    out_ << json_string(name);
   else if (name)
     out_ << identifiers_.of(name);
   else if (is_json_ && is_boolean(type) && number->fits_64_bits() && number->half(0) <= 1)
@@ -142,29 +143,11 @@ bool Literals::put_scalar(const Place& place) {
   return true;
 }
 
-void Literals::put_json_string(std::string_view text) {
-  const auto put_unit = [&](uint32_t unit) { out_ << "\\u" << HexDigits{unit, 4}; };
-  out_ << '"';
-  while (!text.empty()) {
-    const auto [code, length] = first_character(text).value_or(Character{0xfffd, 1});
-    text.remove_prefix(length);
-    if (code >= ' ' && code <= '~') {
-      out_ << (code == '"' || code == '\\' ? "\\" : "") << static_cast<char>(code);
-    } else if (code <= 0xffff) {
-      put_unit(code);
-    } else {
-      put_unit(0xd7c0 + (code >> 10));
-      put_unit(0xdc00 + code % 1024);
-    }
-  }
-  out_ << '"';
-}
-
 bool Literals::put_string(std::string_view text) {
   if (is_json_ && !is_utf8(text))
     return false;
   if (is_json_)
-    put_json_string(text);
+    out_ << json_string(text);
   else
     append_string_literal(text, out_);
   return true;
@@ -175,7 +158,7 @@ void Literals::put_undecoded(const Place& place, uint64_t most_bytes) {
     out_ << "null";
     return;
   }
-  out_ << "{0 /* not decoded:";
+  out_ << "{0 /* not decoded" << (place.bits != 0 ? ":" : "");
   const uint64_t first = place.first_bit / 8;
   const uint64_t count = (place.end() + 7) / 8 - first;
   for (uint64_t at = 0; at < std::min(count, most_bytes); ++at)
@@ -185,7 +168,7 @@ void Literals::put_undecoded(const Place& place, uint64_t most_bytes) {
 
 void Literals::put_member_name(const char* name) {
   if (is_json_)
-    put_json_string(name);
+    out_ << json_string(name);
   else
     out_ << '.' << identifiers_.of(name);
   out_ << (is_json_ ? ": " : " = ");

@@ -28,7 +28,6 @@ private:
   const char* enumerator_for(Type type, const Integer& number);
   void put_integer(const Integer& number, Type type);
   void put_real(long double value, Real::Precision precision);
-  void put_json_string(std::string_view text);
 
   const Memory& memory_;
   bool is_json_;

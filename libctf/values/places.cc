@@ -67,7 +67,9 @@ private:
     fields_.clear();
     append_named_fields(dict_, place.contents->element, fields_);
     for (const MemberField& field : fields_)
-      if (field.name == name)
+      if (field.name == name && field.overlaps)
+        fail(ECTF_CORRUPT, overlap_message, field.name);
+      else if (field.name == name)
         return within_reach(Place::of(field, place.first_bit));
     fail(ECTF_NOMEMBNAM, "%s has no member '%s'", name_of(place).c_str(), name.c_str());
   }

@@ -5,6 +5,10 @@
 
 namespace ctf::values {
 
+inline constexpr char overlap_message[] = "member '%s' is not decoded: its type is too large for "
+                                          "its place, so the file is damaged or its "
+                                          "pointers have another size";
+
 struct Place {
   TypeId type;
   uint64_t first_bit;

@@ -202,7 +202,7 @@ ctf_ext_scalar_t read_scalar(const Memory& memory, const Place& place) {
   if (place.is_array() || place.has_members())
     fail(ECTF_NOTINTFP);
   const Kind kind = place.contents->element.kind();
-  if (kind == Kind::floating) {
+  if (source::is_floating(place.contents->element)) {
     const std::optional<Real> real = read_real(memory, place);
     if (!real)
       fail(ECTF_NONREPRESENTABLE);

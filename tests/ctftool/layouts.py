@@ -87,7 +87,8 @@ def _spellings(types, is_sun):
             continue
         uses[name, kind == "typedef"] += 1
         count = uses[name, kind == "typedef"]
-        if re.fullmatch(r"(?!__builtin_|_Float|_Decimal|bool$)\w+", name) and name not in enumerators:
+        if re.fullmatch(r"(?!__builtin_|_Float|_Decimal|bool$)\w+",
+                        name) and name not in enumerators:
             spellings[entry["id"]] = ("" if kind == "typedef" else f"{kind} ") + name + (
                 f"___{count}" if count > 1 else "")
     return spellings
@@ -145,5 +146,6 @@ def check_header(what, header, layouts, compilers, warnings="-Werror"):
         if result.returncode == 0:
             found, is_big = object_bytes("judged.o"), _is_big(compiler)
             wrong = [(path, bits, set_bits(found[name], is_big))
-                     for name, (path, bits) in expected.items() if set_bits(found[name], is_big) != bits]
+                     for name, (path, bits) in expected.items()
+                     if set_bits(found[name], is_big) != bits]
             checks.equal(f"{what}, {compiler.name}: bit-fields", wrong[:5], [])

@@ -145,7 +145,9 @@ class Program:
         self.enums = [Enum("up", {"UP0": 0, "UP1": 1, "UP2": 2}),
                       Enum("down", {"DOWN": -1, "LEVEL": 0}),
                       Enum("tiny", {"TINY0": 0, "TINY1": 1}, "__attribute__((packed))")]
-        self.typedefs = [Typedef("word", Number("unsigned short")), Typedef("count_t", Number("int"))]
+        self.typedefs = [
+            Typedef("word", Number("unsigned short")),
+            Typedef("count_t", Number("int"))]
         self.types = [*self.enums, *self.typedefs]
         self.aggregates = []
         self.symbols = {f"v_{each.name}": each for each in self.types}
@@ -201,7 +203,8 @@ class Program:
         members = [self.member(depth) for _ in range(self.random.randint(2, 6 - 2 * depth))]
         keyword = self.random.choice(["struct"] * 3 + ["union"])
         if keyword == "struct" and self.random.random() < 0.2:
-            members.insert(1, self.random.choice([self.bit_field(""), Member("", Number("int"), 0)]))
+            members.insert(1, self.random.choice([self.bit_field(""),
+                                                  Member("", Number("int"), 0)]))
         attribute = self.random.choice([""] * 8 + ["__attribute__((packed))",
                                                    "__attribute__((packed, aligned(4)))"])
         return Aggregate(keyword, name, members, attribute)

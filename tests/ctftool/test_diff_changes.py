@@ -185,7 +185,8 @@ def abidiff_finds():
                                     env=harness.plain_environment())
                      for option in ("--leaf-changes-only", "--redundant"))
     checks.expect(whole.returncode & 3 == 0, f"abidiff: {whole.stderr}")
-    types = re.findall(r"^'(?:struct|union|enum|typedef) (\w+) at [^']*' changed", leaves.stdout, re.M)
+    types = re.findall(r"^'(?:struct|union|enum|typedef) (\w+) at [^']*' changed", leaves.stdout,
+                       re.M)
     return set(types), set(re.findall(r"^  \[[ACD]\] '[^']*?\b([fv]_\w+)", whole.stdout, re.M))
 
 
@@ -203,20 +204,25 @@ for seed in range(10 if os.environ.get("LIBCTF_THOROUGH") else 1):
         what = f"seed {seed}, {change.__name__}"
         for arguments in (["old.o", "new.o"], ["--new-from", "dwarf", "old.o", "new.so"],
                           ["--from", "dwarf", "old.so", "new.so"]):
-            causes = json.loads(call("diff", "--json", "--limit", "0", *arguments, status=1).stdout)["causes"]
-            checks.equal(f"{what}: causes in {arguments}", [each["name"] for each in causes], [name])
+            causes = json.loads(
+                call("diff", "--json", "--limit", "0", *arguments, status=1).stdout)["causes"]
+            checks.equal(f"{what}: causes in {arguments}", [each["name"] for each in causes],
+                         [name])
             changes = [[each["what"], each["part"], each["effect"]]
                        for cause in causes for each in cause["changes"]]
             checks.expect(expected in changes, f"{what}: no {expected} in {changes}")
 
         types, symbols = abidiff_finds()
         found_by_abidiff += bool(symbols)
-        named = {name.split(".")[0], *(re.split("[ .]", holder)[1] for cause in causes for holder in cause["holders"])}
+        named = {
+            name.split(".")[0],
+            *(re.split("[ .]", holder)[1] for cause in causes for holder in cause["holders"])}
         reached = {symbol for cause in causes for symbol in cause["symbols"]}
         checks.equal(f"{what}: symbols that only abidiff names", symbols - reached, set())
         # It also names what holds a changed type and stays as it was.
         checks.equal(f"{what}: types that only abidiff names",
-                     {each for each in types - named if f"v_{each}" not in reached} - {"__anonymous_struct__", "__anonymous_union__"}, set())
+                     {each for each in types - named if f"v_{each}" not in reached} -
+                     {"__anonymous_struct__", "__anonymous_union__"}, set())
 print(f"{made} changes, of which abidiff reports {found_by_abidiff}")
 checks.expect(made >= 20 and found_by_abidiff >= made // 2, "too few changes")
 checks.finish()

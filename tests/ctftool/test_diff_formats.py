@@ -20,7 +20,8 @@ has_complex = gcc.name != "gcc"
 def make_files():
     """Of whole.c, and of the same as left.c and right.c."""
     files = []
-    for compiler, flag in (gcc, "-gctf"), (gcc, "-gbtf"), (gcc, "-gdwarf-5"), (clang(), "-gdwarf-4"):
+    for compiler, flag in (gcc, "-gctf"), (gcc, "-gbtf"), (gcc, "-gdwarf-5"), (clang(),
+                                                                               "-gdwarf-4"):
         name = compiler.name + flag
         for unit in "whole", "left", "right":
             compiler.run(flag, "-w", "-fPIC", "-c", f"{unit}.c", "-o", f"{unit}-{name}.o")
@@ -42,7 +43,7 @@ def make_files():
     if has_complex:
         return [*files, "linked.raw"]
     shutil.copy(dwarf, "pahole.so")
-    harness.run([harness.require_program("pahole"), "-J", "--btf_gen_floats", "pahole.so"])
+    harness.run([harness.require_program("pahole"), "-J", "pahole.so"])
     Path("pahole.raw").write_bytes(section_bytes("pahole.so", ".BTF"))
     return [*files, "linked.raw", "pahole.so", "pahole.raw"]
 
@@ -50,7 +51,8 @@ def make_files():
 def check_pairs(what):
     files = make_files()
     for number, pair in enumerate(itertools.combinations(files, 2)):
-        result = call("diff", *pair[::-1 if number % 2 and "gnu.so" not in pair else 1], status=None)
+        result = call("diff", *pair[::-1 if number % 2 and "gnu.so" not in pair else 1],
+                      status=None)
         # We wrote both, and nothing tells that one is of a compiler's CTF, which lacks HIGHEST.
         if pair == (files[1], "gnu.so") and result.returncode == 1:
             checks.equal(what, result.stdout.decode().splitlines()[1::3],

@@ -34,7 +34,8 @@ def check_file(path, parent=None, adjust=lambda layouts: None):
 
 def check_sun_file(path):
     """Their producers have faults, for which the tool must give a warning for each member."""
-    parent = next(path.parent.glob(path.name.split("-")[0] + "-core.so")) if "plugin" in path.name else None
+    parent = next(path.parent.glob(path.name.split("-")[0] +
+                                   "-core.so")) if "plugin" in path.name else None
     said = call("header", *(["-p", parent] if parent else []), path).stderr.decode()
     lost = set(re.findall(r"member '(\w+)' of type \w+ (?:is left out|has less room)", said))
     shown = text("dump", parent or path) + text("dump", *(["-p", parent] if parent else []), path)
@@ -63,7 +64,8 @@ def check_bpf_program(kernel):
                    harness.run([bpftool(), "btf", "dump", "file", kernel, "format", "c"])):
         Path("vmlinux.h").write_text(header)
         Path("probe.c").write_bytes((INPUTS / "probe.bpf.c").read_bytes())
-        assembly = clang("-target", "bpf").run("-g", "-O2", "-Wall", "-Werror", "-S", "-o-", "probe.c")
+        assembly = clang("-target", "bpf").run("-g", "-O2", "-Wall", "-Werror", "-S", "-o-",
+                                               "probe.c")
         relocations.append(re.findall(r'\.ascii\s+"(\d+(?::\d+)+)"', assembly))
     checks.expect(len(relocations[0]) >= 5, f"relocations: {relocations}")
     checks.equal("relocations", *relocations)

@@ -31,7 +31,8 @@ for file in ["ctf.o"], ["--from", "btf", "both.o"]:
         return json.loads(text("list", "--json", *file, *arguments))["items"]
 
     def expect(arguments, *names):
-        checks.equal(f"{file} {arguments}", [each["name"] for each in items(*arguments)], list(names))
+        checks.equal(f"{file} {arguments}", [each["name"] for each in items(*arguments)],
+                     list(names))
 
     expect(["ho*"], "holder", "holey", "holey")
     expect(["struct ho*", "?ED"], "RED", "holder", "holey")
@@ -39,9 +40,10 @@ for file in ["ctf.o"], ["--from", "btf", "both.o"]:
     expect(["--kind", "forward"], "opaque")
     expect(["--kind", "enumerator"], "GREEN", "LIMIT", "RED")
     expect(["--kind", "function"], "visit")
-    expect(["--kind", "type", "long"], "long int")
+    expect(["--kind", "type", "int signed long"], "long int")
     expect(["--kind", "struct", "--sort", "padding", "--limit", "2"], "holey", "option_t")
-    expect(["--kind", "struct", "--sort", "size", "--reverse", "--limit", "3"], "tight", "option_t", "node")
+    expect(["--kind", "struct", "--sort", "size", "--reverse", "--limit", "3"], "tight", "option_t",
+           "node")
     expect(["--kind", "type", "--holds", "struct node"], "holder", "node_t")
     expect(["--holds", "tight"], "holder", "visit")
     expect(["--points-to", "node"], "either", "holder", "link_t", "node", "visit")
@@ -53,16 +55,24 @@ for file in ["ctf.o"], ["--from", "btf", "both.o"]:
     expect(["--exported", "hidden", "limit"], "limit")
     expect(["--conflicts"])
     checks.equal("members", items("--points-to", "node", "holder")[0]["members"], ["deep"])
-    checks.equal("sizes", [(each["c"], each.get("size"), each["padding_bits"]) for each in items("struct holey", "visit", "LIMIT")],
+    checks.equal("sizes", [(each["c"], each.get("size"), each["padding_bits"])
+                           for each in items("struct holey", "visit", "LIMIT")],
                  [("LIMIT = -3", 4, 0), ("struct holey", 24, 14 * 8),
                   ("int visit(struct node *, struct tight)", None, 0)])
-checks.equal("a line", text("list", "ctf.o", "struct holey").split(), ["struct", "24", "14", "struct", "holey"])
+checks.equal("a line",
+             text("list", "ctf.o", "struct holey").split(),
+             ["struct", "24", "14", "struct", "holey"])
 
-units = [built(name, f"struct s {{ {type_} x; }} {name}; struct same {{ int y; }} y{name};")
-         for name, type_ in (("a", "int"), ("b", "long"), ("c", "long"), ("d", "char"), ("e", "char"), ("f", "char"))]
+units = [
+    built(name, f"struct s {{ {type_} x; }} {name}; struct same {{ int y; }} y{name};")
+    for name, type_ in (("a", "int"), ("b", "long"), ("c", "long"), ("d", "char"), ("e", "char"),
+                        ("f", "char"))]
 call("link", "--share", "duplicated", "-o", "all.ctfa", *units)
 found = json.loads(text("list", "--json", "--conflicts", "all.ctfa"))["items"]
-checks.equal("conflicts", sorted((each["name"], each["size"], "".join(sorted(path[-3] for path in each["files"]))) for each in found),
-             [("s", 1, "def"), ("s", 4, "a"), ("s", 8, "bc")])
-has("their files", re.sub(r"/\S*/", "", text("list", "--conflicts", "all.ctfa")), "struct s  in: a.c\n")
+checks.equal(
+    "conflicts",
+    sorted((each["name"], each["size"], "".join(sorted(path[-3] for path in each["files"])))
+           for each in found), [("s", 1, "def"), ("s", 4, "a"), ("s", 8, "bc")])
+has("their files", re.sub(r"/\S*/", "", text("list", "--conflicts", "all.ctfa")),
+    "struct s  in: a.c\n")
 checks.finish()

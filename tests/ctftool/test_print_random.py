@@ -50,7 +50,8 @@ def told_value(word):
 def printed_value(value, leaf):
     for step in leaf.steps:
         if isinstance(value, str):
-            value = [byte - 256 * (byte > 127 and is_char_signed) for byte in value.encode()] + [0] * 3
+            value = [byte - 256 * (byte > 127 and is_char_signed)
+                     for byte in value.encode()] + [0] * 3
         value = value[step]
     if isinstance(leaf.type, Enum):
         return leaf.type.values.get(value, value)
@@ -70,7 +71,8 @@ for seed in range(30 if os.environ.get("LIBCTF_THOROUGH") else 1):
     body = "".join(teller(name, type_) for name, type_ in objects.items())
     Path("teller.c").write_text(f'{program.source(objects)}#include "teller.h"\n'
                                 f"static void tell_all(void) {{\n{body}}}\n")
-    gcc.run("-gctf", "-g", "-w", "-fno-pie", *["-mcpu=750"] * (gcc.name == "powerpc"), f"-I{INPUTS}", "-c", "teller.c", "-o", "ctf.o")
+    gcc.run("-gctf", "-g", "-w", "-fno-pie", *["-mcpu=750"] * (gcc.name == "powerpc"),
+            f"-I{INPUTS}", "-c", "teller.c", "-o", "ctf.o")
     gcc.run(*(["-static", "-nostdlib"] if runner else ["-no-pie"]), "ctf.o", "-o", "teller")
     words = iter(harness.run([*runner, "./teller"]).split())
     for name, *options in ["freebsd"], ["btf", "--no-for-kernel"]:
@@ -80,7 +82,8 @@ for seed in range(30 if os.environ.get("LIBCTF_THOROUGH") else 1):
     initialisers, all_expected = program.definitions(), {}
     for name, type_ in objects.items():
         Path("data").write_bytes(bytes.fromhex(next(words)))
-        expected = all_expected[name] = [(leaf, told_value(next(words))) for leaf in told_leaves(type_)]
+        expected = all_expected[name] = [
+            (leaf, told_value(next(words))) for leaf in told_leaves(type_)]
         for source in sources:
             check_values(f"seed {seed}, {name} by {source}",
                          json.loads(text("print", "--json", *source, name, "data")), expected)

@@ -13,10 +13,12 @@ commands = re.findall(r"^(?:Usage:)? +ctftool (\w+)", summary, re.M)
 checks.equal("commands", commands, "show list header diff print dump check link convert".split())
 for command in commands:
     own = text(command, "--help")
-    has(f"help of {command}", own, f"Usage: ctftool {command} ", f"Example:\n  ctftool {command} ", "--json")
+    has(f"help of {command}", own, f"Usage: ctftool {command} ", f"Example:\n  ctftool {command} ",
+        "--json")
     checks.equal(f"-h before {command}", text("-h", command), own)
     checks.equal(f"-o in the help of {command}", "--output" in own, command in ("link", "convert"))
-    checks.equal(f"long lines for {command}", [line for line in own.splitlines() if len(line) > 80], [])
+    checks.equal(f"long lines for {command}", [line for line in own.splitlines() if len(line) > 80],
+                 [])
 manual = (root / "tools/ctftool/ctftool.1").read_text().replace("\\-", "-")
 option = r"--[a-z][a-z-]+"
 checks.equal("options in the manual", *({*re.findall(option, page)} for page in (manual, summary)))
@@ -51,7 +53,8 @@ for line, complaint in {
     fails(line.split(), complaint, "--help", status=2)
 
 Path("notes.txt").write_text("This is not CTF, though it is long enough to be.\n")
-for command in (["dump"], ["check"], ["list"], ["header"], ["link", "-o", "x"], ["convert", "-o", "x"]):
+for command in (["dump"], ["check"], ["list"], ["header"], ["link", "-o",
+                                                            "x"], ["convert", "-o", "x"]):
     fails([*command, "absent"], "absent: No such file")
     fails([*command, "notes.txt"], "notes.txt: File is not in CTF or ELF format")
 fails(["diff", "absent", "notes.txt"], "absent: No such file", status=2)

@@ -97,8 +97,9 @@ def built(name, source, *flags):
 def compiles(source, *flags):
     """gcc and clang must take it without a warning."""
     for compiler in "gcc", "clang":
-        result = subprocess.run([harness.require_program(compiler), "-Werror", "-fsyntax-only", *flags, "-xc", "-"],
-                                input=source, capture_output=True, text=True, env=harness.plain_environment())
+        result = subprocess.run(
+            [harness.require_program(compiler), "-Werror", "-fsyntax-only", *flags, "-xc", "-"],
+            input=source, capture_output=True, text=True, env=harness.plain_environment())
         checks.expect(result.returncode == 0, f"{compiler}: {result.stderr} for {source}")
 
 

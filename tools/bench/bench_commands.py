@@ -21,7 +21,8 @@ def timed(command: list[str], status: int = 0) -> tuple[float, bytes]:
                                 stdout=output, stderr=subprocess.PIPE, check=False)
         seconds = time.perf_counter() - start
         if result.returncode != status:
-            raise BenchError(f"status {result.returncode}: {result.stderr.decode('ascii', 'replace')}")
+            raise BenchError(
+                f"status {result.returncode}: {result.stderr.decode('ascii', 'replace')}")
         output.seek(0)
         return seconds, output.read()
 
@@ -48,7 +49,9 @@ class Commands:
     def their_header(self) -> Sample:
         if not self.bpftool:
             raise Unavailable("it is not installed")
-        return header_sample([self.bpftool, "btf", "dump", "file", str(self.kernel.file), "format", "c"])
+        return header_sample([
+            self.bpftool, "btf", "dump", "file",
+            str(self.kernel.file), "format", "c"])
 
     def on_both(self, *words: str) -> list[str]:
         if self.kernel.file.read_bytes() == self.other.file.read_bytes():

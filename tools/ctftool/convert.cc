@@ -209,6 +209,7 @@ private:
 Dict merge(std::span<ctf_dict_t* const> dicts, const std::deque<Input>& inputs,
            const Options& options) {
   std::vector<std::string> paths;
+  paths.reserve(inputs.size());
   for (const Input& input : inputs)
     paths.emplace_back(input.path());
   Selection kept = Selection::to_keep(options, paths);

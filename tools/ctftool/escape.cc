@@ -1,7 +1,7 @@
 #include "escape.h"
 
 #include "printing.h"
-#include "support/utf8.h"
+#include "support/json_string.h"
 
 #include <array>
 #include <cstdint>
@@ -22,12 +22,12 @@ bool is_displayed(uint32_t code) {
   return !ctf::reorders_text(code) && is_utf8_locale();
 }
 
-/// Writes the longest start of text whose characters pass the test, and returns the rest.
-template <auto is_kept> std::string_view put_while(FILE* stream, std::string_view text) {
+/// Writes the longest start of text that a terminal simply displays, and returns the rest.
+std::string_view put_displayed(FILE* stream, std::string_view text) {
   std::string_view rest = text;
   while (!rest.empty()) {
     const std::optional<Character> next = first_character(rest);
-    if (!next || !is_kept(next->code))
+    if (!next || !is_displayed(next->code))
       break;
     rest.remove_prefix(next->length);
   }
@@ -35,7 +35,7 @@ template <auto is_kept> std::string_view put_while(FILE* stream, std::string_vie
   return rest;
 }
 
-bool is_plain_in_json(uint32_t code) {
+bool is_plain_in_c(uint32_t code) {
   return is_printable_ascii(code) && code != '"' && code != '\\';
 }
 
@@ -44,7 +44,7 @@ bool is_plain_in_json(uint32_t code) {
 bool is_utf8_locale() { return std::string_view(nl_langinfo(CODESET)) == "UTF-8"; }
 
 void put_escaped(FILE* stream, std::string_view text) {
-  while (!(text = put_while<is_displayed>(stream, text)).empty()) {
+  while (!(text = put_displayed(stream, text)).empty()) {
     fprintf(stream, "\\x%02x", static_cast<unsigned char>(text.front()));
     text.remove_prefix(1);
   }
@@ -55,7 +55,7 @@ std::string c_string(std::string_view text) {
   for (const unsigned char byte : text) {
     const std::array<char, 2> pair{literal.back(), static_cast<char>(byte)};
     const std::string_view last_two(pair.data(), pair.size());
-    if (is_plain_in_json(byte) && last_two != "*/" && last_two != "/*" && last_two != "??")
+    if (is_plain_in_c(byte) && last_two != "*/" && last_two != "/*" && last_two != "??")
       literal += static_cast<char>(byte);
     else
       literal += formatted("\\%03o", byte);
@@ -67,20 +67,6 @@ std::string for_comment(std::string_view text) {
   return text.find_first_of("*?\\") == text.npos ? std::string(text) : c_string(text);
 }
 
-void put_json_string(std::string_view text) {
-  constexpr Character replacement{0xfffd, 1};
-  putchar('"');
-  while (!(text = put_while<is_plain_in_json>(stdout, text)).empty()) {
-    const auto [code, length] = first_character(text).value_or(replacement);
-    if (is_printable_ascii(code))
-      printf("\\%c", static_cast<int>(code));
-    else if (code <= 0xffff)
-      printf("\\u%04x", code);
-    else
-      printf("\\u%04x\\u%04x", 0xd800 + ((code - 0x10000) >> 10), 0xdc00 + (code & 0x3ff));
-    text.remove_prefix(length);
-  }
-  putchar('"');
-}
+void put_json_string(std::string_view text) { fputs(ctf::json_string(text).c_str(), stdout); }
 
 } // namespace ctftool

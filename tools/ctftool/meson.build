@@ -60,7 +60,7 @@ if has_ctftool
     ),
     cpp_args: ['-DCTFTOOL_VERSION="@0@"'.format(meson.project_version())],
     dependencies: ctftool_deps,
-    # For support/utf8.h, which knows nothing of types.
+    # For the two headers about UTF-8, which know nothing of types.
     include_directories: include_directories('../../libctf'),
   )
 

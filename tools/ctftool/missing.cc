@@ -4,6 +4,7 @@
 #include "selection.h"
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 namespace ctftool {
@@ -59,7 +60,7 @@ std::string MissingNames::reason_for(const char* name, bool has_near_names) {
     symbols_ = symbols_of_file(std::string(*path_).c_str());
   if (!dicts_.empty() && ctf_ext_parent_is_outline(dicts_.front()) == 1)
     return "for those of its base, give --parent";
-  if (!symbols_)
+  if (!symbols_ || strpbrk(name, "*[("))
     return "";
   const FileSymbol* found = nullptr;
   for (const FileSymbol& symbol : symbols_->all)

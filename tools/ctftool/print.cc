@@ -55,13 +55,11 @@ Match only_type(const Input& input, const Options& options) {
   std::vector<Match> matches = finder.find(name);
   if (!finder.is_ok())
     throw Reported();
-  const auto drop_unless_all = [&](auto is_worse) {
-    if (!std::ranges::all_of(matches, is_worse))
-      std::erase_if(matches, is_worse);
+  const auto has_no_size = [](const Match& match) {
+    return ctf_type_size(match.viewer->get(), match.type) <= 0;
   };
-  drop_unless_all(
-      [](const Match& match) { return ctf_type_size(match.viewer->get(), match.type) <= 0; });
-  drop_unless_all([](const Match& match) { return !match.is_type; });
+  if (!std::ranges::all_of(matches, has_no_size))
+    std::erase_if(matches, has_no_size);
 
   ctf_ext_source_options_t whole{sizeof whole, CTF_EXT_SOURCE_EXPAND, 0, nullptr};
   std::map<Rendered, const Match*> distinct;
@@ -76,7 +74,8 @@ Match only_type(const Input& input, const Options& options) {
     return matches.front();
   for (const auto& [text, match] : distinct)
     report_error(input.path(), "'%s' may be type 0x%lx of %s", name, match->type, match->owner);
-  fail(input.path(), "choose one by its ID%s", input.has_several_members() ? " and --member" : "");
+  fail(input.path(), "choose one by its keyword, or by its ID%s",
+       input.has_several_members() ? " and --member" : "");
 }
 
 ctf_ext_value_options_t value_options(const Options& options) {
@@ -135,6 +134,10 @@ private:
   [[noreturn]] void fail_for_type() const {
     const int code = ctf_errno(dict_.get());
     report_queued(dict_.place, dict_.get());
+    // For these the queued message says it all.
+    for (const int of_path : {+ECTF_SYNTAX, +ECTF_NOTSOU, +ECTF_NOMEMBNAM, +ECTF_NOTARRAY, ERANGE})
+      if (code == of_path)
+        throw Reported();
     fail(dict_.place, "'%s': %s", options_.operands[1].c_str(), ctf_errmsg(code));
   }
 
@@ -159,11 +162,16 @@ private:
     return bytes;
   }
 
-  Malloced<char> decode(std::span<const unsigned char> bytes) const {
+  Malloced<char> decode(std::span<const unsigned char> bytes) {
     Malloced<char> text(
         ctf_ext_format_value(dict_.get(), &part_, bytes.data(), bytes.size(), &format_));
     if (!text)
       fail_for_type();
+    // Every record would repeat them.
+    if (std::exchange(has_decoded_, true))
+      discard_queued(dict_.get());
+    else
+      report_queued(dict_.place, dict_.get());
     return text;
   }
 
@@ -173,6 +181,7 @@ private:
   size_t record_size_;
   ctf_ext_place_t part_;
   DataFile data_;
+  bool has_decoded_ = false;
 };
 
 } // namespace

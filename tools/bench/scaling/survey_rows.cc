@@ -56,7 +56,7 @@ void search_all(ctf_dict_t* dict, int) {
 
 /// Function fK takes struct sK. In a ring, each of those points to the next, so all reach all.
 Dict functions_of_structs(int n, const char* member, bool is_ring) {
-  const Dict dict = new_dict();
+  Dict dict = new_dict();
   std::vector<ctf_id_t> structs(n);
   for (int k = 0; k < n; ++k)
     structs[k] = add_struct(dict, Name("s", k));
