@@ -14,6 +14,8 @@ struct Standing {
   const Declared* declared = nullptr;
   /// Another of that scope has another type.
   bool is_ambiguous = false;
+  /// So has another of any scope.
+  bool has_namesake = false;
   /// By the list of the file's symbols.
   std::optional<Scope> listed{};
 };
@@ -39,12 +41,20 @@ public:
 
   /// Without a list: whether it would have had such a symbol of the other side.
   bool would_have(const Declared& declared, const Symbols& other) const {
-    if (is_nameless_)
+    if (is_nameless_ || declared.scope != Scope::exported)
+      return false;
+    // A symbol of assembler code can have a type, but gets no annotation.
+    if (const Role role = declared.is_function ? Role::function : Role::variable;
+        side.source().is_annotated() && declared.dict->is_annotated() &&
+        !declared.dict->indexes().details().find_annotation(role, declared.name))
       return false;
     if (side.is_stored_like(other.side) && is_selective_ == other.is_selective_)
       return has_kind_[declared.is_function] || !other.has_list;
     return declared.is_scope_known && has_kind_[declared.is_function] && !is_selective_;
   }
+
+  /// Such a producer leaves out most variables, and all but one function of a name.
+  bool is_selective() const { return is_selective_; }
 
   const Side& side;
   const std::vector<Declared> all;
@@ -54,7 +64,6 @@ public:
 
 private:
   bool is_nameless_;
-  /// Such a producer leaves out most variables, and some functions.
   bool is_selective_;
   std::array<bool, 2> has_kind_{};
 };
@@ -88,8 +97,9 @@ private:
   void gather(size_t side) {
     for (const Declared& declared : symbols_[side].all) {
       Standing& standing = standing_of(declared.name, side);
+      standing.has_namesake |= standing.declared && declared.type != standing.declared->type;
       if (!standing.declared || declared.scope > standing.declared->scope)
-        standing = {&declared};
+        standing = {&declared, false, standing.has_namesake};
       else if (declared.scope == standing.declared->scope)
         standing.is_ambiguous |= declared.type != standing.declared->type;
     }
@@ -169,7 +179,9 @@ private:
       is_named |= symbols.side.selection().names(Namespace::ordinary, name.text);
     const bool is_removed = has_alone(name, 0);
     const bool is_added = has_alone(name, 1);
-    if (!is_removed && !is_added && !(has_type(before) && has_type(after)))
+    const bool may_be_others = (before.has_namesake && symbols_[1].is_selective()) ||
+                               (after.has_namesake && symbols_[0].is_selective());
+    if (!is_removed && !is_added && (!has_type(before) || !has_type(after) || may_be_others))
       return;
 
     using enum Subject::Sort;

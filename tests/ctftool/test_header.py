@@ -98,7 +98,7 @@ if gcc.macro("__x86_64__") == "1":
         clang("-target", "bpf").run("-Werror", "-fsyntax-only", "judged.c")
         compiles(header + """int first(int n, ...) {
             va_list v; __builtin_va_start(v, n); return __builtin_va_arg(v, int); }""")
-    vectors = "typedef float v __attribute__((vector_size(16))); struct ops { v (*add)(v, v); } ops;"
+    vectors = "typedef float v __attribute__((vector_size(16))); struct s { v (*f)(v, v); } s;"
     for flag in "-gctf", "-g":
         header = text("header", built("vectors", vectors, flag))
         compiles(header)

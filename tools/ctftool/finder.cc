@@ -1,6 +1,7 @@
 #include "finder.h"
 
 #include "option_table.h"
+#include "selection.h"
 
 namespace ctftool {
 namespace {
@@ -12,7 +13,8 @@ ctf_id_t object_type(ctf_dict_t* dict, const char* name) {
 
 } // namespace
 
-Finder::Finder(const Input& input, std::span<const std::string> names) : input_(input) {
+Finder::Finder(const Input& input, std::span<const std::string> names)
+    : input_(input), names_(names) {
   for (const InputDict& dict : input.dicts())
     if (ctf_dict_t* parent = ctf_parent_dict(dict.get()))
       owners_[parent] = {&dict, ctf_ext_parent_is_outline(dict.get()) == 1
@@ -116,6 +118,26 @@ void Finder::add_by_name(const char* name) {
         add_type(scope.dict->get(), type);
 }
 
+void Finder::add_aliases(const char* name) {
+  if (!symbols_) {
+    auto collect = [&](const ctf_ext_item_t& item) {
+      symbols_->emplace(item.name, std::pair(item.dict, item.type));
+    };
+    symbols_.emplace();
+    Selection wanted({names_.begin(), names_.end()}, false);
+    wanted.set_dicts(input_.handles());
+    ctf_ext_query_t query{};
+    query.size = sizeof query;
+    query.kinds = CTF_EXT_ITEM_FUNCTION | CTF_EXT_ITEM_VARIABLE;
+    if (ctf_ext_search(wanted.get(), &query, call_visit<decltype(collect)>, &collect, nullptr) < 0)
+      discard_queued(nullptr);
+  }
+  for (auto [next, end] = symbols_->equal_range(name); next != end; ++next) {
+    const auto [dict, type] = next->second;
+    matches_.push_back({owners_.at(dict).viewer, owners_.at(dict).name, type, false});
+  }
+}
+
 void Finder::add_by_id(ctf_id_t given, bool may_be_file_id) {
   for (const Scope& scope : scopes_) {
     ctf_dict_t* dict = scope.dict->get();
@@ -140,6 +162,8 @@ std::vector<Match> Finder::find(const char* name) {
     add_by_id(*id, name[0] != '0');
   else
     add_by_name(name);
+  if (matches_.empty() && !id)
+    add_aliases(name);
   if (matches_.empty() && id)
     report_error(input_.path(), "no type has the ID %s", name);
   else if (matches_.empty())

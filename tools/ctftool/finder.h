@@ -5,6 +5,7 @@
 #include "input.h"
 #include "missing.h"
 
+#include <map>
 #include <set>
 
 namespace ctftool {
@@ -61,9 +62,13 @@ private:
   void add_object(const InputDict& dict, const char* name);
   void add_types(ctf_archive_t* archive, const char* name, Lookup lookup);
   void add_by_name(const char* name);
+  /// Symbols that only a search finds: those with versions, and aliases of assembler code.
+  void add_aliases(const char* name);
   void add_by_id(ctf_id_t id, bool may_be_file_id);
 
   const Input& input_;
+  std::span<const std::string> names_;
+  std::optional<std::multimap<std::string, std::pair<ctf_dict_t*, ctf_id_t>>> symbols_;
   std::vector<Scope> scopes_;
   std::unordered_map<ctf_dict_t*, Owner> owners_;
   std::vector<ctf_dict_t*> searched_;
