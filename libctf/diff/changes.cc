@@ -68,9 +68,7 @@ void ChangeFinder::note_change(What what, Effect effect, std::string_view title,
 
 void ChangeFinder::note_size(uint64_t before, uint64_t after) {
   if (before != after)
-    note({What::size, Effect::break_, "", std::to_string(before), std::to_string(after),
-          "size changed from " + std::to_string(before) + " to " + std::to_string(after) +
-              " bytes"});
+    note(change_of_size(before, after));
 }
 
 void ChangeFinder::compare_cited(TypeId before, TypeId after, Citation citation, const char* noun,

@@ -28,11 +28,7 @@ std::vector<uint8_t> reached_from(const Subjects& subjects, std::vector<SubjectI
   std::vector<uint8_t> is_reached(subjects.end());
   for (const SubjectId id : starts)
     is_reached[id] = true;
-  const Lists<SubjectId> cited(subjects.end(), [&](auto put) {
-    for (const Link& link : subjects.links())
-      put(link.from, link.to);
-  });
-  spread(std::move(starts), cited,
+  spread(std::move(starts), subjects.cited(),
          [&](SubjectId, SubjectId to) { return !std::exchange(is_reached[to], true); });
   return is_reached;
 }

@@ -50,11 +50,9 @@ private:
     if (!one.stored_form().knows_data_model || !other.stored_form().knows_data_model ||
         one.pointer_size() == other.pointer_size())
       return;
-    const std::string from = std::to_string(one.pointer_size());
-    const std::string to = std::to_string(other.pointer_size());
     selected_.push_back(subjects_.add({Subject::Sort::machine, "pointers"}));
-    subjects_.add_change(selected_.back(), {What::size, Effect::break_, "", from, to,
-                                            "size changed from " + from + " to " + to + " bytes"});
+    subjects_.add_change(selected_.back(),
+                         change_of_size(one.pointer_size(), other.pointer_size()));
   }
 
   void compare_pairs() {
@@ -117,10 +115,7 @@ private:
     const bool is_added = &side == &after_;
     const SubjectId id = subjects_.add(
         {Subject::Sort::type, "", is_added ? Type() : type, is_added ? type : Type()});
-    const std::string text =
-        type.kind() == Kind::typedef_
-            ? "typedef " + brief_declaration(side.dict(), type.record().reference(), type.name())
-            : brief_declaration(side.dict(), type.id());
+    const std::string text = brief_definition(side.dict(), type);
     subjects_.add_change(
         id, is_added ? Change{What::added, Effect::addition, "", "", text, "added: " + text}
                      : Change{What::removed, Effect::source, "", text, "", "removed: " + text});

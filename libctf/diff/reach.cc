@@ -30,10 +30,7 @@ private:
 
 // Gabow's search for strongly connected components.
 void ReachFinder::find_groups() {
-  const Lists<SubjectId> cited(subjects_.end(), [&](auto put) {
-    for (const Link& link : subjects_.links())
-      put(link.from, link.to);
-  });
+  const Lists<SubjectId> cited = subjects_.cited();
   constexpr uint32_t none = UINT32_MAX;
   groups_.assign(subjects_.end(), none);
   Table<uint32_t> depths(subjects_.end());

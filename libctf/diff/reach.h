@@ -6,7 +6,6 @@
 #pragma once
 
 #include "diff/subjects.h"
-#include "support/lists.h"
 
 namespace ctf::diff {
 

@@ -12,12 +12,8 @@ const char* plain_name(Type type) {
 }
 
 bool is_only_declared(Type type) {
-  const Record record = type.record();
-  if (record.kind() == Kind::forward)
-    return true;
-  return is_tagged(record.kind()) && record.vlen() == 0 && *type.name() &&
-         (type.owner->traits().is_outline ||
-          (record.kind() == Kind::enumeration && WholeEnumerators(type).size() == 0));
+  return may_be_forward(type) || (type.owner->traits().is_outline && is_tagged(type.kind()) &&
+                                  type.record().vlen() == 0 && *type.name());
 }
 
 Side::Side(survey::Selection& selection) : program_(selection) {

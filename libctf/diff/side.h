@@ -75,7 +75,7 @@ private:
 /// Without the word that GCC puts before the tag of a va_list's element.
 const char* plain_name(Type type);
 
-/// Some formats have no other way to declare an enum than to leave it empty.
+/// It may be a forward, or an outline has left its members out.
 bool is_only_declared(Type type);
 
 } // namespace ctf::diff

@@ -4,6 +4,13 @@
 
 namespace ctf::diff {
 
+Change change_of_size(uint64_t before, uint64_t after) {
+  const std::string from = std::to_string(before);
+  const std::string to = std::to_string(after);
+  const std::string text = "size changed from " + from + " to " + to + " bytes";
+  return {What::size, Effect::break_, "", from, to, text};
+}
+
 Subjects::Subjects(Side& before, Side& after)
     : before_(before), after_(after), is_paired_{std::vector<bool>(before.program().size()),
                                                  std::vector<bool>(after.program().size())} {
@@ -40,6 +47,13 @@ void Subjects::link_tags() {
         pair.sort == Subject::Sort::type && is_tagged(pair.before.kind()))
       if (const SubjectId tag = tags_.find(plain_name(pair.before)))
         link({tag, id, false});
+}
+
+Lists<SubjectId> Subjects::cited() const {
+  return Lists<SubjectId>(end(), [&](auto put) {
+    for (const Link& link : links_)
+      put(link.from, link.to);
+  });
 }
 
 void Subjects::add_change(SubjectId id, Change change) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "diff/side.h"
+#include "support/lists.h"
 
 namespace ctf::diff {
 
@@ -34,6 +35,8 @@ struct Change {
   std::string after;
   std::string text;
 };
+
+Change change_of_size(uint64_t before, uint64_t after);
 
 using SubjectId = uint32_t;
 
@@ -97,6 +100,8 @@ public:
 
   void link(const Link& link) { links_.push_back(link); }
   std::span<const Link> links() const { return links_; }
+  /// For each subject, where its links lead.
+  Lists<SubjectId> cited() const;
 
   /// A subject's changes must be added in one run.
   void add_change(SubjectId id, Change change);

@@ -103,10 +103,9 @@ private:
       else if (declared.scope == standing.declared->scope)
         standing.is_ambiguous |= declared.type != standing.declared->type;
     }
-    for (const auto& [name, scope] : symbols_[side].side.selection().symbols()) {
-      std::optional<Scope>& listed = standing_of(name, side).listed;
-      listed = std::max(listed.value_or(Scope::imported), static_cast<Scope>(scope));
-    }
+    const survey::Selection& selection = symbols_[side].side.selection();
+    for (const ctf_ext_symbol_t& symbol : selection.symbols())
+      standing_of(symbol.name, side).listed = selection.scope_of_symbol(symbol.name);
   }
 
   Scope scope_of(const Name& name, size_t side) const {

@@ -132,6 +132,12 @@ std::string brief_declaration(const Dict& dict, TypeId id, const char* name) {
   return std::string(text.view());
 }
 
+std::string brief_definition(const Dict& dict, Type type) {
+  return type.kind() == Kind::typedef_
+             ? "typedef " + brief_declaration(dict, type.record().reference(), type.name())
+             : brief_declaration(dict, type.id());
+}
+
 void append_constant(int64_t value, bool is_signed, Text& out) {
   if (value < 0 && !is_signed)
     out << Unsigned{static_cast<uint64_t>(value)} << "ULL";

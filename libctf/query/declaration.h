@@ -15,6 +15,8 @@ Status append_declaration(const Dict& dict, TypeId id, const char* name, Text& o
 
 /// For people: with the short spellings of numbers, and without bodies. Damage throws a Failure.
 std::string brief_declaration(const Dict& dict, TypeId id, const char* name = "");
+/// The same for a type itself, which for a typedef says what that stands for.
+std::string brief_definition(const Dict& dict, Type type);
 
 /// An integer as C writes it.
 void append_constant(int64_t value, bool is_signed, Text& out);

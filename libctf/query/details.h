@@ -29,6 +29,12 @@ private:
   DetailList details_;
 };
 
+/// Some formats have no other way to declare an enum than to leave it empty.
+inline bool may_be_forward(Type type) {
+  return type.kind() == Kind::forward ||
+         (type.kind() == Kind::enumeration && *type.name() && WholeEnumerators(type).size() == 0);
+}
+
 /// The annotation with that ID. ECTF_NOTYPEDAT if it is a type.
 Result<Type> find_annotation(const Dict& dict, TypeId id);
 

@@ -8,9 +8,6 @@
 namespace ctf {
 namespace {
 
-/// Sums of a few offsets and sizes below this cannot overflow.
-constexpr uint64_t most_bits = uint64_t{1} << 62;
-
 /// Throws if the reason is damage.
 bool is_described(const Result<Type>& found) {
   if (!found && !found.failed_with(ECTF_NONREPRESENTABLE) && !found.failed_with(ECTF_NOPARENT))

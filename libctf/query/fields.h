@@ -8,6 +8,9 @@
 
 namespace ctf {
 
+/// Sums of a few offsets and sizes below this cannot overflow.
+inline constexpr uint64_t most_bits = uint64_t{1} << 62;
+
 /// What an object of some type consists of.
 struct Contents {
   /// Resolved, and no array or slice.

@@ -61,11 +61,8 @@ std::string declaration_of(const Candidate& candidate) {
   if (candidate.kind & symbol_kinds)
     return brief_declaration(*candidate.dict, candidate.type, candidate.name);
   const Type type = candidate.found();
-  if (candidate.kind == CTF_EXT_ITEM_TYPEDEF)
-    return "typedef " +
-           brief_declaration(*candidate.dict, type.record().reference(), candidate.name);
   if (candidate.kind != CTF_EXT_ITEM_ENUMERATOR)
-    return brief_declaration(*candidate.dict, candidate.type);
+    return brief_definition(*candidate.dict, type);
   const WholeEnumerators all(type);
   const int64_t value = all[candidate.position].value;
   Text text;

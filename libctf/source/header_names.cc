@@ -6,12 +6,6 @@
 namespace ctf::source {
 namespace {
 
-/// Some formats have no other way to declare an enum.
-bool may_be_forward(Type type) {
-  return type.kind() == Kind::forward ||
-         (type.kind() == Kind::enumeration && *type.name() && WholeEnumerators(type).size() == 0);
-}
-
 size_t tag_number(Type type) {
   const Namespace space = type.record().name_space();
   return space < Namespace::ordinary ? static_cast<size_t>(space) : 0;

@@ -8,8 +8,6 @@
 namespace ctf::values {
 namespace {
 
-constexpr uint64_t highest_bit = uint64_t{1} << 62;
-
 /// The rows of an array that nests inside out have no types, so they go by the whole.
 Row row_inside_out(const Dict& dict, Type whole, const Place& array) {
   std::vector<Array> levels;
@@ -22,7 +20,7 @@ Row row_inside_out(const Dict& dict, Type whole, const Place& array) {
   if (array.subscripts + 1 < levels.size()) {
     first = {array.type, array.first_bit, first.bits, array.contents, false, array.subscripts + 1};
     for (const Array& level : std::span(levels).subspan(first.subscripts))
-      if (__builtin_mul_overflow(first.bits, level.count, &first.bits) || first.bits > highest_bit)
+      if (__builtin_mul_overflow(first.bits, level.count, &first.bits) || first.bits > most_bits)
         fail(EOVERFLOW);
   }
   return {levels[array.subscripts].count, first};
@@ -85,7 +83,7 @@ private:
     auto [count, element] = row_at(dict_, place);
     uint64_t skipped = 0;
     if ((count != 0 && index >= count) || __builtin_mul_overflow(index, element.bits, &skipped) ||
-        skipped > highest_bit)
+        skipped > most_bits)
       fail(ERANGE, "subscript %s is beyond the array, which has %u elements", digits.c_str(),
            count);
     element.first_bit += skipped;
@@ -93,7 +91,7 @@ private:
   }
 
   static Place within_reach(const Place& place) {
-    if (place.first_bit > highest_bit)
+    if (place.first_bit > most_bits)
       fail(EOVERFLOW);
     return place;
   }
@@ -125,7 +123,7 @@ Place follow_path(const Dict& dict, TypeId type, const char* path) {
 Place checked_place(const Dict& dict, const ctf_ext_place_t& given, size_t size) {
   Place place{id_from_caller(given.type), given.bit_offset, given.bits, {},
               given.is_bit_field != 0,    given.subscripts};
-  if (given.bit_offset > highest_bit || given.bits > highest_bit || (place.end() + 7) / 8 > size)
+  if (given.bit_offset > most_bits || given.bits > most_bits || (place.end() + 7) / 8 > size)
     fail(ERANGE);
   if (const Result<Type> base = resolve_unsliced(dict, dict, place.type);
       base && place.is_bit_field)

@@ -48,19 +48,12 @@ const ctf_ext_selection_t* Selection::get() {
   return &selection_;
 }
 
-std::vector<std::string> Selection::missing() const {
-  std::vector<std::string> names;
-  for (size_t at = 0; at < names_.size(); ++at)
-    if (!is_found_[at])
-      names.push_back(names_[at]);
-  return names;
-}
-
 void Selection::fail_for_missing(Place path, std::span<ctf_dict_t* const> dicts) const {
   discard_queued(nullptr);
   MissingNames reporter(path, dicts);
-  for (const std::string& name : missing())
-    reporter.report(name.c_str());
+  for (size_t at = 0; at < names_.size(); ++at)
+    if (!is_found_[at])
+      reporter.report(names_[at].c_str());
   throw Reported();
 }
 

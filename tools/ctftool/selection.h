@@ -23,9 +23,7 @@ public:
   /// Good until this object changes or moves.
   const ctf_ext_selection_t* get();
 
-  /// Those that have matched nothing.
-  std::vector<std::string> missing() const;
-  /// For ECTF_NOTYPE: reports each of them, with what the dicts have that is like it.
+  /// For ECTF_NOTYPE: reports each name that has matched nothing, with what the dicts have like it.
   [[noreturn]] void fail_for_missing(Place path, std::span<ctf_dict_t* const> dicts) const;
 
 private:
