@@ -37,7 +37,9 @@ foreach name, dep : {'ctf': libctf_dep, 'ctf-nobfd': libctf_nobfd_dep}
 endforeach
 
 subdir('docs/man')
+subdir('tools/common')
 subdir('tools/ctftool')
+subdir('tools/sun')
 
 if get_option('tests') and not meson.is_subproject()
   subdir('tools/bench')

@@ -39,12 +39,19 @@ extern "C" {
    longjmp. */
 typedef int ctf_dwarf_progress_f(uint64_t done, uint64_t total, void* arg);
 
+/* Is told the name of a unit that describes anything, in any language. The name is as the compiler
+   gave it, and lasts until the call returns. It must not call longjmp. */
+typedef void ctf_dwarf_unit_f(const char* name, void* arg);
+
 /* Set size to sizeof(ctf_dwarf_options_t). Zero is the default of every other field. */
 typedef struct ctf_dwarf_options {
   size_t size;
   size_t form; /* CTF_DWARF_*. */
   ctf_dwarf_progress_f* progress;
   void* progress_arg;
+  /* It is called in the file's order, on the thread that asked, even if no unit has C's types. */
+  ctf_dwarf_unit_f* unit;
+  void* unit_arg;
 } ctf_dwarf_options_t;
 
 /** Converts the DWARF of the file at path. options may be NULL. The caller closes the result with

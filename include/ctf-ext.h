@@ -34,10 +34,11 @@ extern "C" {
 #define CTF_EXT_FROM_ANY 0
 #define CTF_EXT_FROM_CTF 1
 #define CTF_EXT_FROM_BTF 2
+#define CTF_EXT_FROM_SUN 3
 
 /** As ctf_open, but reads only what from names: CTF_EXT_FROM_CTF for GNU's dialect and Sun's, or
  * CTF_EXT_FROM_BTF. With CTF_EXT_FROM_ANY, as in ctf_open, a file that has both gives its CTF.
- * libctf-nobfd lacks this function.
+ * CTF_EXT_FROM_SUN reads Sun's dialect alone. libctf-nobfd lacks this function.
  *
  * Errors: those of ctf_open; ECTF_NOCTFDATA if the file has only the other; EINVAL for a bad from.
  */
@@ -45,6 +46,13 @@ ctf_archive_t* ctf_ext_open(const char* path, int from, int* errp);
 
 /** As ctf_ext_open, for a descriptor as ctf_fdopen takes it. libctf-nobfd lacks this function. */
 ctf_archive_t* ctf_ext_fdopen(int fd, const char* path, int from, int* errp);
+
+/** As ctf_ext_open, for an ELF file in memory, such as a member of a static library. No debug file
+ * is sought, and the bytes are not used again. name is for messages, and may be NULL. libctf-nobfd
+ * lacks this function.
+ */
+ctf_archive_t* ctf_ext_open_image(const void* image, size_t size, const char* name, int from,
+                                  int* errp);
 
 /** Returns the dialect that dict was opened from, as a CTF_EXT_DIALECT_* value. A created dict is
  * GNU's, and so is a merged or combined one unless it has BTF's annotations.
@@ -84,6 +92,8 @@ typedef struct ctf_ext_format_info {
   const char* outline_section;
   /* The ELF sections that cite its type IDs or strings, up to a NULL. */
   const char* const* dependent_sections;
+  /* The most members, enumerators or parameters that one type can have. */
+  unsigned most_items;
 } ctf_ext_format_info_t;
 
 /** Describes a CTF_EXT_FORMAT_* value, or returns NULL if this release has no such format. Formats
@@ -128,6 +138,29 @@ typedef struct ctf_ext_label {
   ctf_id_t last_type;
 } ctf_ext_label_t;
 
+/* These flags make what Sun's own tools make, and are only for Sun's formats. */
+
+/* Leave out each function type that no type cites, and a qualifier on an array whose elements have
+   it too. A dict of Sun's dialect keeps both. */
+#define CTF_EXT_WRITE_LEAN 0x1
+/* An enum that is only declared becomes one without enumerators. */
+#define CTF_EXT_WRITE_EMPTY_ENUMS 0x2
+/* An enum loses the enumerators that the format has no room for. No warning is queued. */
+#define CTF_EXT_WRITE_CUT_ENUMS 0x4
+/* Use only those types of parent that its label parent_label covers. */
+#define CTF_EXT_WRITE_UP_TO_LABEL 0x8
+/* Write no child, but the types and labels of parent under their IDs, and then what it lacks. A
+   symbol that only parent has a type for keeps that. */
+#define CTF_EXT_WRITE_APPEND 0x10
+
+/* A member to follow the last of a struct or union, whose size stays as it is. */
+typedef struct ctf_ext_member {
+  ctf_id_t container;
+  const char* name;
+  ctf_id_t type;
+  uint64_t bit_offset;
+} ctf_ext_member_t;
+
 /* Set size to sizeof(ctf_ext_write_options_t). Zero is the default of every other field. */
 typedef struct ctf_ext_write_options {
   size_t size;
@@ -148,6 +181,9 @@ typedef struct ctf_ext_write_options {
   const char* parent_label;
   size_t symbol_form; /* CTF_EXT_SYMBOLS_*. */
   size_t kernel;      /* CTF_EXT_KERNEL_*. */
+  /* For Sun's formats: CTF_EXT_WRITE_* values, and a member that only the result has. */
+  size_t flags;
+  const ctf_ext_member_t* extra_member;
 } ctf_ext_write_options_t;
 
 /** Returns the dict's bytes in the format that options ask for, and stores their number in *size.
@@ -160,9 +196,10 @@ typedef struct ctf_ext_write_options {
  *
  * Sun's formats have no variables and no CU name, and need a symbol table for the types of symbols.
  * Whatever is dropped for those reasons is a warning on the dict's queue. Bit-fields become
- * integers. Arrays nest outermost first, which can add types. Type IDs are kept, unless parent is
- * set, or a hidden type must trade places with the root type of its name. A child refers to its
- * parent as this function writes that in the same format, so import the parent first.
+ * integers. Arrays nest outermost first, which can add types. Type IDs are kept, unless parent or
+ * CTF_EXT_WRITE_LEAN is set, or a hidden type must trade places with the root type of its name. A
+ * child refers to its parent as this function writes that with the same format and flags, so import
+ * the parent first.
  *
  * BTF that was opened is written back with its IDs and records as they were, and added types
  * follow. Any other dict's types get new IDs. A child, and a dict with parent set, becomes split
@@ -171,8 +208,9 @@ typedef struct ctf_ext_write_options {
  *
  * Errors: ECTF_FULL for too many types, ECTF_DTFULL for too many members, enumerators or arguments,
  * and EOVERFLOW for too high an offset, each with a queued message that names the type and the
- * limit; ECTF_BADID for a reference or label that leads to no type; EINVAL for bad options, or if
- * parent is set and either dict is another's child.
+ * limit; ECTF_BADID for a reference or label that leads to no type; ECTF_NOLABEL if parent lacks
+ * the label that it is to be used up to; EINVAL for bad options, if parent is set and either dict
+ * is another's child, or if a flag about parent is set and that is not of Sun's dialect.
  */
 unsigned char* ctf_ext_write(ctf_dict_t* dict, const ctf_ext_write_options_t* options,
                              size_t* size);
@@ -209,6 +247,7 @@ int ctf_ext_replace_file(const char* path, const void* data, size_t size, int li
  *
  * A forward becomes a definition if its tag has only that one, or if equal structs, unions or
  * typedefs in other dicts have that definition in its place. Where they have several, it stays a
+ * forward. In Sun's dialect, an enum of the size of int that has no enumerators counts as a
  * forward.
  *
  * A variable or symbol that has one type in all the dicts is kept once. If its types differ, every
@@ -361,7 +400,7 @@ int ctf_ext_link_set_symbols(ctf_dict_t* dict, const ctf_sect_t* symbols, const 
 /** @family stored: Types as they are stored
  *
  * GNU's functions hide how a bit-field is stored, which differs between formats, and whether a name
- * could be read. These functions tell.
+ * could be read. These functions tell that, and how the file is laid out.
  */
 
 /** As ctf_type_kind, except that a slice is CTF_K_SLICE and not the kind of its base. */
@@ -387,6 +426,48 @@ int ctf_ext_type_extent(ctf_dict_t* dict, ctf_id_t type, ctf_ext_extent_t* exten
  * outside the string table. Returns 0 for a name that was read.
  */
 int ctf_ext_name_is_missing(const char* name);
+
+/* All that it points to belongs to the dict. */
+typedef struct ctf_ext_layout {
+  unsigned magic;
+  unsigned version;
+  unsigned flags;
+  const unsigned char* header;
+  size_t header_size;
+  /* What follows the header, without compression. */
+  const unsigned char* body;
+  size_t body_size;
+  /* Offsets in the body. BTF has only the last two, and 0 for the others. */
+  size_t labels;
+  size_t objects;
+  size_t functions;
+  size_t types;
+  size_t strings;
+  size_t strings_size;
+} ctf_ext_layout_t;
+
+/** Stores where the parts of an opened dict lie in its file. Returns 0.
+ *
+ * Errors: ECTF_NOCTFDATA for a dict that was made, and not opened.
+ */
+int ctf_ext_stored_layout(ctf_dict_t* dict, ctf_ext_layout_t* layout);
+
+typedef struct ctf_ext_entry {
+  ctf_id_t type;        /* 0 if the file gives none. */
+  const char* name;     /* NULL if it is not known. It belongs to the dict. */
+  unsigned long symbol; /* The index of the symbol that it has by its position, or 0. */
+} ctf_ext_entry_t;
+
+/** Returns the number of the dict's entries for data symbols or, if functions is nonzero, for
+ * function symbols. Stores the first room of them, in the file's order.
+ *
+ * Entries without names are paired with symbols by counting, as ctfdump pairs them. That can be
+ * wrong where ctf_symbol_next would give nothing: in a section that joins several dicts, or after
+ * the symbol table has been changed. If the dict can tell of such a change, they get no names, and
+ * a warning is queued.
+ */
+ssize_t ctf_ext_stored_entries(ctf_dict_t* dict, int functions, ctf_ext_entry_t* entries,
+                               size_t room);
 
 /** @family annotation: What BTF says beyond CTF
  *

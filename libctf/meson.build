@@ -18,6 +18,7 @@ core_sources = format_sources + files(
   'api/merge.cc',
   'api/select.cc',
   'api/source.cc',
+  'api/stored.cc',
   'api/symbols.cc',
   'api/types.cc',
   'api/values.cc',

@@ -112,6 +112,7 @@ void Scan::start(const Unit& unit, Expenses& expenses) {
   nodes_.resize(std::max<size_t>(nodes_.size(), first_room));
   nodes_[count_++] = {values, 1, stride.position - 1, tag, false};
   after_root_ = stride.has_children ? cursor.at() : nullptr;
+  root_.has_children = stride.has_children;
   read_root();
 }
 

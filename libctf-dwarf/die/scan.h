@@ -29,6 +29,7 @@ struct Root {
   uint64_t language = 0;
   /// The major one, or 0 for another compiler.
   unsigned clang_version = 0;
+  bool has_children = false;
   uint64_t str_offsets_base = 0;
   uint64_t addr_base = 0;
   uint64_t rnglists_base = 0;

@@ -52,11 +52,7 @@ Contents::Contents(int fd, const char* path) {
 }
 
 size_t Contents::read_some(uint64_t offset, std::byte* to, size_t size) const {
-  if (offset >= bytes_.size())
-    return 0;
-  size = std::min<uint64_t>(size, bytes_.size() - offset);
-  std::memcpy(to, bytes_.data() + offset, size);
-  return size;
+  return MemorySource(bytes_).read_some(offset, to, size);
 }
 
 void Contents::release(Bytes part) const {

@@ -7,6 +7,7 @@
 #include "program/crew.h"
 #include "program/declarations.h"
 #include "program/report.h"
+#include "support/callback.h"
 
 #include <numeric>
 
@@ -144,6 +145,9 @@ private:
     first_units_.resize(modules_.size() + 1);
     for (Task& task : tasks_) {
       report_.has_compile_units |= task.outcome != Task::Outcome::empty;
+      if (options_.unit && task.outcome != Task::Outcome::empty && task.root.has_children &&
+          task.root.name)
+        call_back(options_.unit, task.root.name, options_.unit_arg);
       report_.has_c_units |= task.outcome == Task::Outcome::converted;
       if (task.outcome == Task::Outcome::other_language)
         report_.note_language(task.root.language);

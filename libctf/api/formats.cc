@@ -30,6 +30,31 @@ Result<std::vector<Binding>> read_labels(const Dict& dict, std::span<const ctf_e
   return labels;
 }
 
+Result<Refinements> read_refinements(const Dict& dict, const ctf_ext_write_options_t& options) {
+  const size_t flags = options.flags;
+  Refinements wanted{.is_lean = (flags & CTF_EXT_WRITE_LEAN) != 0,
+                     .empties_enums = (flags & CTF_EXT_WRITE_EMPTY_ENUMS) != 0,
+                     .cuts_enums = (flags & CTF_EXT_WRITE_CUT_ENUMS) != 0,
+                     .stops_at_label = (flags & CTF_EXT_WRITE_UP_TO_LABEL) != 0,
+                     .appends = (flags & CTF_EXT_WRITE_APPEND) != 0};
+  const Dict* parent = unwrap(options.parent);
+  // Any other parent would be written with new IDs, which its labels know nothing of.
+  const bool has_fixed_parent = parent && parent != dict.parent() && parent->traits().names_repeat;
+  if (flags >= size_t{2} * CTF_EXT_WRITE_APPEND ||
+      ((wanted.stops_at_label || wanted.appends) && !has_fixed_parent) ||
+      (wanted.stops_at_label && (wanted.appends || !options.parent_label)))
+    return Error{EINVAL};
+  if (const ctf_ext_member_t* member = options.extra_member) {
+    const Type container = CTF_TRY(dict.find(id_from_caller(member->container)));
+    const Type type = CTF_TRY(dict.find(id_from_caller(member->type)));
+    if (!member->name || container.owner != &dict || !has_members(container.kind()) ||
+        member->bit_offset / 8 > container.record().size())
+      return Error{EINVAL};
+    wanted.extra_member = {container.id(), member->name, type.id(), member->bit_offset};
+  }
+  return wanted;
+}
+
 Status fill_request(WriteRequest& request, const Dict& dict,
                     const ctf_ext_write_options_t& options) {
   request.order = CTF_TRY(order_named(options.byte_order));
@@ -54,6 +79,7 @@ Status fill_request(WriteRequest& request, const Dict& dict,
   request.parent = unwrap(options.parent);
   request.parent_name = options.parent_name;
   request.parent_label = options.parent_label;
+  request.refinements = CTF_TRY(read_refinements(dict, options));
   return Done{};
 }
 
@@ -122,6 +148,8 @@ CTF_API unsigned char* ctf_ext_write(ctf_dict_t* handle, const ctf_ext_write_opt
       return Error{EINVAL};
     if (options.compress && !format->info.has_compression)
       fail(EINVAL, "%s has no compression", format->info.dialect_title);
+    if ((options.flags != 0 || options.extra_member) && !format->writer->takes_refinements)
+      fail(EINVAL, "the format %s takes no flags and no extra member", format->info.name);
     WriteRequest request;
     CTF_TRY(fill_request(request, dict, options));
     Written written = write_renested(dict, unwrap(options.parent), *format, std::move(request));

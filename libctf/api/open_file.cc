@@ -29,6 +29,15 @@ CTF_API ctf_archive_t* ctf_ext_fdopen(int fd, const char* path, int from, int* e
   return opening(error, [&] { return open_descriptor(fd, path, nullptr, from); });
 }
 
+CTF_API ctf_archive_t* ctf_ext_open_image(const void* image, size_t size, const char* name,
+                                          int from, int* error) {
+  return opening(error, [&] {
+    if (!image)
+      fail(EINVAL);
+    return open_image(bytes_at(image, size), name, from);
+  });
+}
+
 CTF_API ctf_archive_t* ctf_bfdopen(bfd* file, int* error) {
   return opening(error, [&] { return open_bfd(file, nullptr); });
 }

@@ -148,8 +148,6 @@ CTF_API const char* ctf_type_name_raw(ctf_dict_t* handle, ctf_id_t id) {
   });
 }
 
-CTF_API int ctf_ext_name_is_missing(const char* name) { return name == missing_name; }
-
 CTF_API char* ctf_type_aname_raw(ctf_dict_t* handle, ctf_id_t id) {
   const char* name = ctf_type_name_raw(handle, id);
   return on_dict<char*>(handle, [&](const Dict&) { return name ? malloc_copy(name) : nullptr; });

@@ -63,12 +63,26 @@ std::unique_ptr<Archive> open_source(DescriptorSource&& source, const char* path
   fail(ECTF_FMT, "BFD format problem in %s: file format not recognized", path);
 }
 
-} // namespace
-
-std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* target, int from) {
+void check_choice(int from) {
   if (std::ranges::none_of(all_formats(), [&](auto& format) { return is_wanted(format, from); }))
     fail(EINVAL);
-  path = path ? path : "(unknown file)";
+}
+
+const char* label_for(const char* path) { return path ? path : "(unknown file)"; }
+
+} // namespace
+
+std::unique_ptr<Archive> open_image(Bytes image, const char* name, int from) {
+  check_choice(from);
+  const MemorySource source(image);
+  if (!has_elf_magic(source))
+    fail(ECTF_FMT, "%s is no ELF file", label_for(name));
+  return open_elf(ElfFile(source, label_for(name)), from);
+}
+
+std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* target, int from) {
+  check_choice(from);
+  path = label_for(path);
   if (lseek(fd, 0, SEEK_CUR) < 0 && errno == ESPIPE)
     return open_source(PipeSource(fd, path), path, target, from);
   return open_source(FileSource(fd), path, target, from);

@@ -1,4 +1,5 @@
-// Opening files by descriptor or by name. Both return null for an object file without CTF.
+// Opening files by descriptor, by name or in memory. All return null for an object file without
+// CTF.
 #pragma once
 
 #include "container/archive.h"
@@ -9,5 +10,7 @@ namespace ctf {
 /// CTF_EXT_FROM_ value.
 std::unique_ptr<Archive> open_descriptor(int fd, const char* path, const char* target, int from);
 std::unique_ptr<Archive> open_path(const char* path, const char* target, int from);
+/// For an ELF file in memory, of which it copies what it needs.
+std::unique_ptr<Archive> open_image(Bytes image, const char* name, int from);
 
 } // namespace ctf

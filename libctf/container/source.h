@@ -29,4 +29,21 @@ public:
   }
 };
 
+/// Borrows its bytes.
+class MemorySource final : public Source {
+public:
+  explicit MemorySource(Bytes bytes) : bytes_(bytes) {}
+
+  size_t read_some(uint64_t offset, std::byte* to, size_t size) const override {
+    if (offset >= bytes_.size())
+      return 0;
+    size = std::min<uint64_t>(size, bytes_.size() - offset);
+    std::memcpy(to, bytes_.data() + offset, size);
+    return size;
+  }
+
+private:
+  Bytes bytes_;
+};
+
 } // namespace ctf

@@ -23,17 +23,6 @@ bool elements_have(const Dict& dict, TypeId array, Kind qualifier) {
   return false;
 }
 
-/// GCC qualifies both an array and its elements.
-TypeId without_repeated_qualifiers(const Dict& dict, TypeId id) {
-  for (unsigned step = 0; step < most_steps && dict.owns(id); ++step) {
-    const Record record = dict.own(id).record();
-    if (!is_qualifier(record.kind()) || !elements_have(dict, record.reference(), record.kind()))
-      break;
-    id = record.reference();
-  }
-  return id;
-}
-
 void put_number(Type type, Rewriter& out) {
   const ctf_encoding_t encoding = type.record().encoding();
   const char* spelling = short_spelling(type);
@@ -72,6 +61,16 @@ Array flattened(const Dict& dict, Array array) {
 
 } // namespace
 
+TypeId without_repeated_qualifiers(const Dict& dict, TypeId id) {
+  for (unsigned step = 0; step < most_steps && dict.owns(id); ++step) {
+    const Record record = dict.own(id).record();
+    if (!is_qualifier(record.kind()) || !elements_have(dict, record.reference(), record.kind()))
+      break;
+    id = record.reference();
+  }
+  return id;
+}
+
 DictRef comparable_copy(const Dict& dict, bool has_empty_forwards, bool flattens_arrays) {
   Rewriter out(dict, [&](TypeId id) { return without_repeated_qualifiers(dict, id); });
   for (const Type type : dict.own_types()) {
@@ -79,7 +78,7 @@ DictRef comparable_copy(const Dict& dict, bool has_empty_forwards, bool flattens
     const bool is_enum = type.kind() == Kind::enumeration;
     if (is_number(type.kind())) {
       put_number(type, out);
-    } else if (is_enum && has_empty_forwards && record.vlen() == 0 && *type.name()) {
+    } else if (has_empty_forwards && record.is_empty_enum() && *type.name()) {
       out.add({record.name(), Kind::forward, record.is_root(), 0, CTF_K_ENUM}, {});
     } else {
       std::byte* copy = out.copy(type);

@@ -9,4 +9,7 @@ namespace ctf {
 /// With `has_empty_forwards`, an enum without enumerators is one that was only declared.
 DictRef comparable_copy(const Dict& dict, bool has_empty_forwards, bool flattens_arrays = false);
 
+/// GCC qualifies both an array and its elements. This leads past such qualifiers of the array.
+TypeId without_repeated_qualifiers(const Dict& dict, TypeId id);
+
 } // namespace ctf

@@ -18,6 +18,13 @@ template <class Indexes> void count_up(Indexes& indexes, size_t count) {
     indexes.emplace_back(indexes.size());
 }
 
+std::vector<Binding> labels_of(const Dict& dict) {
+  std::vector<Binding> labels;
+  for (size_t position = 0; position < label_count(dict); ++position)
+    labels.push_back(or_fail(label_at(dict, position)));
+  return labels;
+}
+
 } // namespace
 
 std::vector<TypeIndex> own_order(const Dict& dict) {
@@ -36,13 +43,25 @@ void refuse_type(int code, const Dict& dict, Type type, const char* problem, con
        problem, title, limit);
 }
 
-FittedTypes::Ordered::Ordered(const Dict& dict, const Fitting& fitting, bool keeps_places)
+FittedTypes::Ordered::Ordered(const Dict& dict, const Fitting& fitting, bool keeps_places,
+                              size_t most)
     : dict_(dict), fitting_(fitting), places_(dict.types().size()) {
   order_ = fitting.order(dict);
+  order_.resize(std::min(order_.size(), most));
   if (!keeps_places)
     std::erase_if(order_, [&](TypeIndex index) { return dict.at(index).is_annotation(); });
   for (TypeIndex place; place.value < order_.size(); ++place.value)
     places_[order_[place]] = place;
+  if (fitting.stand_in)
+    for (const Type type : dict.own_types())
+      if (const TypeId other = places_[type.index] ? TypeId() : fitting.stand_in(dict, type.id()))
+        places_[type.index] = places_[dict.own(other).index];
+}
+
+std::vector<TypeIndex> FittedTypes::Ordered::sorted_sources() const {
+  std::vector<TypeIndex> sources = order_;
+  std::ranges::sort(sources);
+  return sources;
 }
 
 TypeIndex FittedTypes::Ordered::place_of(TypeIndex index) const {
@@ -69,7 +88,8 @@ DictRef FittedTypes::Ordered::standalone_copy() const {
 FittedTypes::FittedTypes(const Dict& dict, const WriteRequest& request, const Fitting& fitting)
     : dict_(dict), request_(request), fitting_(fitting),
       uniquifies_(request.parent && request.parent != dict.parent()),
-      ids_(fitting.ids.as_child_if(uniquifies_ || dict.is_child())) {
+      ids_(fitting.ids.as_child_if((uniquifies_ && !request.refinements.appends) ||
+                                   dict.is_child())) {
   assert(!(request.keeps_layout && uniquifies_));
   warn_of_dropped_details(std::array{&dict}, dict.messages());
   if (request.keeps_layout && dict.ids() == ids_ &&
@@ -78,16 +98,31 @@ FittedTypes::FittedTypes(const Dict& dict, const WriteRequest& request, const Fi
   own_.emplace(dict, fitting, request.keeps_layout);
   if (const Dict* parent = uniquifies_ ? request.parent : dict.parent();
       parent && !request.keeps_layout)
-    parent_.emplace(*parent, fitting, false);
+    parent_.emplace(*parent, fitting, false, usable_parent_types());
+  if (request.refinements.appends)
+    adopted_ = parent_->size();
   copy_ = uniquifies_ ? without_parents_types() : with_all_types();
   if (const uint32_t limit = ids_.as_parent().capacity(); parent_ && parent_->size() > limit)
     fail(ECTF_FULL, "the parent has more than the format's limit of %u types", limit);
 }
 
-Type FittedTypes::source_of(Type written) const { return own_->source_at(kept_[written.index]); }
+size_t FittedTypes::usable_parent_types() const {
+  if (!request_.refinements.stops_at_label)
+    return SIZE_MAX;
+  for (const Binding& label : labels_of(*request_.parent))
+    if (std::strcmp(label.name, request_.parent_label) == 0)
+      return request_.parent->ids().count_up_to(label.type);
+  fail(ECTF_NOLABEL, "the parent has no label %s", request_.parent_label);
+}
+
+Type FittedTypes::source_of(Type written) const {
+  if (written.index.value < adopted_)
+    return parent_->source_at(written.index);
+  return own_->source_at(kept_[TypeIndex(written.index.value - adopted_)]);
+}
 
 void FittedTypes::refuse(int code, Type source, const char* problem, uint64_t limit) const {
-  refuse_type(code, dict_, source, problem, fitting_.title, limit);
+  refuse_type(code, *source.owner, source, problem, fitting_.title, limit);
 }
 
 /// An ID beyond the dict's own width must neither wrap round to a type, nor turn into or out of
@@ -122,8 +157,13 @@ void FittedTypes::renumber(std::vector<Binding>& bindings) const {
 }
 
 void FittedTypes::check_count() const {
-  if (const uint32_t limit = ids_.capacity(); kept_.size() > limit)
-    refuse(ECTF_FULL, own_->source_at(kept_[TypeIndex(limit)]), "is one type too many", limit);
+  const uint32_t limit = ids_.capacity();
+  if (adopted_ + kept_.size() <= limit)
+    return;
+  Text problem;
+  problem << "does not fit, since there are "
+          << Decimal{static_cast<int64_t>(adopted_ + kept_.size())} << " types" << '\0';
+  refuse(ECTF_FULL, source_of({nullptr, TypeIndex(limit)}), problem.data(), limit);
 }
 
 DictRef FittedTypes::with_all_types() {
@@ -137,36 +177,45 @@ DictRef FittedTypes::without_parents_types() {
     fail(EINVAL, "a child can neither be uniquified nor serve as the parent");
   whole_ = own_->standalone_copy();
   const DictRef parent = parent_->standalone_copy();
-  final_ids_ =
-      match_against(*comparable_copy(*whole_, dict_.traits().has_empty_forwards),
-                    *comparable_copy(*parent, request_.parent->traits().has_empty_forwards));
+  const auto comparable = [&](const Dict& copy, const Dict& source) {
+    return comparable_copy(copy, source.traits().has_empty_forwards ||
+                                     request_.refinements.empties_enums);
+  };
+  final_ids_ = match_against(*comparable(*whole_, dict_), *comparable(*parent, *request_.parent));
   for (const Type type : whole_->own_types()) {
     TypeId& id = final_ids_[type.index];
     if (id && wide_ids.index_of(id).value >= request_.citable_types)
       id = {};
     if (!id)
       kept_.push_back(type.index);
-    id = id ? parents_id(id) : ids_.id_at(TypeIndex(kept_.size() - 1));
+    id = id ? parents_id(id) : kept_id(kept_.size() - 1);
   }
   check_count();
 
   Rewriter out(*whole_, [&](TypeId id) { return id ? final_ids_[whole_->own(id).index] : id; });
+  for (TypeIndex index; index.value < adopted_; ++index.value)
+    out.adopt(parent->at(index));
   for (const TypeIndex index : kept_)
     out.copy(whole_->at(index));
   return out.finish(ids_, fitting_.traits);
 }
 
 std::vector<Binding> FittedTypes::labels() const {
-  std::vector<Binding> labels = request_.labels.value_or(std::vector<Binding>());
-  for (size_t position = 0; !request_.labels && position < label_count(dict_); ++position)
-    labels.push_back(or_fail(label_at(dict_, position)));
+  std::vector<Binding> labels = request_.labels ? *request_.labels : labels_of(dict_);
+  const std::vector<TypeIndex> sources =
+      own_ && !labels.empty() ? own_->sorted_sources() : std::vector<TypeIndex>();
   // A label marks a place in the list of types, rather than a type.
   for (Binding& label : labels) {
     if (!label.type && !request_.labels)
       continue;
     const TypeIndex end(label.type ? dict_.ids().count_up_to(label.type) : UINT32_MAX);
-    const size_t covered = std::ranges::lower_bound(kept_, end) - kept_.begin();
+    const TypeIndex end_place(std::ranges::lower_bound(sources, end) - sources.begin());
+    const size_t covered = adopted_ + (std::ranges::lower_bound(kept_, end_place) - kept_.begin());
     label.type = covered == 0 ? TypeId() : ids_.id_at(TypeIndex(covered - 1));
+  }
+  if (request_.refinements.appends) {
+    const std::vector<Binding> earlier = labels_of(*request_.parent);
+    labels.insert(labels.begin(), earlier.begin(), earlier.end());
   }
   return labels;
 }

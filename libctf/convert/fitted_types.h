@@ -17,7 +17,9 @@ struct Fitting {
   /// The types to be written, in their order.
   std::vector<TypeIndex> (*order)(const Dict& dict);
   /// Adds exactly one type that stands for this one.
-  void (*put)(Type type, Rewriter& out);
+  std::function<void(Type type, Rewriter& out)> put;
+  /// Where the references to a type that is not written lead instead. May be null.
+  TypeId (*stand_in)(const Dict& dict, TypeId id) = nullptr;
 };
 
 std::vector<TypeIndex> own_order(const Dict& dict);
@@ -47,8 +49,9 @@ private:
   class Ordered {
   public:
     /// Annotations are left out, unless the types must keep their places.
-    Ordered(const Dict& dict, const Fitting& fitting, bool keeps_places);
+    Ordered(const Dict& dict, const Fitting& fitting, bool keeps_places, size_t most = SIZE_MAX);
     size_t size() const { return order_.size(); }
+    std::vector<TypeIndex> sorted_sources() const;
     Type source_at(TypeIndex place) const { return dict_.at(order_[place]); }
     /// Fails if the type is not written.
     TypeIndex place_of(TypeIndex index) const;
@@ -65,6 +68,9 @@ private:
 
   TypeId widened(TypeId id) const;
   TypeId parents_id(TypeId id) const;
+  size_t usable_parent_types() const;
+  /// Of the dict's own type at that position of kept_.
+  TypeId kept_id(size_t position) const { return ids_.id_at(TypeIndex(adopted_ + position)); }
   void check_count() const;
   DictRef with_all_types();
   DictRef without_parents_types();
@@ -78,6 +84,8 @@ private:
   IdSpace ids_;
   std::optional<Ordered> own_;
   std::optional<Ordered> parent_;
+  /// How many of the parent's types are written too, before the dict's own.
+  size_t adopted_ = 0;
   /// The places in own_ of the types that are written, ascending.
   ByIndex<std::vector<TypeIndex>> kept_;
   /// When uniquifying, the written ID for each place in own_.

@@ -224,6 +224,7 @@ DictRef merge(std::span<Dict* const> sources) {
   TypeGraph graph(as_sources(sources, order), {.reads_variables = merges_bindings,
                                                .reads_symbols = merges_bindings,
                                                .compares_details = true,
+                                               .reads_empty_forwards = true,
                                                .claims_variables = true});
   Table<PlacedType> types;
   Table<TypeId> ids(graph.size());

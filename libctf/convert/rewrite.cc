@@ -24,6 +24,26 @@ std::byte* Rewriter::add(const RecordHead& head, Bytes payload) {
   return records_.data() + starts_.back();
 }
 
+void Rewriter::adopt(Type type) {
+  const Record record = type.record();
+  starts_.push_back(records_.size());
+  std::byte* to = records_.extend(record.length());
+  std::memcpy(to, record.data(), record.length());
+  record.for_each_name_field([&](size_t field) {
+    store(to + field, add_own_name(type.owner->strings()[record.name_in(field)]));
+  });
+  parts_.facts.copy_flags(last(), type.owner->types().facts(), type.index);
+}
+
+void Rewriter::add_member(Member member) {
+  RecordHead head = RecordHead::of(Record(records_.data() + starts_.back()));
+  if (head.vlen++ == CTF_MAX_VLEN)
+    fail(ECTF_DTFULL);
+  head.write(records_.data() + starts_.back());
+  member.type = new_id_(member.type);
+  write_member(records_.extend(Record::member_size(head.size)), member, head.size);
+}
+
 StringRef Rewriter::add_name(const char* text) {
   if (!*text)
     return {};

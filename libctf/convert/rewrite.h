@@ -20,7 +20,10 @@ public:
   /// A copy takes its facts along. One of the source's parent must lose its names.
   std::byte* copy(Type type);
   std::byte* add(const RecordHead& head, Bytes payload);
+  /// A type of an unrelated dict, whose references stay as they are.
+  void adopt(Type type);
   /// For the type that was added last.
+  void add_member(Member member);
   void clear(Flag flag) { parts_.facts.set(last(), flag, false); }
   TypeIndex last() const { return TypeIndex(starts_.size() - 1); }
 

@@ -119,6 +119,8 @@ struct ClassRules {
   bool reads_symbols = true;
   /// The details of annotated dicts are part of what a type is.
   bool compares_details = false;
+  /// Where a dict's traits allow it, an empty enum is a forward.
+  bool reads_empty_forwards = false;
   /// The claims of an input include those of its variables.
   bool claims_variables = false;
   /// If set, it tells which entries describe real symbols.

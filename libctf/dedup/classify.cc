@@ -395,8 +395,11 @@ private:
               if (record.name_space() < past_tags_)
                 node.citation = Citation::by_tag(tag).word;
             }
-          id = like == Kind::forward && tag != 0 ? tag
-                                                 : class_of<like>(scope, index, record, tag, depth);
+          const bool is_forward =
+              like == Kind::forward ||
+              (like == Kind::enumeration && record.is_empty_enum() && rules_.reads_empty_forwards &&
+               scope.dict->traits().has_empty_forwards);
+          id = is_forward && tag != 0 ? tag : class_of<like>(scope, index, record, tag, depth);
         });
     node.type = id;
     if (node.citation == 0)

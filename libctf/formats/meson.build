@@ -24,6 +24,7 @@ format_sources = files(
   'gnu/read.cc',
   'gnu/write.cc',
   'sun/encode.cc',
+  'sun/fitting.cc',
   'sun/lower.cc',
   'sun/numbers.cc',
   'sun/read.cc',

@@ -12,19 +12,19 @@ constexpr const char* no_sections[] = {nullptr};
 
 constexpr Format formats[] = {
     {{"gnu", CTF_EXT_DIALECT_GNU, "gnu", "GNU", ".ctf", 1, false, true, true, CTF_EXT_FROM_CTF,
-      nullptr, no_sections},
+      nullptr, no_sections, CTF_MAX_VLEN},
      &gnu::reader,
      &gnu::writer},
     {{"sun", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true, false, true, CTF_EXT_FROM_CTF,
-      nullptr, no_sections},
+      nullptr, no_sections, sun::v2.records.max_vlen()},
      &sun::reader,
      &sun::v2_writer},
     {{"freebsd", CTF_EXT_DIALECT_SUN, "sun", "Sun", ".SUNW_ctf", 4, true, false, true,
-      CTF_EXT_FROM_CTF, nullptr, no_sections},
+      CTF_EXT_FROM_CTF, nullptr, no_sections, sun::v3.records.max_vlen()},
      &sun::reader,
      &sun::v3_writer},
     {{"btf", CTF_EXT_DIALECT_BTF, "btf", "BTF", ".BTF", 4, false, false, false, CTF_EXT_FROM_BTF,
-      ".BTF.base", btf::dependent_sections},
+      ".BTF.base", btf::dependent_sections, btf::most_items},
      &btf::reader,
      &btf::writer},
 };

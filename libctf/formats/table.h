@@ -26,7 +26,8 @@ FormatStamp annotated_stamp();
 
 /// `from` is a CTF_EXT_FROM_ value.
 inline bool is_wanted(const Format& format, int from) {
-  return from == CTF_EXT_FROM_ANY || from == format.info.from;
+  return from == CTF_EXT_FROM_ANY || from == format.info.from ||
+         (from == CTF_EXT_FROM_SUN && format.info.dialect == CTF_EXT_DIALECT_SUN);
 }
 
 const TagSpelling& tag_spelling();

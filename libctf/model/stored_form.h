@@ -25,6 +25,18 @@ struct FormatStamp {
   int version = 0;
 };
 
+/// Where the parts of a file lie. The offsets are in the body, which is not compressed.
+struct FileLayout {
+  size_t header_size = 0;
+  Bytes body;
+  size_t labels = 0;
+  size_t objects = 0;
+  size_t functions = 0;
+  size_t types = 0;
+  size_t strings = 0;
+  size_t strings_size = 0;
+};
+
 /// How an opened dict was stored. It describes the file, and its sizes scale the limits. No answer
 /// about a type depends on it.
 struct StoredForm : FormatStamp {
@@ -33,6 +45,7 @@ struct StoredForm : FormatStamp {
   /// How much of `data` the dict takes up, and its size without header or compression.
   size_t length = 0;
   uint64_t body_size = 0;
+  FileLayout layout;
   /// The file has types for its function symbols, in a form that cannot be read.
   bool has_unread_functions = false;
   /// The data model comes from the file, and is no guess.

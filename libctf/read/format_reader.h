@@ -28,7 +28,7 @@ struct FormatReader {
 
   /// Fills in the parts, or throws a Failure. They come with the ELF file's symbols and external
   /// strings, and may borrow `bytes`, which can go on after the dict. Of the stored form, it must
-  /// set at least `format_number`, `length`, `body_size` and `ids`.
+  /// set at least `format_number`, `length`, `body_size`, `layout` and `ids`.
   void (*read)(Bytes bytes, DictParts& parts);
 
   /// These two look at the header alone, which may be cut short or damaged.

@@ -26,6 +26,23 @@ struct WrittenBindings {
   bool promise_order = false;
 };
 
+/// What only some writers do. <ctf-ext.h> describes each.
+struct Refinements {
+  bool is_lean = false;
+  bool empties_enums = false;
+  bool cuts_enums = false;
+  bool stops_at_label = false;
+  bool appends = false;
+
+  struct ExtraMember {
+    TypeId container;
+    const char* name;
+    TypeId type;
+    uint64_t bit_offset;
+  };
+  std::optional<ExtraMember> extra_member{};
+};
+
 struct WriteRequest {
   endian order = endian::native;
   /// Types keep their places and the string table is extended, as ctf_write and a link do it. The
@@ -58,6 +75,8 @@ struct WriteRequest {
   size_t citable_types = SIZE_MAX;
   const char* parent_name = nullptr;
   const char* parent_label = nullptr;
+
+  Refinements refinements;
 
   /// As ctf_write does it: in the host's byte order unless LIBCTF_WRITE_FOREIGN_ENDIAN is set, and
   /// with no labels.
@@ -105,6 +124,7 @@ struct FormatWriter {
   Buffer (*compress)(Bytes encoded, Deflater* deflate);
   /// It takes dicts whose arrays nest in any order. Others are given them outermost first.
   bool nests_arrays_itself = false;
+  bool takes_refinements = false;
 };
 
 /// A dict's bytes on their way out. The dict is as it was until they are confirmed.

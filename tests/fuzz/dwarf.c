@@ -23,9 +23,13 @@ static int on_progress(uint64_t done, uint64_t total, void* arg) {
 }
 
 /* Opens the path if fd is -1. */
+static void on_unit(const char* name, void* bytes) { *(size_t*)bytes += strlen(name); }
+
 static unsigned convert(int fd, const char* path, unsigned choices) {
   progress seen = {0, 0, false};
-  const ctf_dwarf_options_t options = {sizeof options, chosen_form(choices), on_progress, &seen};
+  size_t name_bytes = 0;
+  const ctf_dwarf_options_t options = {sizeof options, chosen_form(choices), on_progress, &seen,
+                                       on_unit,        &name_bytes};
   int error = 0;
   ctf_archive_t* archive = fd >= 0 ? ctf_dwarf_fdopen(fd, path, &options, &error)
                                    : ctf_dwarf_open(path, &options, &error);

@@ -64,7 +64,8 @@ static int cancel_at_once(uint64_t done, uint64_t total, void* arg) {
 TEST_EACH(an_earlier_releases_options_lack_the_last_fields, 2) {
   const size_t size =
       row == 0 ? offsetof(ctf_dwarf_options_t, form) : offsetof(ctf_dwarf_options_t, progress);
-  const ctf_dwarf_options_t options = {size, CTF_DWARF_LINKED, cancel_at_once, NULL};
+  const ctf_dwarf_options_t options = {
+      .size = size, .form = CTF_DWARF_LINKED, .progress = cancel_at_once};
   assert_error(error_with(&options), 0);
   const void* exact = scratch_copy(&options, size, 0).data;
   ck_assert_uint_eq(ctf_archive_count(keep_archive(ctf_dwarf_open(program_path(), exact, NULL))),
@@ -113,7 +114,8 @@ static int watch(uint64_t done, uint64_t total, void* arg) {
 
 static int error_when_watched(const char* path, size_t form, watcher* seen) {
   seen->caller = pthread_self();
-  const ctf_dwarf_options_t options = {sizeof options, form, watch, seen};
+  const ctf_dwarf_options_t options = {
+      .size = sizeof options, .form = form, .progress = watch, .progress_arg = seen};
   int error = 0;
   ctf_archive_t* archive = ctf_dwarf_open(path, &options, &error);
   ctf_close(archive);
@@ -147,8 +149,9 @@ static int convert_again(uint64_t done, uint64_t total, void* path) {
 }
 
 TEST(the_callback_can_convert) {
-  assert_error(error_with(&(ctf_dwarf_options_t){sizeof(ctf_dwarf_options_t), 0, convert_again,
-                                                 (void*)program_path()}),
+  assert_error(error_with(&(ctf_dwarf_options_t){.size = sizeof(ctf_dwarf_options_t),
+                                                 .progress = convert_again,
+                                                 .progress_arg = (void*)program_path()}),
                0);
 }
 

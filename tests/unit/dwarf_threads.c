@@ -40,7 +40,8 @@ static void* convert(void* arg) {
   own->thread = pthread_self();
   if (own->barrier != NULL)
     pthread_barrier_wait(own->barrier);
-  const ctf_dwarf_options_t options = {sizeof options, own->form, count_call, own};
+  const ctf_dwarf_options_t options = {
+      .size = sizeof options, .form = own->form, .progress = count_call, .progress_arg = own};
   own->archive = ctf_dwarf_open(own->path, &options, &own->error);
   return NULL;
 }

@@ -2,7 +2,7 @@
 
 #include "formats.h"
 
-namespace ctftool {
+namespace tools {
 
 std::optional<Annotation> annotation_at(ctf_dict_t* dict, ctf_id_t id) {
   Annotation annotation{{}, id};
@@ -57,4 +57,4 @@ const char* Annotations::section_of(ctf_id_t declaration) const {
   return found != sections_.end() ? found->second : nullptr;
 }
 
-} // namespace ctftool
+} // namespace tools

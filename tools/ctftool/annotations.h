@@ -7,7 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace ctftool {
+namespace tools {
 
 struct Annotation : ctf_ext_annotation_t {
   ctf_id_t id;
@@ -76,4 +76,4 @@ private:
   int error_ = 0;
 };
 
-} // namespace ctftool
+} // namespace tools

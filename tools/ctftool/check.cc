@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <cerrno>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 class Checker {
@@ -301,4 +301,4 @@ bool run_check(const Options& options) {
       [&](JsonObject& out) { out.objects("files", list_in_file, verdicts, put_verdict); });
 }
 
-} // namespace ctftool
+} // namespace tools

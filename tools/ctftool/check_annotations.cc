@@ -4,7 +4,7 @@
 #include "annotations.h"
 #include "types.h"
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 class AnnotationChecker {
@@ -111,4 +111,4 @@ bool check_annotations(const InputDict& dict, size_t& count) {
   return AnnotationChecker(dict).check_all(count);
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -3,9 +3,9 @@
 
 #include "input.h"
 
-namespace ctftool {
+namespace tools {
 
 /// Reports each fault, and returns whether there was none. Adds the annotations to count.
 [[nodiscard]] bool check_annotations(const InputDict& dict, size_t& count);
 
-} // namespace ctftool
+} // namespace tools

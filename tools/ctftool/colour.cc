@@ -5,7 +5,7 @@
 #include <string_view>
 #include <unistd.h>
 
-namespace ctftool {
+namespace tools {
 
 bool has_colour() {
   static const bool answer = [] {
@@ -26,4 +26,4 @@ Coloured::~Coloured() {
     fputs("\033[0m", stdout);
 }
 
-} // namespace ctftool
+} // namespace tools

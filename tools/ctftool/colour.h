@@ -1,7 +1,7 @@
 // Colour on standard output: only on a terminal, and never under NO_COLOR.
 #pragma once
 
-namespace ctftool {
+namespace tools {
 
 enum class Colour { red = 31, green = 32, yellow = 33, cyan = 36 };
 
@@ -16,4 +16,4 @@ public:
 
 bool has_colour();
 
-} // namespace ctftool
+} // namespace tools

@@ -11,7 +11,7 @@
 #include <span>
 #include <utility>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 bool is_alike(const KnownOption& one, const KnownOption& other) {
@@ -150,4 +150,4 @@ Invocation parse_command_line(int argc, char** argv) {
   return invocation;
 }
 
-} // namespace ctftool
+} // namespace tools

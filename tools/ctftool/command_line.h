@@ -4,7 +4,7 @@
 #include "commands.h"
 #include "formats.h"
 
-namespace ctftool {
+namespace tools {
 
 struct Invocation {
   Action* run = nullptr;
@@ -17,4 +17,4 @@ Invocation parse_command_line(int argc, char** argv);
 /// Fails if an option asks what the format that is to be written cannot do.
 void require_options_suit(const Format& format, const Options& options);
 
-} // namespace ctftool
+} // namespace tools

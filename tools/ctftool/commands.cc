@@ -1,6 +1,6 @@
 #include "commands.h"
 
-namespace ctftool {
+namespace tools {
 
 constinit const std::array<Command, 9> commands{{
     {"show",
@@ -92,4 +92,4 @@ constinit const std::array<Command, 9> commands{{
      "  ctftool convert --from dwarf --into prog -o prog prog\n"},
 }};
 
-} // namespace ctftool
+} // namespace tools

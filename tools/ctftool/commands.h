@@ -5,7 +5,7 @@
 
 #include <array>
 
-namespace ctftool {
+namespace tools {
 
 /// Returns false if it went on after reporting an error, or if diff has found a difference. One
 /// that stops throws Reported.
@@ -49,4 +49,4 @@ struct Command {
 
 extern const std::array<Command, 9> commands;
 
-} // namespace ctftool
+} // namespace tools

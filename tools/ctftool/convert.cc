@@ -10,7 +10,7 @@
 #include <cstring>
 #include <deque>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 struct GivenLabel {
@@ -195,7 +195,7 @@ private:
   Place place_;
   /// The input's dict, or paired_.
   ctf_dict_t* dict_;
-  std::optional<ElfFile> target_;
+  std::optional<TargetFile> target_;
   SymbolTable table_{};
   Elf_Scn* linked_section_ = nullptr;
   bool is_parent_from_dwarf_ = false;
@@ -312,4 +312,4 @@ bool run_convert(const Options& options) {
   });
 }
 
-} // namespace ctftool
+} // namespace tools

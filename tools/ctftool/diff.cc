@@ -6,7 +6,7 @@
 #include "json.h"
 #include "selection.h"
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 /// Each by its CTF_EXT_EFFECT_ value.
@@ -144,4 +144,4 @@ bool run_diff(const Options& options) {
   return is_same;
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -6,7 +6,7 @@
 
 #include <utility>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 void print_property(const char* title, const char* value) {
@@ -115,4 +115,4 @@ bool run_dump(const Options& options) {
   return (options.json ? dump_json(input) : dump_text(input, options)) && input.is_complete();
 }
 
-} // namespace ctftool
+} // namespace tools

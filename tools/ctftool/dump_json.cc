@@ -5,7 +5,7 @@
 #include "json.h"
 #include "types.h"
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 constexpr JsonSpacing list_in_dict{"\n ", "\n  "};
@@ -257,4 +257,4 @@ bool dump_json(const Input& input) {
   return ok;
 }
 
-} // namespace ctftool
+} // namespace tools

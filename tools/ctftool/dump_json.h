@@ -3,9 +3,9 @@
 
 #include "input.h"
 
-namespace ctftool {
+namespace tools {
 
 /// Reports failure. The output is well formed even then.
 [[nodiscard]] bool dump_json(const Input& input);
 
-} // namespace ctftool
+} // namespace tools

@@ -1,11 +1,12 @@
 #include "file_symbols.h"
 
 #include "elf_file.h"
+#include "input_file.h"
 
 #include <cstring>
 #include <unordered_set>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 /// `exports` says whether this table's visible globals are exported.
@@ -55,8 +56,7 @@ void apply_kernel_exports(std::vector<FileSymbol>& all) {
 
 std::optional<FileSymbols> symbols_of_file(const char* path) {
   const InputFile file(path);
-  elf_version(EV_CURRENT);
-  const Handle<Elf, elf_end> elf(elf_begin(file.contents(), ELF_C_READ_MMAP, nullptr));
+  const ElfHandle elf = begin_elf(file.contents());
   GElf_Ehdr header;
   if (!elf || !gelf_getehdr(elf.get(), &header))
     return std::nullopt;
@@ -69,4 +69,4 @@ std::optional<FileSymbols> symbols_of_file(const char* path) {
   return symbols;
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace ctftool {
+namespace tools {
 
 struct FileSymbol {
   /// Without a version.
@@ -26,4 +26,4 @@ struct FileSymbols {
 /// Nothing unless it is an ELF file whose sections can be read.
 std::optional<FileSymbols> symbols_of_file(const char* path);
 
-} // namespace ctftool
+} // namespace tools

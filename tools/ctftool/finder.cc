@@ -3,7 +3,7 @@
 #include "option_table.h"
 #include "selection.h"
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 ctf_id_t object_type(ctf_dict_t* dict, const char* name) {
@@ -172,4 +172,4 @@ std::vector<Match> Finder::find(const char* name) {
   return std::exchange(matches_, {});
 }
 
-} // namespace ctftool
+} // namespace tools

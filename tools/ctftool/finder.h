@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-namespace ctftool {
+namespace tools {
 
 struct Match {
   /// A selected dict that can see it.
@@ -80,4 +80,4 @@ private:
   std::set<std::pair<const char*, ctf_id_t>> seen_;
 };
 
-} // namespace ctftool
+} // namespace tools

@@ -1,6 +1,6 @@
 #include "from_dwarf.h"
 
-namespace ctftool {
+namespace tools {
 
 const char* const dwarf_obstacle = nullptr;
 
@@ -17,4 +17,4 @@ Archive convert_dwarf(int descriptor, const char* path, DwarfForm form, LateProg
   return Archive(ctf_dwarf_fdopen(descriptor, path, &options, &code));
 }
 
-} // namespace ctftool
+} // namespace tools

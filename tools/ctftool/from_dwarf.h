@@ -6,7 +6,7 @@
 
 #include <ctf-dwarf.h>
 
-namespace ctftool {
+namespace tools {
 
 enum class DwarfForm : size_t {
   annotated = CTF_DWARF_ANNOTATED,
@@ -22,4 +22,4 @@ extern const char* const dwarf_obstacle;
 Archive convert_dwarf(int descriptor, const char* path, DwarfForm form, LateProgress& progress,
                       int& code);
 
-} // namespace ctftool
+} // namespace tools

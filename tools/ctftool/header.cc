@@ -4,7 +4,7 @@
 #include "render.h"
 #include "selection.h"
 
-namespace ctftool {
+namespace tools {
 
 bool run_header(const Options& options) {
   Selection selection(names_in(options.operands_from(1)), options.exported);
@@ -41,4 +41,4 @@ bool run_header(const Options& options) {
   return true;
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <utility>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 constexpr const char* about_files =
@@ -82,4 +82,4 @@ bool run_version(const Options&) {
   return true;
 }
 
-} // namespace ctftool
+} // namespace tools

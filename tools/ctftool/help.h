@@ -3,8 +3,8 @@
 
 #include "commands.h"
 
-namespace ctftool {
+namespace tools {
 
 Action run_help, run_version;
 
-} // namespace ctftool
+} // namespace tools

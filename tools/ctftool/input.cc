@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 std::string place_of_member(const char* path, const char* name, size_t index, size_t total) {
@@ -130,4 +130,4 @@ bool Input::open_dicts(const Options& options, Parents& parents) {
   return dicts_.size() == selected;
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -4,7 +4,7 @@
 #include "parents.h"
 #include "walks.h"
 
-namespace ctftool {
+namespace tools {
 
 struct InputDict {
   Dict handle;
@@ -93,4 +93,4 @@ private:
 /// Returns whether it has warned that the dict's array bounds may be reversed.
 bool warn_of_unknown_order(ctf_dict_t* dict, Place place);
 
-} // namespace ctftool
+} // namespace tools

@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 constexpr size_t most_bytes_copied = size_t{1} << 30;
@@ -146,13 +146,6 @@ FileIdentity identity_of(const char* path) {
   return {status.st_dev, status.st_ino};
 }
 
-bool is_same_file(const char* first, const char* second) {
-  struct stat one {};
-  struct stat other {};
-  return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
-         one.st_ino == other.st_ino;
-}
-
 InputFile::InputFile(const char* path) {
   const bool is_inherited = is_standard_input(path);
   const struct stat status = status_of(path);
@@ -172,4 +165,4 @@ InputFile::InputFile(const char* path) {
     copy_ = unpacker.copy_to_memory();
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "handles.h"
+#include "paths.h"
 
 #include <string_view>
 #include <sys/types.h>
 
-namespace ctftool {
+namespace tools {
 
 /// Whether path names standard input, and so no place in a directory.
 bool is_standard_input(std::string_view path);
@@ -14,9 +15,6 @@ bool is_standard_input(std::string_view path);
 /// The same for every name of a file.
 using FileIdentity = std::pair<dev_t, ino_t>;
 FileIdentity identity_of(const char* path);
-
-/// Whether both exist, and are one file. "-" is no special name here.
-bool is_same_file(const char* first, const char* second);
 
 class InputFile {
 public:
@@ -37,4 +35,4 @@ private:
   const char* compression_ = nullptr;
 };
 
-} // namespace ctftool
+} // namespace tools

@@ -5,7 +5,7 @@
 #include <cinttypes>
 #include <vector>
 
-namespace ctftool {
+namespace tools {
 
 void JsonObject::begin_field(const char* key, const char* spacing) {
   if (!std::exchange(is_empty_, false)) {
@@ -67,4 +67,4 @@ void JsonObject::texts(const char* key, std::span<const std::string> values) {
   texts(key, pointers);
 }
 
-} // namespace ctftool
+} // namespace tools

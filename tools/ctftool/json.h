@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-namespace ctftool {
+namespace tools {
 
 /// The white space before the key of a list, and before each of its objects.
 struct JsonSpacing {
@@ -73,4 +73,4 @@ private:
   bool is_empty_ = true;
 };
 
-} // namespace ctftool
+} // namespace tools

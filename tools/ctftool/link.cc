@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <tuple>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 /// Whether linking these takes long enough to show progress.
@@ -182,7 +182,7 @@ private:
   const Options& options_;
   std::vector<std::string> paths_;
   Progress progress_;
-  std::optional<ElfFile> target_;
+  std::optional<TargetFile> target_;
   Parents parents_;
   /// It may point into the members above, so it comes after them.
   Dict output_;
@@ -197,4 +197,4 @@ bool run_link(const Options& options) {
   return run_writer(options, [&] { return Link(options).run(); });
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 /// Hands ctf_link_add_strtab each string of a terminated table but the first, which is empty.
@@ -54,4 +54,4 @@ void add_dynamic_symbols(ctf_dict_t* link, const char* place, const ElfFile& fil
   require(ctf_link_shuffle_syms(link));
 }
 
-} // namespace ctftool
+} // namespace tools

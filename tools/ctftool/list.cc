@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 struct Item {
@@ -136,4 +136,4 @@ bool run_list(const Options& options) {
   return true;
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -1,17 +1,12 @@
 // ctftool: inspects, compares, links and converts types through the libraries' public interfaces.
 #include "command_line.h"
+#include "program.h"
 #include "report.h"
 
-#include <cerrno>
-#include <clocale>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
-#include <new>
-#include <stdexcept>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 constexpr int exit_usage = 2;
@@ -25,37 +20,16 @@ int run_command_line(int argc, char** argv, int& trouble) {
   }
   if (const Command* command = invocation.options.command)
     trouble = command->status_for_trouble();
-  try {
-    return invocation.run(invocation.options) ? EXIT_SUCCESS : EXIT_FAILURE;
-  } catch (const Reported&) {
-    return trouble;
-  }
-}
-
-bool finish_standard_output() {
-  errno = 0;
-  if (fflush(stdout) == 0 && !ferror(stdout))
-    return true;
-  report_error("standard output", "%s", errno ? strerror(errno) : "write error");
-  return false;
+  return invocation.run(invocation.options) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 } // namespace
-} // namespace ctftool
+} // namespace tools
 
 int main(int argc, char** argv) {
-  setlocale(LC_CTYPE, "");
-  // A file size limit must fail the write, so that the temporary file is removed.
-  signal(SIGXFSZ, SIG_IGN);
-
+  tools::message_form = {.program = "ctftool", .late_warning_mark = "warning: "};
   int trouble = EXIT_FAILURE;
-  try {
-    const int status = ctftool::run_command_line(argc, argv, trouble);
-    return ctftool::finish_standard_output() ? status : trouble;
-  } catch (const std::bad_alloc&) {
-    ctftool::report_out_of_memory();
-  } catch (const std::length_error&) { // More than a 32-bit address space holds.
-    ctftool::report_out_of_memory();
-  }
-  return trouble;
+  const std::optional<int> status =
+      tools::run_program([&] { return tools::run_command_line(argc, argv, trouble); });
+  return status.value_or(trouble);
 }

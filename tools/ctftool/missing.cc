@@ -7,7 +7,7 @@
 #include <cstring>
 #include <set>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 constexpr const char* unused_types =
@@ -99,4 +99,4 @@ void MissingNames::report(const char* name) {
                reason.empty() ? "" : "; ", reason.c_str(), near.c_str());
 }
 
-} // namespace ctftool
+} // namespace tools

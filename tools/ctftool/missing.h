@@ -6,7 +6,7 @@
 
 #include <span>
 
-namespace ctftool {
+namespace tools {
 
 class MissingNames {
 public:
@@ -25,4 +25,4 @@ private:
   size_t count_ = 0;
 };
 
-} // namespace ctftool
+} // namespace tools

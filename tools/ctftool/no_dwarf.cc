@@ -1,6 +1,6 @@
 #include "from_dwarf.h"
 
-namespace ctftool {
+namespace tools {
 
 const char* const dwarf_obstacle =
     "this ctftool cannot read DWARF: it was built without libctf-dwarf, which needs libdw";
@@ -10,4 +10,4 @@ Archive convert_dwarf(int, const char*, DwarfForm, LateProgress&, int& code) {
   return nullptr;
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -1,6 +1,6 @@
 #include "open.h"
 
-namespace ctftool {
+namespace tools {
 
 Archive TypeFile::stored(int from) const {
   int code = 0;
@@ -55,4 +55,4 @@ FileTypes TypeFile::open_unless_empty(int from, DwarfForm form) {
   return types;
 }
 
-} // namespace ctftool
+} // namespace tools

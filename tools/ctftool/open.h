@@ -5,7 +5,7 @@
 #include "from_dwarf.h"
 #include "input_file.h"
 
-namespace ctftool {
+namespace tools {
 
 /// The form that holds all that the format can, and so loses nothing with a warning.
 inline DwarfForm dwarf_form_for(const Format& format) {
@@ -45,4 +45,4 @@ private:
   std::string why_no_dwarf_;
 };
 
-} // namespace ctftool
+} // namespace tools

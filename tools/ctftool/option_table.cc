@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 constexpr Choice sources[] = {
@@ -188,4 +188,4 @@ std::optional<uint64_t> number_in(std::string_view word) {
   return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
 }
 
-} // namespace ctftool
+} // namespace tools

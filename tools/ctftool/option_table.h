@@ -4,7 +4,7 @@
 #include "commands.h"
 #include "report.h"
 
-namespace ctftool {
+namespace tools {
 
 /// An option that means something else to another command has a row for that too.
 struct KnownOption {
@@ -52,4 +52,4 @@ inline constexpr Choice item_kinds[] = {{"struct", CTF_EXT_ITEM_STRUCT},
 /// Decimal, or hexadecimal after 0x.
 std::optional<uint64_t> number_in(std::string_view word);
 
-} // namespace ctftool
+} // namespace tools

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace ctftool {
+namespace tools {
 
 struct Command;
 
@@ -73,4 +73,4 @@ struct Options {
   bool keeps_part() const { return keeps_exported || !kept_names.empty(); }
 };
 
-} // namespace ctftool
+} // namespace tools

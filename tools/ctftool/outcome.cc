@@ -1,6 +1,6 @@
 #include "outcome.h"
 
-namespace ctftool {
+namespace tools {
 
 bool run_with_outcome(const Options& options, const std::function<bool()>& work,
                       const std::function<void(JsonObject&)>& describe) {
@@ -22,4 +22,4 @@ bool run_with_outcome(const Options& options, const std::function<bool()>& work,
   return ok;
 }
 
-} // namespace ctftool
+} // namespace tools

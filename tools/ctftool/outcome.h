@@ -7,11 +7,11 @@
 
 #include <functional>
 
-namespace ctftool {
+namespace tools {
 
 /// Returns what `work` does, and false if that fails. With --json it then prints an object, to
 /// which `describe` adds the command's own keys.
 bool run_with_outcome(const Options& options, const std::function<bool()>& work,
                       const std::function<void(JsonObject&)>& describe);
 
-} // namespace ctftool
+} // namespace tools

@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <sys/stat.h>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 void write_standard_output(Bytes bytes) {
@@ -28,7 +28,7 @@ void write_bytes(const char* path, Bytes bytes, int like) {
 }
 
 /// We do not compress the copy: a kernel takes only some settings, and needs it signed first.
-void require_plain_name(std::string_view path, const ElfFile& into) {
+void require_plain_name(std::string_view path, const TargetFile& into) {
   const char* compression = into.file().compression();
   if (!compression)
     return;
@@ -45,10 +45,10 @@ void require_plain_name(std::string_view path, const ElfFile& into) {
 } // namespace
 
 Written write_output(const char* path, const CtfSection& section,
-                     const std::optional<ElfFile>& into) {
+                     const std::optional<TargetFile>& into) {
   if (into) {
     require_plain_name(path, *into);
-    write_bytes(path, copy_with_section(*into, section, path), into->file().original());
+    write_bytes(path, into->copy_with(section, path), into->file().original());
   } else {
     write_bytes(path, section.bytes, -1);
   }
@@ -70,4 +70,4 @@ bool run_writer(const Options& options, const std::function<Written()>& write) {
   });
 }
 
-} // namespace ctftool
+} // namespace tools

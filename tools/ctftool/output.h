@@ -1,13 +1,13 @@
 // Writing a result whole or not at all.
 #pragma once
 
-#include "elf_copy.h"
 #include "options.h"
+#include "target_file.h"
 
 #include <functional>
 #include <optional>
 
-namespace ctftool {
+namespace tools {
 
 struct Written {
   const char* format;
@@ -21,6 +21,6 @@ bool run_writer(const Options& options, const std::function<Written()>& write);
 /// Writes the file at path, or standard output for "-": the section's bytes alone or, given `into`,
 /// a copy of that file which holds them and has its owner and mode.
 Written write_output(const char* path, const CtfSection& section,
-                     const std::optional<ElfFile>& into);
+                     const std::optional<TargetFile>& into);
 
-} // namespace ctftool
+} // namespace tools

@@ -5,7 +5,7 @@
 
 #include <cerrno>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 /// Unlike ctf_dict_open, gives the same handle as lookups across the archive do.
@@ -23,7 +23,7 @@ bool has_label(ctf_dict_t* dict, const char* name) {
 }
 
 std::optional<std::string> base_in_directory_of(std::string_view path) {
-  const std::string base = std::string(path.substr(0, path.rfind('/') + 1)) + "vmlinux";
+  const std::string base = std::string(directory_of(path)) + "vmlinux";
   return access(base.c_str(), F_OK) == 0 ? std::optional(base) : std::nullopt;
 }
 
@@ -200,4 +200,4 @@ const Parent& Parents::open_for_child(const char* path, int format, Place child)
   return add(path, std::move(types), format);
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -7,7 +7,7 @@
 
 #include <deque>
 
-namespace ctftool {
+namespace tools {
 
 /// The bytes that convert would make of a file's DWARF, and the types that they came from.
 struct ConvertedDwarf {
@@ -73,4 +73,4 @@ void apply_model(ctf_dict_t* dict, const Options& options);
 /// `name` is the parent's in messages.
 void import_parent(ctf_dict_t* dict, Place place, ctf_dict_t* parent, const char* name);
 
-} // namespace ctftool
+} // namespace tools

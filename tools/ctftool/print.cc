@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <map>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 /// The bytes exactly as they are: data that looks compressed is not unpacked.
@@ -199,4 +199,4 @@ bool run_print(const Options& options) {
   return true;
 }
 
-} // namespace ctftool
+} // namespace tools

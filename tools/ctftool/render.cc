@@ -3,7 +3,7 @@
 #include "colour.h"
 #include "escape.h"
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 Rendered describe_section(const InputDict& dict, const Annotation& section) {
@@ -73,4 +73,4 @@ bool print_source(const Rendered& text) {
   return text.has_value();
 }
 
-} // namespace ctftool
+} // namespace tools

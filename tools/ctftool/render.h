@@ -4,7 +4,7 @@
 #include "annotations.h"
 #include "input.h"
 
-namespace ctftool {
+namespace tools {
 
 /// Nothing, once a failure has been reported.
 using Rendered = std::optional<std::string>;
@@ -36,4 +36,4 @@ private:
 /// Colours the comments, and ends the line even if there is no text. Returns whether there is.
 bool print_source(const Rendered& text);
 
-} // namespace ctftool
+} // namespace tools

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-namespace ctftool {
+namespace tools {
 
 std::vector<std::string> names_in(std::span<const std::string> words) {
   std::vector<std::string> names = with_lists_expanded(words);
@@ -57,4 +57,4 @@ void Selection::fail_for_missing(Place path, std::span<ctf_dict_t* const> dicts)
   throw Reported();
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -5,7 +5,7 @@
 #include "options.h"
 #include "report.h"
 
-namespace ctftool {
+namespace tools {
 
 /// It owns all that its ctf_ext_selection_t points to, except the dicts.
 class Selection {
@@ -47,4 +47,4 @@ template <class Visit, class Subject> int call_visit(const Subject* subject, voi
 /// As with_lists_expanded, but fails if words that were given leave no name.
 std::vector<std::string> names_in(std::span<const std::string> words);
 
-} // namespace ctftool
+} // namespace tools

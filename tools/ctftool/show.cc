@@ -9,7 +9,7 @@
 
 #include <deque>
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 /// Matches that read the same.
@@ -189,4 +189,4 @@ bool run_show(const Options& options) {
   return input.is_complete() && finder.is_ok() && definitions.is_ok();
 }
 
-} // namespace ctftool
+} // namespace tools

@@ -2,7 +2,7 @@
 
 #include "walks.h"
 
-namespace ctftool {
+namespace tools {
 namespace {
 
 bool can_be_named(ctf_dict_t* dict, ctf_id_t type) {
@@ -56,4 +56,4 @@ SoundTypes SoundTypes::for_names(ctf_dict_t* dict) { return {dict, can_be_named,
 
 SoundTypes SoundTypes::for_sizes(ctf_dict_t* dict) { return {dict, has_size, next_in_size}; }
 
-} // namespace ctftool
+} // namespace tools

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace ctftool {
+namespace tools {
 
 /// The types for which a query meets no loop and no limit. The query follows a chain of types, so
 /// the first of each chain vouches for the others, which are not asked again.
@@ -34,4 +34,4 @@ private:
   std::vector<bool> known_;
 };
 
-} // namespace ctftool
+} // namespace tools

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-namespace ctftool {
+namespace tools {
 
 /// The words, with each "@FILE" replaced by the lines of that file.
 std::vector<std::string> with_lists_expanded(std::span<const std::string> words);
 
-} // namespace ctftool
+} // namespace tools

@@ -105,6 +105,12 @@ File read_file(Bytes bytes, DictParts& parts) {
   if (!file.strings.empty() && file.strings.back() != std::byte{})
     fail(ECTF_CORRUPT, "the last BTF string has no end");
 
+  const Bytes body = bytes.first(file.length).subspan(file.header_length);
+  parts.form.layout = {.header_size = file.header_length,
+                       .body = body,
+                       .types = static_cast<size_t>(file.types.data() - body.data()),
+                       .strings = static_cast<size_t>(file.strings.data() - body.data()),
+                       .strings_size = file.strings.size()};
   file.remark = Remark::in(file.strings);
   if (file.order != endian::native)
     file.types = parts.hold(decode_words(file.types, file.order));

@@ -106,6 +106,15 @@ Sections read_body(Bytes bytes, const Header& header, const Dialect& dialect, Di
          bytes.size(), header_size + form.body_size);
   }
 
+  const auto start_of = [&](Section section) -> size_t { return header.offsets[section]; };
+  form.layout = {header_size,
+                 body.first(form.body_size),
+                 start_of(label_section),
+                 start_of(object_section),
+                 start_of(function_section),
+                 start_of(type_section),
+                 start_of(string_section),
+                 static_cast<size_t>(header.size_of(string_section))};
   Sections sections;
   for (unsigned section = 0; section < section_count; ++section)
     sections[section] = body.subspan(header.offsets[section], header.size_of(section));

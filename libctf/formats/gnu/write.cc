@@ -19,8 +19,6 @@ void put_record(Type type, Rewriter& out) {
   store(copy + Record::info_field, head.info_word());
 }
 
-constexpr Fitting fitting{"CTF version 4", v3.ids, {}, own_order, put_record};
-
 /// Without one, a reader would go by the compilers of whatever file the dict ends up in.
 bool needs_array_remark(const Dict& dict, const WriteRequest& request) {
   const ArrayTraits& arrays = dict.traits().arrays;
@@ -29,6 +27,7 @@ bool needs_array_remark(const Dict& dict, const WriteRequest& request) {
 }
 
 Draft lower(const Dict& dict, WriteRequest& request) {
+  const Fitting fitting{"CTF version 4", v3.ids, {}, own_order, put_record};
   const FittedTypes types(dict, request, fitting);
   WrittenBindings bindings =
       request.bindings ? std::move(*request.bindings) : named_bindings(dict, !request.keeps_layout);

@@ -38,9 +38,11 @@ Encoded encode(const Draft& draft, endian order, const Dialect& dialect) {
 
 template <const Dialect& dialect>
 constexpr FormatWriter writer_of{
-    [](const Dict& dict, WriteRequest& request) { return lower(dict, request, dialect); },
-    [](const Draft& draft, endian order) { return encode(draft, order, dialect); },
-    [](Bytes encoded, Deflater* deflate) { return compress_body(encoded, dialect, deflate); }};
+    .lower = [](const Dict& dict, WriteRequest& request) { return lower(dict, request, dialect); },
+    .encode = [](const Draft& draft, endian order) { return encode(draft, order, dialect); },
+    .compress = [](Bytes bytes,
+                   Deflater* deflate) { return compress_body(bytes, dialect, deflate); },
+    .takes_refinements = true};
 
 } // namespace
 

@@ -1,84 +1,12 @@
-// Slices become integers, function symbols become signatures, and every symbol needs its place in a
-// symbol table.
+// Function symbols become signatures, and every symbol needs its place in a symbol table.
 #include "convert/bindings.h"
-#include "convert/fitted_types.h"
-#include "formats/sun/numbers.h"
+#include "formats/sun/fitting.h"
 #include "formats/sun/sun.h"
 #include "query/arrays.h"
 #include "query/types.h"
 
 namespace ctf::sun {
 namespace {
-
-/// Sun's readers find hidden types too. They take the first integer or float of a name and the last
-/// of anything else, so a root type trades places with the namesake that would beat it.
-void let_root_types_win(const Dict& dict, std::vector<TypeIndex>& order) {
-  IntegerMap<TypeId, TypeId> winners;
-  std::vector<TypeId> beaten;
-  for (const Type type : dict.own_types()) {
-    const Namespace space = type.record().name_space();
-    if (space == Namespace::none || !*type.name() || type.kind() == Kind::forward ||
-        type.kind() == Kind::function)
-      continue;
-    const TypeId holder = dict.indexes().names(space).find(type.name());
-    if (!holder || (is_number(type.kind()) ? type.id() >= holder : type.id() <= holder))
-      continue;
-    TypeId& winner = winners[holder];
-    if (!winner)
-      beaten.push_back(holder);
-    if (!winner || !is_number(type.kind()))
-      winner = type.id();
-  }
-  for (const TypeId holder : beaten)
-    std::swap(order[dict.own(holder).index.value],
-              order[dict.own(winners.find(holder)).index.value]);
-}
-
-std::vector<TypeIndex> order_types(const Dict& dict) {
-  std::vector<TypeIndex> order = own_order(dict);
-  if (!dict.traits().names_repeat)
-    let_root_types_win(dict, order);
-  // Signatures go back into the function section, unless later types may refer to them.
-  order.resize(dict.types().count_without_unlisted_tail());
-  return order;
-}
-
-void add_slice_offsets(Type container, std::byte* copy) {
-  const Record record = container.record();
-  for (uint32_t at = 0; at < record.vlen(); ++at)
-    if (const Result<Type> type = resolve(*container.owner, record.member(at).type);
-        type && type->kind() == Kind::slice) {
-      Member member = Record(copy).member(at);
-      member.bit_offset += type->record().slice().offset;
-      write_member(copy + record.head_size() + at * Record::member_size(record.size()), member,
-                   record.size());
-    }
-}
-
-void put_record(Type type, Rewriter& out) {
-  if (type.kind() == Kind::slice)
-    return put_slice(type, out);
-  std::byte* copy = out.copy(type);
-  out.clear(Flag::unlisted);
-  if (has_members(type.kind()))
-    add_slice_offsets(type, copy);
-  if (type.kind() == Kind::function)
-    store(copy + Record::name_field, StringRef());
-}
-
-void put_respelled(Type type, Rewriter& out) {
-  is_number(type.kind()) ? put_number(type, out) : put_record(type, out);
-}
-
-/// A dict of this family is written back as it is, unless it is to stand before a new parent.
-Fitting fitting_for(const Dict& dict, const WriteRequest& request, const Dialect& dialect) {
-  const bool is_written_back =
-      dict.traits().names_repeat && (!request.parent || request.parent == dict.parent());
-  Fitting fitting{&dialect == &v2 ? "CTF version 2" : "CTF version 3", dialect.ids, family_traits,
-                  order_types, is_written_back ? put_record : put_respelled};
-  fitting.traits.stored_sizes_in_bits = dict.traits().stored_sizes_in_bits && &dialect == &v2;
-  return fitting;
-}
 
 class Lowering {
 public:
@@ -88,13 +16,17 @@ public:
 
   Draft run() {
     for (const Type type : types_.types().own_types()) {
-      check_items(types_.source_of(type));
+      check_items(type.record(), types_.source_of(type));
       check_offsets(type);
     }
 
     WrittenBindings bindings = positional_bindings();
-    DictRef signatures = spell_out(bindings.functions.entries);
+    const WrittenBindings earlier = appended_to(bindings);
+    DictRef signatures = spell_out(bindings.functions.entries, earlier.functions.entries);
     types_.renumber(bindings.objects.entries);
+    for (size_t at = 0; at < earlier.objects.entries.size(); ++at)
+      if (TypeId& type = bindings.objects.entries[at].type; !type)
+        type = earlier.objects.entries[at].type;
 
     Draft draft = types_.draft(std::move(bindings));
     draft.signatures = std::move(signatures);
@@ -109,9 +41,9 @@ public:
   }
 
 private:
-  void check_items(Type source) const {
-    const Kind kind = source.kind();
-    if (has_items(kind) && source.record().vlen() > format_.max_vlen())
+  void check_items(Record written, Type source) const {
+    const Kind kind = written.kind();
+    if (has_items(kind) && written.vlen() > format_.max_vlen())
       types_.refuse(ECTF_DTFULL, source,
                     has_members(kind)        ? "has too many members"
                     : kind == Kind::function ? "has too many arguments"
@@ -152,6 +84,17 @@ private:
     return bindings;
   }
 
+  /// What the parent that is written too says of the same symbols. Otherwise nothing.
+  WrittenBindings appended_to(WrittenBindings& own) const {
+    WrittenBindings earlier;
+    if (!request_.refinements.appends || !request_.symbols)
+      return earlier;
+    put_in_order(*request_.parent, *request_.symbols, false, earlier);
+    own.objects.entries.resize(earlier.objects.entries.size());
+    own.functions.entries.resize(earlier.functions.entries.size());
+    return earlier;
+  }
+
   /// Readers expect a child to have the label that it was made against, unless it has its own.
   void label_child(Draft& draft) const {
     const IdSpace ids = draft.types->ids();
@@ -164,18 +107,21 @@ private:
   }
 
   /// Afterwards the entries lead into the dict that is returned.
-  DictRef spell_out(std::vector<Binding>& functions) const {
+  DictRef spell_out(std::vector<Binding>& functions, std::span<const Binding> earlier) const {
     Rewriter out(dict_, [this](TypeId id) { return types_.new_id(id); });
-    for (Binding& symbol : functions) {
+    for (size_t at = 0; at < functions.size(); ++at) {
+      const bool is_own = functions[at].type || earlier.empty();
+      const Binding& symbol = is_own ? functions[at] : earlier[at];
       if (!symbol.type)
         continue;
-      const Result<Type> function = resolve_function(dict_, symbol.type);
+      const Result<Type> function =
+          resolve_function(is_own ? dict_ : *request_.parent, symbol.type);
       if (!function)
         fail(function.error().code, "function symbol %s has no usable type 0x%x", symbol.name,
              symbol.type.value);
-      check_items(*function);
-      put_record(*function, out);
-      symbol.type = wide_ids.id_at(out.last());
+      check_items(function->record(), *function);
+      is_own ? put_record(*function, out) : out.adopt(*function);
+      functions[at].type = wide_ids.id_at(out.last());
     }
     return out.finish(wide_ids, {});
   }

@@ -10,7 +10,8 @@ namespace {
 int ignore_progress(uint64_t, uint64_t, void*) { return 0; }
 
 Archive converted(const MemoryFile& file, size_t form) {
-  const ctf_dwarf_options_t options{sizeof options, form, ignore_progress, nullptr};
+  const ctf_dwarf_options_t options{
+      sizeof options, form, ignore_progress, nullptr, [](const char*, void*) {}, nullptr};
   return ctf_dwarf_fdopen(file.fd(), nullptr, &options, nullptr);
 }
 

@@ -1,0 +1,63 @@
+has_sun_tools = get_option('sun_tools').require(
+  libelf_dep.found() and has_dwarf,
+  error_message: 'ctfconvert needs libelf and libctf-dwarf',
+).allowed()
+if not has_sun_tools
+  subdir_done()
+endif
+
+sun_library = static_library(
+  'sun-tools',
+  files(
+    'call.cc',
+    'contents.cc',
+    'cpu_fix.cc',
+    'ctfconvert.cc',
+    'ctfdump.cc',
+    'ctfmerge.cc',
+    'failure.cc',
+    'listing.cc',
+    'objects.cc',
+    'opening.cc',
+    'removal.cc',
+    'source_listing.cc',
+    'spelling.cc',
+    'statistics.cc',
+    'systems.cc',
+    'target.cc',
+  ),
+  dependencies: tools_dep,
+)
+
+# Each system has a folder, since the names of its programs are the same.
+sun_main = files('main.cc')
+sun_tools = []
+sun_commands = {}
+foreach command : ['ctfconvert', 'ctfmerge', 'ctfdump']
+  sun_commands += {
+    command: {
+      'sources': sun_main,
+      'dependencies': [tools_dep] + (command == 'ctfconvert' ? [libctf_dwarf_dep] : []),
+      'link_with': sun_library,
+      'link_args': tool_link_args,
+      'install': true,
+      'install_rpath': tool_rpaths['sun'],
+    },
+  }
+  install_man(command + '.1')
+endforeach
+foreach system : ['illumos', 'freebsd', 'netbsd']
+  subdir(system)
+endforeach
+
+if get_option('sun_tools_in_bin') != 'none'
+  to_chosen = run_command(
+    relative_path,
+    get_option('prefix') / sun_tools_dir / get_option('sun_tools_in_bin'),
+    get_option('prefix') / get_option('bindir'),
+    check: true,
+  ).stdout().strip()
+  foreach command : sun_commands.keys()
+    install_symlink(command, pointing_to: to_chosen / command, install_dir: get_option('bindir'))
+  endforeach
+endif

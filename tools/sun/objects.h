@@ -1,0 +1,42 @@
+// The ELF files that ctfconvert and ctfmerge are given.
+#pragma once
+
+#include "elf_file.h"
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace tools {
+
+/// A file of any kind.
+class OpenFile {
+public:
+  explicit OpenFile(const char* path);
+
+  const char* path() const { return path_; }
+  int descriptor() const { return descriptor_.get(); }
+
+  /// Nothing for LLVM's bitcode, which stands in for objects in a build with -flto.
+  std::optional<ElfFile> object() const;
+  /// Visits that, or the ELF members of a static library.
+  void for_each_object(const std::function<void(const ElfFile&)>& visit) const;
+
+private:
+  const char* path_;
+  Descriptor descriptor_;
+};
+
+/// What the symbol table tells of how a file was made.
+struct Sources {
+  explicit Sources(const ElfFile& file);
+
+  /// The base names of its file symbols that end in ".c".
+  std::vector<std::string_view> c_files;
+  /// A file symbol names something other than C or assembler.
+  bool has_foreign_files = false;
+  /// It has a symbol that stands for no file or section.
+  bool has_symbols = false;
+};
+
+} // namespace tools
