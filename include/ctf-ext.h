@@ -140,8 +140,8 @@ typedef struct ctf_ext_label {
 
 /* These flags make what Sun's own tools make, and are only for Sun's formats. */
 
-/* Leave out each function type that no type cites, and a qualifier on an array whose elements have
-   it too. A dict of Sun's dialect keeps both. */
+/* Leave out each function type that no type cites, a qualifier on an array whose elements have it
+   too, and the type of a bit-field that repeats another. A dict of Sun's dialect keeps them all. */
 #define CTF_EXT_WRITE_LEAN 0x1
 /* An enum that is only declared becomes one without enumerators. */
 #define CTF_EXT_WRITE_EMPTY_ENUMS 0x2

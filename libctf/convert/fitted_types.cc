@@ -50,12 +50,16 @@ FittedTypes::Ordered::Ordered(const Dict& dict, const Fitting& fitting, bool kee
   order_.resize(std::min(order_.size(), most));
   if (!keeps_places)
     std::erase_if(order_, [&](TypeIndex index) { return dict.at(index).is_annotation(); });
+  const std::vector<StandIn> stand_ins =
+      fitting.stand_ins ? fitting.stand_ins(dict) : std::vector<StandIn>();
+  if (!stand_ins.empty())
+    std::erase_if(order_, [&](TypeIndex index) {
+      return std::ranges::binary_search(stand_ins, index, {}, &StandIn::type);
+    });
   for (TypeIndex place; place.value < order_.size(); ++place.value)
     places_[order_[place]] = place;
-  if (fitting.stand_in)
-    for (const Type type : dict.own_types())
-      if (const TypeId other = places_[type.index] ? TypeId() : fitting.stand_in(dict, type.id()))
-        places_[type.index] = places_[dict.own(other).index];
+  for (const auto [type, other] : stand_ins)
+    places_[type] = places_[other];
 }
 
 std::vector<TypeIndex> FittedTypes::Ordered::sorted_sources() const {

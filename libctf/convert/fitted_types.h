@@ -7,6 +7,12 @@
 
 namespace ctf {
 
+/// References to `type` lead to `other`, which has no stand-in itself.
+struct StandIn {
+  TypeIndex type;
+  TypeIndex other;
+};
+
 /// What a format can hold of types.
 struct Fitting {
   /// As in "the limit of CTF version 2".
@@ -18,8 +24,8 @@ struct Fitting {
   std::vector<TypeIndex> (*order)(const Dict& dict);
   /// Adds exactly one type that stands for this one.
   std::function<void(Type type, Rewriter& out)> put;
-  /// Where the references to a type that is not written lead instead. May be null.
-  TypeId (*stand_in)(const Dict& dict, TypeId id) = nullptr;
+  /// Types that are not written, since others say the same, in ascending order. May be null.
+  std::vector<StandIn> (*stand_ins)(const Dict& dict) = nullptr;
 };
 
 std::vector<TypeIndex> own_order(const Dict& dict);

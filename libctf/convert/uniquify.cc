@@ -52,11 +52,19 @@ private:
     return !type.is_annotation() && type.kind() != graph_[node_of(type)].kind();
   }
 
+  /// A parent that has been appended to can keep such a pointer beside the definition.
+  bool points_to_stale_forward(Type type) const {
+    const TypeId target = type.kind() == Kind::pointer ? type.record().reference() : TypeId();
+    return type.owner == &parent_ && parent_.owns(target) &&
+           stands_for_another(parent_.own(target));
+  }
+
   /// Of equal types, the first root one or else the last.
   Table<TypeId> types_by_node(const Dict& dict) const {
     Table<TypeId> types(graph_.size());
     for (const Type type : dict.own_types())
       if (TypeId& id = types[node_of(type)]; type.is_listed() && !stands_for_another(type) &&
+                                             !points_to_stale_forward(type) &&
                                              (!id || !dict.own(id).record().is_root()))
         id = type.id();
     return types;

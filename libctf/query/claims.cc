@@ -137,6 +137,9 @@ std::vector<Claim> claims_of(std::span<const Dict* const> dicts, bool takes_vari
     claim.size = symbol.size;
     if (symbol.is_local())
       claim.file = index.file_of(number);
+    // If lld or mold makes an object's global local, they leave it under the object's last file.
+    else if (!claim.file && claim.dict->traits().symbols.are_certain())
+      claim.file = index.last_file();
   }
   for (size_t at = 0; at < is_matched.size(); ++at)
     if (!is_matched[at])

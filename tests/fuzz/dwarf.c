@@ -6,6 +6,7 @@
 
 #include <ctf-dwarf.h>
 #include <elf.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -32,6 +32,7 @@ sun_library = static_library(
 # Each system has a folder, since the names of its programs are the same.
 sun_main = files('main.cc')
 sun_tools = []
+sun_tools_build_dir = meson.current_build_dir()
 sun_commands = {}
 foreach command : ['ctfconvert', 'ctfmerge', 'ctfdump']
   sun_commands += {

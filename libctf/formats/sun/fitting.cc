@@ -5,6 +5,8 @@
 #include "formats/sun/sun.h"
 #include "query/types.h"
 
+#include <map>
+
 namespace ctf::sun {
 namespace {
 
@@ -41,11 +43,23 @@ std::vector<TypeIndex> order_types(const Dict& dict) {
   return order;
 }
 
-/// The array that a qualifier adds nothing to, or 0.
-TypeId qualified_in_vain(const Dict& dict, TypeId id) {
-  const TypeId beneath = without_repeated_qualifiers(dict, id);
-  return beneath != id && without_repeated_qualifiers(dict, beneath) == beneath ? beneath
-                                                                                : TypeId();
+/// Qualifiers that add nothing to an array, and bit-fields that differ only in a typedef.
+std::vector<StandIn> find_repeats(const Dict& dict) {
+  std::vector<StandIn> repeats;
+  if (dict.traits().names_repeat)
+    return repeats;
+  std::map<BitField, TypeIndex> bit_fields;
+  for (const Type type : dict.own_types()) {
+    TypeIndex other = type.index;
+    if (type.kind() == Kind::slice)
+      other = bit_fields.emplace(BitField::of(type), type.index).first->second;
+    else if (const TypeId beneath = without_repeated_qualifiers(dict, type.id());
+             beneath != type.id() && without_repeated_qualifiers(dict, beneath) == beneath)
+      other = dict.own(beneath).index;
+    if (other != type.index)
+      repeats.push_back({type.index, other});
+  }
+  return repeats;
 }
 
 std::vector<TypeIndex> order_needed_types(const Dict& dict) {
@@ -59,9 +73,7 @@ std::vector<TypeIndex> order_needed_types(const Dict& dict) {
         is_cited[dict.own(id).index.value] = true;
     });
   std::erase_if(order, [&](TypeIndex index) {
-    const Type type = dict.at(index);
-    return (type.kind() == Kind::function && !is_cited[index.value]) ||
-           qualified_in_vain(dict, type.id());
+    return dict.at(index).kind() == Kind::function && !is_cited[index.value];
   });
   return order;
 }
@@ -126,7 +138,7 @@ Fitting fitting_for(const Dict& dict, const WriteRequest& request, const Dialect
                   family_traits,
                   wanted.is_lean ? order_needed_types : order_types,
                   put,
-                  wanted.is_lean ? qualified_in_vain : nullptr};
+                  wanted.is_lean ? find_repeats : nullptr};
   fitting.traits.stored_sizes_in_bits = dict.traits().stored_sizes_in_bits && &dialect == &v2;
   return fitting;
 }

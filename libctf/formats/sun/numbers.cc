@@ -28,14 +28,7 @@ const char* integer_of_size(uint64_t size, bool is_signed) {
   return is_signed ? "int" : "unsigned int";
 }
 
-struct Base {
-  std::string_view name = "int";
-  Kind kind = Kind::integer;
-  uint32_t format = CTF_INT_SIGNED;
-  uint64_t size = 4;
-};
-
-Base describe(Type base) {
+BitField describe(Type base) {
   const Record record = base.record();
   if (is_number(base.kind()))
     return {spelling_of(base), base.kind(), record.encoding().cte_format, record.size()};
@@ -62,16 +55,21 @@ void put_number(Type number, Rewriter& out) {
     store(copy + Record::name_field, out.add_name(spelling));
 }
 
-void put_slice(Type slice, Rewriter& out) {
-  const Result<Type> found = resolve_unsliced(out.source(), out.source(), slice.id());
+BitField BitField::of(Type slice) {
+  const Result<Type> found = resolve_unsliced(*slice.owner, *slice.owner, slice.id());
   if (found.failed_with(ECTF_NOPARENT))
     fail(ECTF_NOPARENT, "bit-field type 0x%x has its base in the parent, which is not imported",
          slice.id().value);
-  const Base base = found ? describe(*found) : Base();
-  const uint32_t bits = slice.record().slice().bits;
-  const uint32_t encoding = CTF_INT_DATA(base.format, 0U, bits);
-  out.add({bit_field_name(base.name, bits, out), base.kind, false, 0,
-           std::max(base.size, slice.record().size())},
+  BitField field = found ? describe(*found) : BitField();
+  field.size = std::max(field.size, slice.record().size());
+  field.bits = slice.record().slice().bits;
+  return field;
+}
+
+void put_slice(Type slice, Rewriter& out) {
+  const BitField field = BitField::of(slice);
+  const uint32_t encoding = CTF_INT_DATA(field.format, 0U, field.bits);
+  out.add({bit_field_name(field.base_name, field.bits, out), field.kind, false, 0, field.size},
           bytes_at(&encoding, sizeof encoding));
 }
 

@@ -5,6 +5,18 @@
 
 namespace ctf::sun {
 
+/// What is written for a slice.
+struct BitField {
+  std::string_view base_name = "int";
+  Kind kind = Kind::integer;
+  uint32_t format = CTF_INT_SIGNED;
+  uint64_t size = 4;
+  uint32_t bits = 0;
+
+  static BitField of(Type slice);
+  auto operator<=>(const BitField&) const = default;
+};
+
 /// Spells the name as Sun's producers do, and marks that of a bit-field.
 void put_number(Type number, Rewriter& out);
 

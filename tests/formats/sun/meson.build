@@ -62,3 +62,7 @@ test(
   suite: ['formats', 'sun', 'kernel', 'exhaustive'],
   timeout: 1800,
 )
+
+if has_sun_tools
+  subdir('commands')
+endif

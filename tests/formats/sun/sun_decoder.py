@@ -8,7 +8,7 @@ INTEGER, FLOAT, POINTER, ARRAY, FUNCTION, STRUCT, UNION, ENUM = range(1, 9)
 HEADER_SIZE = 36
 
 Container = collections.namedtuple(
-    "Container", "version order compressed parent labels objects functions types"
+    "Container", "version order compressed parent labels objects functions types strings"
 )
 Record = collections.namedtuple("Record", "name kind root vlen size_or_type items")
 
@@ -121,4 +121,5 @@ def decode(path):
         section(1, lambda cursor: cursor.take("T")[0]),
         section(2, _signature),
         section(3, lambda cursor: _record(cursor, text)),
+        body[starts[-1]:][:length],
     )
