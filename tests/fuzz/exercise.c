@@ -106,6 +106,31 @@ static int chosen_format(unsigned choices) {
   return (int)(round * CONVERSION_JOBS + (choices & JOB_MASK) - CONVERT) % count;
 }
 
+/* The parent is the dict itself, opened again. */
+static void refine_dict(ctf_dict_t* dict, ctf_ext_write_options_t options, unsigned choices) {
+  const ctf_sect_t data = ctf_getdatasect(dict);
+  const ctf_ext_member_t member = {1 + choices % 4, "extra", 1, 0};
+  options.parent = choices & VARIANT && data.cts_data != NULL
+                       ? ctf_bufopen(&data, options.symbols, options.strings, NULL)
+                       : NULL;
+  options.parent_label = options.parent != NULL ? ctf_label_topmost(options.parent) : NULL;
+  options.flags = CTF_EXT_WRITE_LEAN | CTF_EXT_WRITE_EMPTY_ENUMS | CTF_EXT_WRITE_CUT_ENUMS;
+  if (options.parent != NULL)
+    options.flags |= choices & COMPRESS ? CTF_EXT_WRITE_APPEND : CTF_EXT_WRITE_UP_TO_LABEL;
+  options.extra_member = ctf_type_kind(dict, member.container) == CTF_K_STRUCT ? &member : NULL;
+  size_t size = 0;
+  unsigned char* bytes = ctf_ext_write(dict, &options, &size);
+  read_back(bytes, size, dict, NULL, false);
+  ctf_dict_close(options.parent);
+
+  ctf_ext_layout_t layout;
+  ctf_ext_entry_t entries[4];
+  if (ctf_ext_stored_layout(dict, &layout) == 0)
+    require(layout.strings + layout.strings_size <= layout.body_size,
+            "the strings lie in the body");
+  ctf_ext_stored_entries(dict, (int)choices % 2, entries, 4);
+}
+
 static void convert_dict(ctf_dict_t* dict, int format, unsigned choices) {
   const ctf_sect_t symbols = ctf_getsymsect(dict);
   const ctf_sect_t strings = ctf_getstrsect(dict);
@@ -132,6 +157,8 @@ static void convert_dict(ctf_dict_t* dict, int format, unsigned choices) {
   read_back(bytes, size, dict, options.parent != NULL ? options.parent : ctf_parent_dict(dict),
             options.parent == NULL && format != CTF_EXT_FORMAT_BTF);
   ctf_dict_close(options.parent);
+  if (ctf_ext_format_info(format)->dialect == CTF_EXT_DIALECT_SUN)
+    refine_dict(dict, options, choices);
 }
 
 static const char* next_linker_string(uint32_t* offset, void* remaining) {

@@ -172,6 +172,22 @@ TRIAL(uniquifying, 1 << SUN_PARENT) {
                                        .parent_name = "parent"});
 }
 
+TRIAL(appending_to_a_parent, 1 << SUN_PARENT) {
+  convert(t, (ctf_ext_write_options_t){.format = CTF_EXT_FORMAT_SUN_V2,
+                                       .symbols = t->scene.symbols,
+                                       .strings = t->scene.strings,
+                                       .parent = t->scene.other,
+                                       .flags = CTF_EXT_WRITE_APPEND});
+}
+
+TRIAL(converting_as_suns_tools_do, ONE_SCENE) {
+  const ctf_ext_member_t member = {t->scene.ids[WIDE_STRUCT], "extra", t->scene.integer, 0};
+  convert(t, (ctf_ext_write_options_t){.format = CTF_EXT_FORMAT_SUN_V2,
+                                       .flags = CTF_EXT_WRITE_LEAN | CTF_EXT_WRITE_EMPTY_ENUMS |
+                                                CTF_EXT_WRITE_CUT_ENUMS,
+                                       .extra_member = &member});
+}
+
 /* ---- Merging ---- */
 
 TRIAL(merging, MAIN_SCENES | 1 << BTF_MODULE) {

@@ -185,6 +185,23 @@ TRIAL(the_library_itself, ONE_SCENE) {
   noted(t, TRY_WITH(0, ctf_ext_name_is_missing, "(?)"));
 }
 
+TRIAL(reading_stored_parts, 1 << GNU_OBJECT | 1 << SUN_PARENT | 1 << BTF_BASE) {
+  ctf_ext_layout_t layout = {0};
+  TRY(ctf_ext_stored_layout, &layout);
+  noted(t, (long)layout.strings_size);
+  ctf_ext_entry_t entry = {0};
+  TRY(ctf_ext_stored_entries, 1, &entry, 1);
+  noted_text(t, entry.name);
+}
+
+TRIAL(opening_an_image, 1 << GNU_OBJECT) {
+  static byte_span image;
+  if (image.data == NULL)
+    image = scratch_read_file(t->scene.path);
+  t->input = TRY_OPEN(ctf_ext_open_image, image.data, image.size, NULL, CTF_EXT_FROM_ANY);
+  noted(t, (long)ctf_archive_count(t->input));
+}
+
 TRIAL(closing, ANY_SCENE) {
   const scene second = open_scene();
   survey_answers(t->notes, second.dict, scene_names);

@@ -112,7 +112,7 @@ TEST(damaged_ctf_in_the_debug_file_does_not_hide_chosen_btf) {
 
 TEST(a_bad_choice_is_refused) {
   const char* path = scratch_file(kernel_bytes());
-  ck_assert_int_eq(chosen(path, 3), -EINVAL);
+  ck_assert_int_eq(chosen(path, CTF_EXT_FROM_SUN + 1), -EINVAL);
   ck_assert_int_eq(chosen(path, -1), -EINVAL);
   ck_assert_int_eq(chosen(DATA_DIR "/absent", CTF_EXT_FROM_BTF), -ENOENT);
 }

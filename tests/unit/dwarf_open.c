@@ -155,6 +155,18 @@ TEST(the_callback_can_convert) {
                0);
 }
 
+static void list_unit(const char* name, void* listing) { listing_add(listing, name); }
+
+TEST_EACH(each_unit_is_named_in_order, DWARF_FORMS) {
+  raw_buffer listing = {0};
+  assert_error(error_with(&(ctf_dwarf_options_t){.size = sizeof(ctf_dwarf_options_t),
+                                                 .form = row,
+                                                 .unit = list_unit,
+                                                 .unit_arg = &listing}),
+               0);
+  assert_text(listing_text(&listing), "0.c 1.c 2.c");
+}
+
 /* ---- Files and descriptors ---- */
 
 static int lowest_free_descriptor(void) {

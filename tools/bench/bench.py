@@ -4,7 +4,7 @@ Times are compared with the fastest GNU library given, and memory with the first
 is 1 if a workload fails or ours does other work than its peer; a missed target is only reported.
 The environment, LIBCTF_THREADS and LIBCTF_COMPAT included, reaches the libraries unchanged,
 except that the DWARF rows set the number of threads. Those, header and diff run the build
-directory's ctftool.
+directory's ctftool, and sun its ctfconvert and ctfmerge.
 Worker commands are shown on standard error: add --repeat N to one to run it under a profiler.
 """
 
@@ -19,10 +19,11 @@ from bench_commands import Commands
 from bench_corpus import Corpus
 from bench_dwarf import Converters
 from bench_kernel import RUNNING_KERNEL, Kernel
-from bench_measure import DEFAULT_RUNS, DWARF_RUNS, TIME_BUDGET, Bench
+from bench_measure import DEFAULT_RUNS, WHOLE_JOB_RUNS, TIME_BUDGET, Bench
 from bench_process import BenchError, Library, progress, run
-from bench_report import BPFTOOL, GNU, LIBBPF, OUR_MERGE, OURS, PAHOLE
+from bench_report import BPFTOOL, GNU, LIBBPF, OUR_BUILD, OUR_MERGE, OURS, PAHOLE
 from bench_report import ROWS, Row, as_json, as_table
+from bench_sun import SunBuild
 
 ROOT = Path(__file__).resolve().parents[2]
 WORKER = "tools/bench/bench-worker"
@@ -91,7 +92,7 @@ def parse_arguments() -> argparse.Namespace:
         help="patterns like 'btf-*', or any of: " + ", ".join(row.name for row in ROWS))
     add("--runs", type=positive, metavar="N",
         help=f"take the best of N (default: {DEFAULT_RUNS}, or as many as start "
-             f"within {TIME_BUDGET:g} s; {DWARF_RUNS} for DWARF)")
+             f"within {TIME_BUDGET:g} s; {WHOLE_JOB_RUNS} for DWARF and sun)")
     add("--startup-runs", type=positive, default=400, metavar="N",
         help="take the median of N for ld and readelf (default: %(default)s)")
     add("--structs", type=positive, default=50000, metavar="N",
@@ -159,10 +160,12 @@ def main() -> int:
     kernel = Kernel(arguments.btf, arguments.modules, cache)
     converters = Converters(arguments.dwarf, build_dir / CTFTOOL, arguments.pahole)
     commands = Commands(build_dir / CTFTOOL, kernel, Kernel(arguments.other_btf, None, cache))
-    bench = Bench(worker, [*gnu, ours], libbpf, corpus, kernel, converters, commands,
+    sun = SunBuild(build_dir, cache, arguments.fraction)
+    bench = Bench(worker, [*gnu, ours], libbpf, corpus, kernel, converters, commands, sun,
                   arguments.runs, arguments.startup_runs, arguments.structs, arguments.btf_struct)
     programs_beside = [Library(label, Path(path)) for label, path in (
-        (BPFTOOL, commands.bpftool), (OUR_MERGE, commands.ctftool)) if path and label in peers]
+        (BPFTOOL, commands.bpftool), (OUR_MERGE, commands.ctftool), (OUR_BUILD, str(sun.programs)))
+        if path and label in peers]
     libraries = [*gnu, *filter(None, [libbpf, pahole]), *programs_beside, ours]
     outcomes = {row: bench.measure(row) for row in arguments.only}
     print((as_json if arguments.json else as_table)(outcomes, libraries))

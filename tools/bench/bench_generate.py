@@ -53,7 +53,7 @@ def unit_text(rng: random.Random, unit: int) -> str:
     return "\n".join(lines) + "\n"
 
 
-def generate_corpus(directory: Path) -> None:
+def generate_corpus(directory: Path, count: int = UNITS, debug: str = "-gctf") -> None:
     """Creates the directory, whole or not at all."""
     progress(f"generating a corpus in {directory}")
     rng = random.Random(1)
@@ -62,10 +62,10 @@ def generate_corpus(directory: Path) -> None:
         sources.mkdir()
         for header in range(HEADERS):
             (sources / f"header_{header}.h").write_text(header_text(rng, header))
-        units = [f"unit_{unit:03}.c" for unit in range(UNITS)]
+        units = [f"unit_{unit:03}.c" for unit in range(count)]
         for unit, name in enumerate(units):
             (sources / name).write_text(unit_text(rng, unit))
-        compiler = ["gcc", "-gctf", "-fno-eliminate-unused-debug-types", "-c"]
+        compiler = ["gcc", debug, "-fno-eliminate-unused-debug-types", "-c"]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(lambda name: run([*compiler, name], cwd=sources), units))
         sources.rename(directory)

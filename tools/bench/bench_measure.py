@@ -11,14 +11,15 @@ from bench_corpus import Corpus
 from bench_dwarf import Converters
 from bench_kernel import Kernel
 from bench_process import BenchError, Library, Sample, Unavailable, progress, run_worker
-from bench_report import BPFTOOL, LIBBPF, OUR_MERGE, OURS, PAHOLE, Outcome, Row
+from bench_report import BPFTOOL, LIBBPF, OUR_BUILD, OUR_MERGE, OURS, PAHOLE, Outcome, Row
 from bench_startup import measure_startup
+from bench_sun import SunBuild
 
 DEFAULT_RUNS = 25
 # Unless a number of runs is given, a library stops repeating a row after this many seconds.
 TIME_BUDGET = 4.0
-# That would give pahole one run and us several.
-DWARF_RUNS = 3
+# That would give pahole, or a whole build, one run and its rival several.
+WHOLE_JOB_RUNS = 3
 
 Contenders = dict[str, tuple[Library, list[str]]]
 Runs = tuple[Outcome, dict[str, list[Sample]]]
@@ -59,6 +60,7 @@ class Bench:
     kernel: Kernel
     converters: Converters
     commands: Commands
+    sun: SunBuild
     runs: int | None
     startup_runs: int
     structs: int
@@ -120,7 +122,7 @@ class Bench:
         self.converters.announce(threads)
         outcome, samples = take_turns({OURS: partial(self.converters.run_ours, threads),
                                        PAHOLE: partial(self.converters.run_pahole, threads)},
-                                      self.runs or DWARF_RUNS)
+                                      self.runs or WHOLE_JOB_RUNS)
         outcome.checksums.clear()
         self.converters.check_agreement(outcome)
         return outcome, samples
@@ -155,6 +157,9 @@ class Bench:
                 return self.header()
             if row.peer == OUR_MERGE:
                 return self.diff()
+            if row.peer == OUR_BUILD:
+                return take_turns({OUR_BUILD: self.sun.build, OURS: self.sun.start_up},
+                                  self.runs or WHOLE_JOB_RUNS)[0]
             if row.peer == LIBBPF:
                 return self.measure_btf(row)
             if row.peer == PAHOLE:

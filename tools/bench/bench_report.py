@@ -13,6 +13,7 @@ LIBBPF = "libbpf"
 PAHOLE = "pahole"
 BPFTOOL = "bpftool"
 OUR_MERGE = "our merge"
+OUR_BUILD = "our build"
 
 
 class Measure(Enum):
@@ -36,7 +37,8 @@ class Row:
 
     @property
     def peer(self) -> str:
-        peers = {"btf": LIBBPF, "dwarf": PAHOLE, "header": BPFTOOL, "diff": OUR_MERGE}
+        peers = {"btf": LIBBPF, "dwarf": PAHOLE, "header": BPFTOOL, "diff": OUR_MERGE,
+                 "sun": OUR_BUILD}
         return peers.get(self.name.partition("-")[0], GNU)
 
 
@@ -63,6 +65,7 @@ ROWS = (
     Row("btf-output", "size of that merge", Measure.SIZE, None),
     Row("header", "a kernel's BTF as C", Measure.SPEEDUP, 3),
     Row("diff", "two kernels' BTF", Measure.COST, 1.5),
+    Row("sun", "start-up, in a build of objects", Measure.COST, 0.5),
     Row("dwarf", "a kernel to BTF, two threads", Measure.SPEEDUP, 5),
     Row("dwarf-memory", "peak of that conversion", Measure.MEMORY, 1),
     Row("dwarf-one-thread", "the same, one thread", Measure.SPEEDUP, None),

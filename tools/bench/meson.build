@@ -72,6 +72,19 @@ if has_dwarf and libelf_dep.found() and can_race_pahole and not meson.is_cross_b
   )
 endif
 
+if has_sun_tools and not meson.is_cross_build()
+  test(
+    'the build row runs',
+    find_program('../../scripts/bench'),
+    args: [
+      ['--only', 'sun', '--runs', '1', '--fraction', '0.01'],
+      ['--no-build', '--build-dir', meson.project_build_root()],
+    ],
+    depends: [bench_worker, sun_tools],
+    suite: 'bench',
+  )
+endif
+
 # A sanitizer's times say nothing, and these take long to build with one.
 if get_option('b_sanitize') != 'none'
   subdir_done()
@@ -126,7 +139,7 @@ if libelf_dep.found() and is_native_64_bit
     'scaling rows run',
     find_program('../../scripts/bench-scaling'),
     args: ['--smoke', '--no-build', '--build-dir', meson.project_build_root()],
-    depends: [scaling_worker, ctftool],
+    depends: [scaling_worker, ctftool, has_sun_tools ? sun_tools : []],
     suite: 'bench',
     timeout: 300,
   )

@@ -8,6 +8,7 @@ import argparse
 import fnmatch
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,7 @@ from typing import Callable
 
 from bench import CTFTOOL, ROOT, build, positive
 from bench_process import BenchError, run
-from scaling_tool_rows import DWARF_TOOL_ROWS, TOOL_ROWS, ToolRow
+from scaling_tool_rows import DWARF_TOOL_ROWS, SUN_ROWS, TOOL_ROWS, ToolRow
 
 WORKER = "tools/bench/scaling-worker"
 LIMIT = 15
@@ -44,9 +45,11 @@ class Runner:
     def __init__(self, build_dir: Path, scratch: Path, is_smoke: bool) -> None:
         self.worker = build_dir / WORKER
         self.ctftool = build_dir / CTFTOOL
+        self.sun_tools = build_dir / "tools/sun"
         self.scratch = scratch
         self.verb, self.tool_runs = ("once", 1) if is_smoke else ("time", TOOL_RUNS)
-        self.start_up = self.best_tool_time(["--version"], scratch, 5 * self.tool_runs)
+        self.start_up = self.best_tool_time([self.ctftool, "--version"], scratch,
+                                            5 * self.tool_runs)
         self.listing = [line.split() for line in run([self.worker, "list"]).splitlines()]
         self.has_dwarf = any(family == "dwarf" for _, family, _, _ in self.listing)
 
@@ -63,6 +66,9 @@ class Runner:
             rows.append(Row(f"ctftool-{row.name}", row.dimension, row.n,
                             frozenset(f"ctftool {word}" for word in row.words(1)),
                             partial(self.tool_time, row)))
+        for row in SUN_ROWS if (self.sun_tools / "illumos/ctfdump").exists() else []:
+            rows.append(Row(f"sun-{row.name}", row.dimension, row.n, frozenset(),
+                            partial(self.sun_time, row)))
         return rows
 
     def subjects(self) -> set[str]:
@@ -78,26 +84,38 @@ class Runner:
         setting = [f"LIBCTF_COMPAT={mode}"] if mode else []
         return float(run(["env", *setting, self.worker, self.verb, name, str(n)]))
 
-    def tool_time(self, row: ToolRow, n: int) -> float:
+    def inputs(self, row: ToolRow, n: int) -> Path:
         directory = self.scratch / f"{row.shape}-{n}"
         if not directory.exists():
             directory.mkdir()
             run([self.worker, "write", row.shape, str(n)], cwd=directory)
-        seconds = self.best_tool_time(row.words(n), directory, self.tool_runs)
+        return directory
+
+    def tool_time(self, row: ToolRow, n: int) -> float:
+        seconds = self.best_tool_time([self.ctftool, *row.words(n)], self.inputs(row, n),
+                                      self.tool_runs)
         # The difference of two short times is mostly noise.
         return max(seconds - self.start_up, self.start_up)
 
-    def best_tool_time(self, words: list[str], directory: Path, runs: int) -> float:
+    def sun_time(self, row: ToolRow, n: int) -> float:
+        directory = self.inputs(row, n)
+        shutil.copy(directory / "in", directory / "out")
+        for k in range(n if "#" in row.preparation else bool(row.preparation)):
+            program, *words = row.preparation.replace("#", str(k)).split()
+            run([self.sun_tools / program, *words], cwd=directory)
+        program, *words = row.words(n)
+        return self.best_tool_time([self.sun_tools / program, *words], directory, self.tool_runs)
+
+    def best_tool_time(self, words: list[str | Path], directory: Path, runs: int) -> float:
         times: list[float] = []
         while len(times) < runs and sum(times) < SLOW_SECONDS:
             with tempfile.TemporaryFile() as messages, subprocess.Popen(
-                    [self.ctftool, *words], cwd=directory, stdout=subprocess.DEVNULL,
-                    stderr=messages) as process:
+                    words, cwd=directory, stdout=subprocess.DEVNULL, stderr=messages) as process:
                 _, status, usage = os.wait4(process.pid, 0)
                 if status != 0:
                     messages.seek(0)
                     raise BenchError(messages.read(400).decode(errors="replace").strip()
-                                     or f"ctftool ended with wait status {status}")
+                                     or f"{words[0]} ended with wait status {status}")
             times.append(usage.ru_utime + usage.ru_stime)
         return min(times)
 
@@ -147,7 +165,7 @@ def main() -> int:
     arguments = parse_arguments()
     build_dir = arguments.build_dir.resolve()
     if not arguments.no_build:
-        build(build_dir, [WORKER, CTFTOOL])
+        build(build_dir, [])
     os.environ["LIBCTF_THREADS"] = "1"
     with tempfile.TemporaryDirectory() as scratch:
         runner = Runner(build_dir, Path(scratch), arguments.smoke)

@@ -1,4 +1,4 @@
-"""ctftool's rows of the scaling benchmark."""
+"""The commands' rows of the scaling benchmark."""
 
 import re
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ class ToolRow:
     shape: str
     # What stands in braces is given n times, with 0 to n - 1 for #.
     command: str
+    # It is run first, untimed, and once for each # if it has one.
+    preparation: str = ""
 
     def words(self, n: int) -> list[str]:
         def repeat(part: re.Match[str]) -> str:
@@ -164,4 +166,24 @@ DWARF_TOOL_ROWS = [ToolRow(f"dwarf-{name}", dimension, n, f"dwarf-{shape}", comm
      "convert --from dwarf --format btf --uniquify half -o - in"),
     ("to-child", "relocs", 300, "module",
      "convert --from dwarf --format gnu --uniquify half -o - in"),
+)]
+
+# The first word is a program of tools/sun.
+CONVERT = "freebsd/ctfconvert -l 1 -o"
+SUN_ROWS = [ToolRow(*row) for row in (
+    ("convert", "types", 500, "dwarf-program", f"{CONVERT} out in"),
+    ("convert-units", "units", 200, "dwarf-units", "illumos/ctfconvert -f -m -X -o out in"),
+    ("convert-statics", "symbols", 400, "dwarf-statics", f"{CONVERT} out in"),
+    ("merge-files", "inputs", 100, "dwarf-objects", "freebsd/ctfmerge -l 1 -o sun0 {sun#}",
+     f"{CONVERT} sun# unit#"),
+    ("merge-child", "types", 500, "dwarf-program", "freebsd/ctfmerge -l 1 -d sun -D 1 -o out sun",
+     f"{CONVERT} sun in"),
+    ("merge-append", "types", 500, "dwarf-program", "freebsd/ctfmerge -l 2 -w sun -o out sun",
+     f"{CONVERT} sun in"),
+    ("merge-copy", "symbols", 400, "dwarf-statics", "freebsd/ctfmerge -c sun out",
+     f"{CONVERT} sun in"),
+    ("dump", "types", 500, "dwarf-program", "illumos/ctfdump sun", f"{CONVERT} sun in"),
+    ("dump-source", "types", 500, "program", "illumos/ctfdump -c in"),
+    ("dump-wide", "members", 5000, "wide", "freebsd/ctfdump in"),
+    ("dump-children", "children", 300, "children", "illumos/ctfdump in"),
 )]

@@ -1,4 +1,4 @@
-foreach topic : ['sun_read', 'sun_write', 'uniquify']
+foreach topic : ['refinements', 'sun_read', 'sun_write', 'uniquify']
   test(
     topic,
     executable(

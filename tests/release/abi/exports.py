@@ -8,7 +8,7 @@ from build_facts import DWARF_LIBRARY, LIBRARY_DIR, SONAMES, SOURCE_DIR
 from harness import Checks, gnu_library
 
 FILE_OPENERS = {"ctf_open", "ctf_fdopen", "ctf_arc_open", "ctf_bfdopen", "ctf_bfdopen_ctfsect",
-                "ctf_ext_open", "ctf_ext_fdopen"}
+                "ctf_ext_open", "ctf_ext_fdopen", "ctf_ext_open_image"}
 GNU_FUNCTION_COUNTS = {"libctf.so.0": 147, "libctf-nobfd.so.0": 142}
 
 

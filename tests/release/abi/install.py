@@ -72,6 +72,18 @@ def check_tool(checks, stage, has_rpath):
         checks.expect(run([tool, "--version"], env={}).startswith("ctftool "), "ctftool's version")
 
 
+def check_sun_tools(checks, stage, has_rpath):
+    programs = sorted(stage.rglob("libexec/libctf/*/*"))
+    expected = [(system, name) for system in ("freebsd", "illumos", "netbsd")
+                for name in ("ctfconvert", "ctfdump", "ctfmerge")]
+    checks.equal("Sun's commands", [path.parts[-2:] for path in programs], expected)
+    checks.equal("their pages", len([*stage.rglob("man1/ctf[cdm]*.1")]), 3)
+    (library,) = stage.rglob("libctf.so.0")
+    for program in programs if has_rpath else []:
+        loaded = re.search(r"libctf.so.0 => (/\S+)", run([program], env={"LD_TRACE_LOADED_OBJECTS": "1"}))
+        checks.expect(loaded and library.samefile(loaded[1]), f"{program} loads another library")
+
+
 def main(meson, build, rpath, scratch):
     stage = scratch / "stage"
     run([meson, "install", "-C", build, "--no-rebuild", "--destdir", stage])
@@ -88,6 +100,8 @@ def main(meson, build, rpath, scratch):
         for static in (False, True):
             check_consumer(checks, stage, package, static, data)
     check_tool(checks, stage, rpath == "true")
+    if Path(build, "tools/sun/illumos/ctfdump").exists():
+        check_sun_tools(checks, stage, rpath == "true")
     checks.finish()
 
 

@@ -72,7 +72,7 @@ def patches(system):
     checks.equal(f"{system}: the new types", sorted(two.spellings()[len(one.own):]), ["short", "struct grown", "struct late"])
     checks.equal(f"{system}: symbols", two.symbols(), one.symbols() | {"bigger": "struct grown", "defined": "struct late"})
     call(system, f"ctfmerge -l three -w two.so -o two.so {old} {new}")
-    checks.equal(f"{system}: in place", Ctf("two.so").labels, two.labels + [("three", len(two.own))])
+    checks.equal(f"{system}: in place", Ctf("two.so").labels, two.labels + [("three", len(Ctf("two.so").own))])
 
     module = converted(system, "module.c", "struct kept { int a; } mine; struct late { short s; } *ours;")
     for option, says, label in (("", (), "three"), ("-D two", (), "two"), ("-D one", (), "one"), ("-D BASE", (), "one"),

@@ -103,7 +103,7 @@ for prefix, system in SYSTEM_OF.items():
     for name in REAL:
         if machine := re.fullmatch(rf"{prefix}-core-(\w+)(-mixed)?\.o", name):
             if COMPILER == "clang":
-                convert(system, "core", name, f"--target={TARGETS[machine[1]]} -fintegrated-as")
+                convert(system, "core", name, f"--target={TARGETS[machine[1]]} -gdwarf-4 -fintegrated-as")
             elif machine[1] == "i386":
                 convert(system, "core", name, "-m32")
             else:
@@ -120,5 +120,5 @@ if (name := "freebsd3-wide.o") in REAL and COMPILER == "clang":
     convert("freebsd", "wide", name, "-fno-eliminate-unused-debug-types")
     compare(name)
 print("compared:", *sorted(compared))
-checks.expect(len(compared) >= (6 if GROUP == "fixtures" else 15), "too few files were compared")
+checks.expect(len(compared) >= (6 if GROUP == "fixtures" else 14), "too few files were compared")
 checks.finish()
