@@ -1,4 +1,4 @@
-"""Gives a few hundred objects Sun's CTF as FreeBSD's build does: a process for each, then a merge."""
+"""Gives objects Sun's CTF as FreeBSD's build does: a process for each, and then a merge."""
 
 import os
 import re
@@ -50,6 +50,7 @@ class SunBuild:
         with tempfile.TemporaryDirectory() as scratch:
             empty = Path(scratch, "empty.o")
             run(["as", "-o", empty, os.devnull])
-            seconds = sum(self.time_command("ctfconvert", "-i", "-l", "1", empty) for _ in self.objects)
+            seconds = sum(
+                self.time_command("ctfconvert", "-i", "-l", "1", empty) for _ in self.objects)
             seconds += self.time_command("ctfmerge", "-t", "-l", "1", "-o", empty, empty)
         return Sample(seconds, 0, 0, checksum="")

@@ -170,20 +170,20 @@ DWARF_TOOL_ROWS = [ToolRow(f"dwarf-{name}", dimension, n, f"dwarf-{shape}", comm
 
 # The first word is a program of tools/sun.
 CONVERT = "freebsd/ctfconvert -l 1 -o"
-SUN_ROWS = [ToolRow(*row) for row in (
-    ("convert", "types", 500, "dwarf-program", f"{CONVERT} out in"),
-    ("convert-units", "units", 200, "dwarf-units", "illumos/ctfconvert -f -m -X -o out in"),
-    ("convert-statics", "symbols", 400, "dwarf-statics", f"{CONVERT} out in"),
-    ("merge-files", "inputs", 100, "dwarf-objects", "freebsd/ctfmerge -l 1 -o sun0 {sun#}",
-     f"{CONVERT} sun# unit#"),
-    ("merge-child", "types", 500, "dwarf-program", "freebsd/ctfmerge -l 1 -d sun -D 1 -o out sun",
-     f"{CONVERT} sun in"),
-    ("merge-append", "types", 500, "dwarf-program", "freebsd/ctfmerge -l 2 -w sun -o out sun",
-     f"{CONVERT} sun in"),
-    ("merge-copy", "symbols", 400, "dwarf-statics", "freebsd/ctfmerge -c sun out",
-     f"{CONVERT} sun in"),
-    ("dump", "types", 500, "dwarf-program", "illumos/ctfdump sun", f"{CONVERT} sun in"),
-    ("dump-source", "types", 500, "program", "illumos/ctfdump -c in"),
-    ("dump-wide", "members", 5000, "wide", "freebsd/ctfdump in"),
-    ("dump-children", "children", 300, "children", "illumos/ctfdump in"),
-)]
+SUN_ROWS = [
+    ToolRow("convert", "types", 500, "dwarf-program", f"{CONVERT} out in"),
+    ToolRow("convert-units", "units", 200, "dwarf-units", "illumos/ctfconvert -f -m -X -o out in"),
+    ToolRow("convert-statics", "symbols", 400, "dwarf-statics", f"{CONVERT} out in"),
+    ToolRow("merge-files", "inputs", 100, "dwarf-objects", "freebsd/ctfmerge -l 1 -o sun0 {sun#}",
+            f"{CONVERT} sun# unit#"),
+    ToolRow("merge-child", "types", 500, "dwarf-program",
+            "freebsd/ctfmerge -l 1 -d sun -D 1 -o out sun", f"{CONVERT} sun in"),
+    ToolRow("merge-append", "types", 500, "dwarf-program",
+            "freebsd/ctfmerge -l 2 -w sun -o out sun", f"{CONVERT} sun in"),
+    ToolRow("merge-copy", "symbols", 400, "dwarf-statics", "freebsd/ctfmerge -c sun out",
+            f"{CONVERT} sun in"),
+    ToolRow("dump", "types", 500, "dwarf-program", "illumos/ctfdump sun", f"{CONVERT} sun in"),
+    ToolRow("dump-source", "types", 500, "program", "illumos/ctfdump -c in"),
+    ToolRow("dump-wide", "members", 5000, "wide", "freebsd/ctfdump in"),
+    ToolRow("dump-children", "children", 300, "children", "illumos/ctfdump in"),
+]

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <set>
 
 namespace tools {
 namespace {
@@ -101,12 +102,12 @@ private:
   }
 
   std::vector<const char*> input_paths() const {
-    std::vector<const char*> paths = call_.operands();
-    if (call_.family().sorts_inputs) {
-      const auto as_text = [](const char* path) { return std::string_view(path); };
-      std::ranges::sort(paths, {}, as_text);
-      paths.erase(std::ranges::unique(paths, {}, as_text).begin(), paths.end());
-    }
+    if (!call_.family().sorts_inputs)
+      return call_.operands();
+    const std::set<std::string_view> sorted(call_.operands().begin(), call_.operands().end());
+    std::vector<const char*> paths;
+    std::ranges::transform(sorted, std::back_inserter(paths),
+                           [](std::string_view path) { return path.data(); });
     return paths;
   }
 

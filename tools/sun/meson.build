@@ -11,8 +11,6 @@ sun_library = static_library(
   files(
     'call.cc',
     'contents.cc',
-    'cpu_fix.cc',
-    'ctfconvert.cc',
     'ctfdump.cc',
     'ctfmerge.cc',
     'failure.cc',
@@ -29,6 +27,17 @@ sun_library = static_library(
   dependencies: tools_dep,
 )
 
+# Apart, so that the other two do not load libctf-dwarf, even in a unity build.
+converter_dep = declare_dependency(
+  link_with: static_library(
+    'sun-converter',
+    files('cpu_fix.cc', 'ctfconvert.cc'),
+    dependencies: tools_dep,
+    link_with: sun_library,
+  ),
+  dependencies: libctf_dwarf_dep,
+)
+
 # Each system has a folder, since the names of its programs are the same.
 sun_main = files('main.cc')
 sun_tools = []
@@ -38,7 +47,7 @@ foreach command : ['ctfconvert', 'ctfmerge', 'ctfdump']
   sun_commands += {
     command: {
       'sources': sun_main,
-      'dependencies': [tools_dep] + (command == 'ctfconvert' ? [libctf_dwarf_dep] : []),
+      'dependencies': [tools_dep] + (command == 'ctfconvert' ? [converter_dep] : []),
       'link_with': sun_library,
       'link_args': tool_link_args,
       'install': true,

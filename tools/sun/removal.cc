@@ -8,8 +8,6 @@
 namespace tools {
 namespace {
 
-using Contents = std::vector<unsigned char>;
-
 class Removal {
 public:
   Removal(ElfCopy& copy, std::vector<bool> goes)
@@ -56,7 +54,7 @@ private:
   }
 
   void set_words(size_t index, const std::vector<GElf_Word>& words) {
-    Contents bytes(words.size() * sizeof(GElf_Word));
+    std::vector<unsigned char> bytes(words.size() * sizeof(GElf_Word));
     for (size_t at = 0; at < words.size(); ++at)
       file_.encode(&bytes[at * sizeof(GElf_Word)], words[at], ELF_T_WORD);
     copy_.set_contents(index, std::move(bytes));
@@ -117,7 +115,7 @@ private:
   }
 
   template <class Symbol> void renumber_symbols(size_t index) {
-    Contents table(sections_[index].bytes.begin(), sections_[index].bytes.end());
+    std::vector<unsigned char> table(sections_[index].bytes.begin(), sections_[index].bytes.end());
     const auto extension = extensions_.find(index);
     std::vector<GElf_Word> extended;
     if (extension != extensions_.end())

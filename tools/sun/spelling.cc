@@ -9,7 +9,7 @@
 
 #include "report.h"
 
-#include <ranges>
+#include <algorithm>
 
 namespace tools {
 namespace {
@@ -34,17 +34,14 @@ public:
              type, most_links);
       links.push_back(link_for(id, kind));
     }
-    for (const Link& link : std::views::reverse(links))
-      add(link);
+    std::for_each(links.rbegin(), links.rend(), [&](const Link& link) { add(link); });
     return true;
   }
 
   std::string spell(std::optional<std::string_view> name) {
     const bool has_parameters = name.has_value();
     name_ = name;
-    for (const char* qualifier : std::views::reverse(qualifiers_))
-      text_.append(qualifier).append(" ");
-    text_ += base_;
+    text_ = base_;
 
     if (groups_stars_)
       put("(", false);
@@ -56,9 +53,9 @@ public:
     }
     if (groups_bounds_ && !groups_stars_)
       put("(", false);
-    for (const uint32_t bound : std::views::reverse(bounds_)) {
+    for (auto bound = bounds_.rbegin(); bound != bounds_.rend(); ++bound) {
       put_name();
-      put(formatted("[%u]", bound), false);
+      put(formatted("[%u]", *bound), false);
     }
     if (groups_bounds_)
       text_ += ')';
@@ -121,7 +118,7 @@ private:
     } else if (link.kind == CTF_K_FUNCTION) {
       functions_.push_back(link.id);
     } else if (is_qualifier(link.kind) && stars_.empty()) {
-      qualifiers_.push_back(kind_name(link.kind));
+      base_.insert(0, std::string(kind_name(link.kind)) + ' ');
     } else if (is_qualifier(link.kind)) {
       stars_.push_back(link.kind);
     }
@@ -138,9 +135,9 @@ private:
 
   const Contents& contents_;
   ctf_dict_t* dict_;
+  /// With its qualifiers.
   std::string base_;
-  /// All four are innermost first.
-  std::vector<const char*> qualifiers_;
+  /// All three are innermost first.
   std::vector<int> stars_;
   std::vector<uint32_t> bounds_;
   std::vector<ctf_id_t> functions_;

@@ -80,7 +80,8 @@ def check_sun_tools(checks, stage, has_rpath):
     checks.equal("their pages", len([*stage.rglob("man1/ctf[cdm]*.1")]), 3)
     (library,) = stage.rglob("libctf.so.0")
     for program in programs if has_rpath else []:
-        loaded = re.search(r"libctf.so.0 => (/\S+)", run([program], env={"LD_TRACE_LOADED_OBJECTS": "1"}))
+        loaded = re.search(r"libctf.so.0 => (/\S+)",
+                           run([program], env={"LD_TRACE_LOADED_OBJECTS": "1"}))
         checks.expect(loaded and library.samefile(loaded[1]), f"{program} loads another library")
 
 

@@ -60,6 +60,7 @@ grep -q 'struct pair (size 0x8) (aligned at 0x4)' tools.ours
 LIBCTF_COMPAT=gnu use_tools | diff tools.debian -
 echo "ok: ld, objdump, readelf and abidw run on our packages, and match Debian's in GNU mode"
 ctftool check program
+/usr/libexec/libctf/freebsd/ctfdump -t program | grep STRUCT >/dev/null
 [[ $(readelf --dynamic /usr/bin/ctftool) != *PATH* ]]
 # shellcheck disable=SC2046
 gcc -gctf "$source/examples/own_types.c" $(pkg-config --cflags --libs libctf) -o own_types

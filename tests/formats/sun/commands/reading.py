@@ -26,7 +26,8 @@ def symbols_of(elf):
     for name, (info, section, value) in zip(elf.symbol_names(), rows):
         kind = info & 15
         file = name if kind == FILE else file
-        is_mark = name in ("", "_START_", "_END_") or (kind, section, value) == (OBJECT, ABSOLUTE, 0)
+        is_mark = name in ("", "_START_", "_END_") or (kind, section, value) == (OBJECT, ABSOLUTE,
+                                                                                 0)
         if kind in (OBJECT, FUNC) and section != 0 and not is_mark:
             yield kind, name, file if info >> 4 == 0 else None
 
@@ -70,7 +71,8 @@ class Ctf:
 
     def members(self, record):
         """Each as its name, its type and its offset in bits."""
-        return [(name, self.spell(type_id), offset[0] if len(offset) == 1 else offset[0] << 32 | offset[1])
+        return [(name, self.spell(type_id),
+                 offset[0] if len(offset) == 1 else offset[0] << 32 | offset[1])
                 for name, type_id, *offset in record.items]
 
     def encoding(self, spelling):
@@ -96,4 +98,5 @@ class Ctf:
         if record.kind != INTEGER:
             return None
         bits = record.items[0] & 0xFFFF
-        return bits if re.search(r":\d+$| bitfield$", record.name) or bits != 8 * record.size_or_type else None
+        return bits if re.search(r":\d+$| bitfield$",
+                                 record.name) or bits != 8 * record.size_or_type else None

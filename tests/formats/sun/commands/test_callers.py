@@ -1,4 +1,4 @@
-"""The command lines of each system's makefiles and packagers. The second argument is the compiler."""
+"""The command lines of each system's makefiles and packagers. The argument is the compiler."""
 
 import os
 import shutil
@@ -24,7 +24,12 @@ SOURCES = {
     "class.cc": "struct Class { int get() { return x; } int x; } object;"
                 "int use() { return object.get(); }",
 }
-SYMBOLS = {"first": "struct proc", "main": "() int", "count": "(* struct proc) int", "calls": "long"}
+SYMBOLS = {
+    "first": "struct proc",
+    "main": "() int",
+    "count": "(* struct proc) int",
+    "calls": "long"
+}
 LABEL = "release 1"
 
 
@@ -44,7 +49,9 @@ def check(what, path, label=LABEL, version=2, keeps_dwarf=True, symbols=SYMBOLS)
     checks.equal(f"{what}: struct", ctf.members(ctf.named("struct proc")),
                  [("pid", "int", 0), ("next", "* struct proc", 64)])
     checks.equal(f"{what}: DWARF", has_dwarf(path), keeps_dwarf)
-    checks.equal(f"{what}: sections", section_names(path).index(".SUNW_ctf"), len(section_names(path)) - 1)
+    checks.equal(f"{what}: sections",
+                 section_names(path).index(".SUNW_ctf"),
+                 len(section_names(path)) - 1)
 
 
 def program(output, inputs):
@@ -95,18 +102,22 @@ def illumos_userland():
         still_runs(path)
 
     offsets = objects("illumos", "ctfconvert -l ctfstabs", "main.c", ILLUMOS_FLAGS)
-    check("genoffsets", offsets, "ctfstabs", symbols={name: SYMBOLS[name] for name in ("first", "main")})
+    check("genoffsets", offsets, "ctfstabs",
+          symbols={name: SYMBOLS[name]
+                   for name in ("first", "main")})
 
 
 def freebsd():
     for debug in "", "-g":
-        inputs = objects("freebsd", f"ctfconvert -L VERSION {debug}", "main.c list.c start.s class.cc")
+        inputs = objects("freebsd", f"ctfconvert -L VERSION {debug}",
+                         "main.c list.c start.s class.cc")
         checks.equal("DWARF of the objects", {*map(has_dwarf, inputs.split())}, {bool(debug)})
         call("freebsd", f"ctfmerge -L VERSION {debug} -o {program('out', inputs)} {inputs}")
         check(f"FreeBSD {debug}", "out", version=3, keeps_dwarf=bool(debug))
         still_runs("out")
     plain = objects("freebsd", None, "start.s", "")
-    call("freebsd", f"ctfconvert -L VERSION {plain}", says="ERROR: ctfconvert: start.o doesn't have type")
+    call("freebsd", f"ctfconvert -L VERSION {plain}",
+         says="ERROR: ctfconvert: start.o doesn't have type")
 
 
 def netbsd():
@@ -114,7 +125,8 @@ def netbsd():
         plain = objects("netbsd", None, name, flags)
         os.rename(plain, f"{plain}.o")
         call("netbsd", f"ctfconvert -g -L VERSION -o {plain} {plain}.o")
-        checks.equal(f"CTF of {plain} and its source", [has_ctf(plain), has_ctf(f"{plain}.o")], [True, False])
+        checks.equal(f"CTF of {plain} and its source",
+                     [has_ctf(plain), has_ctf(f"{plain}.o")], [True, False])
     run("ar rc libkern.a list.o start.o class.o")
     inputs = "main.o libkern.a"
     call("netbsd", f"ctfmerge -t -g -L VERSION -o {program('netbsd', inputs)} {inputs}")
@@ -135,20 +147,30 @@ def installed_files():
     program("debugged", "main.o list.o")
     run("strip -o stripped debugged")
     program("plain", objects("illumos", None, flags=""))
-    return "debugged", {"script": "no ELF", "empty": "no ELF", "static.a": "no ELF", "stripped": None,
-                        "plain": None}
+    return "debugged", {
+        "script": "no ELF",
+        "empty": "no ELF",
+        "static.a": "no ELF",
+        "stripped": None,
+        "plain": None
+    }
 
 
 def pkgsrc():
     good, others = installed_files()
-    for option, failures in ("-i", {"plain": "missing debug data"}), ("-m", {"stripped": "No C source"}):
+    for option, failures in ("-i", {
+            "plain": "missing debug data"
+    }), ("-m", {
+            "stripped": "No C source"
+    }):
         call("illumos", f"ctfconvert {option} -o f.XXX {good}")
         checks.equal(f"pkgsrc {option}", Ctf("f.XXX").symbols(), SYMBOLS)
         still_runs("f.XXX")
         os.remove("f.XXX")
         for name, message in (others | failures).items():
             before = Path(name).read_bytes()
-            call("illumos", f"ctfconvert {option} -o f.XXX {name}", int(bool(message)), message or ())
+            call("illumos", f"ctfconvert {option} -o f.XXX {name}", int(bool(message)), message
+                 or ())
             exists(f"pkgsrc {option} {name}", "f.XXX", False)
             checks.expect(Path(name).read_bytes() == before, f"{name} has changed")
 
@@ -163,7 +185,8 @@ def omnios():
         call("illumos", "ctfdump -h tmp")
         check("OmniOS", "tmp", "name-1.0")
     figures = call("illumos", "ctfdump -S tmp").splitlines()
-    checks.equal("functions", [line.split()[5] for line in figures if "number of functions" in line], ["2"])
+    checks.equal("functions",
+                 [line.split()[5] for line in figures if "number of functions" in line], ["2"])
     checks.equal("types", [line.split()[-1] for line in figures if "total number of types" in line],
                  [str(len(Ctf("tmp").own))])
     os.remove("tmp")

@@ -21,7 +21,8 @@ for system in SYSTEMS:
     checks.equal(f"{system}: parts", titles(whole), TITLES)
     checks.equal(f"{system}: order of options", call(system, f"ctfdump -Sst {core} -fdlh"), whole)
     for letter, title in zip("hldftsS", TITLES):
-        checks.equal(f"{system}: -{letter}", titles(call(system, f"ctfdump -{letter} {core}")), [title])
+        checks.equal(f"{system}: -{letter}", titles(call(system, f"ctfdump -{letter} {core}")),
+                     [title])
     has("a raw dict", call(system, f"ctfdump -d {FIXTURES}/illumos-core.ctf"), "\n  [1] 4\n")
 
     call(system, f"ctfdump -h {compiled('plain.c', 'int x;')}", 1, "File does not contain CTF data")
@@ -36,7 +37,8 @@ for system in SYSTEMS:
         call(system, f"ctfdump -u {full.name} {core}", 1, "No space left")
 
 source = call("illumos", f"ctfdump -c {core}")
-checks.equal("parts of -c", re.findall(r"^/\* (.*) \*/$", source, re.M), ["Types", "Data Objects", "Functions"])
+checks.equal("parts of -c", re.findall(r"^/\* (.*) \*/$", source, re.M),
+             ["Types", "Data Objects", "Functions"])
 has("-c", source, "struct node { /* 0x28 bytes */\n", "\tword_t key; /* offset: 24 bytes */\n",
     " f; /* offset: 4 bytes (38 bits) */\n", "\tint grid[3][5]; /* offset: 12 bytes */\n",
     "\tint (*cb3)(node_t *, int, char); /* offset: 96 bytes */\n", "typedef struct node node_t;\n",
@@ -57,7 +59,8 @@ for system in CLASSIC:
     call(system, f"ctfdump -c {core}", 2, "Usage: ctfdump")
 
 call("illumos", f"ctfdump -p {core} {core}", 1, "has no parent")
-call("illumos", f"ctfdump -p {FIXTURES}/freebsd2-twolabels.so {plugin}", 1, ["'core-2'", "'core-1'"])
+call("illumos", f"ctfdump -p {FIXTURES}/freebsd2-twolabels.so {plugin}", 1,
+     ["'core-2'", "'core-1'"])
 shutil.copy(plugin, "orphan")
 has("a child alone", call("illumos", "ctfdump -t orphan", says="WARNING"),
     "[32775] (unknown pointer) refers to 6\n", "[32777] struct plugin * refers to 32769\n")
@@ -74,7 +77,8 @@ call("freebsd", "ctfdump bare.o")
 # objcopy puts the local symbols first, so the entries no longer follow the table.
 moved = converted("freebsd", "moved.c", "int first; char second;")
 run(f"objcopy -L second {moved}")
-checks.expect("first" not in call("freebsd", f"ctfdump -d {moved}", says="has changed"), "stale names")
+checks.expect("first" not in call("freebsd", f"ctfdump -d {moved}", says="has changed"),
+              "stale names")
 
 call("freebsd", f"ctfconvert -l 'a\x1b[2J\nb' {compiled('odd.c', 'int x;')}")
 has("control codes", call("freebsd", "ctfdump -l odd.o"), "a\\x1b[2J\\x0ab\n")
@@ -84,11 +88,16 @@ int call(struct s *p, ...) { return 0; }"""
 for flag, magic in ("-gctf", "0xdff2"), ("-gbtf", "0xeb9f"):
     other = compiled("other.c", PROGRAM, flag)
     text = call("illumos", f"ctfdump {other}")
-    has(flag, text, f"cth_magic    = {magic}\n", "struct s (24 bytes)\n", " off=16\n", "short int [2][5] ",
-        "unsigned int:3 encoding=0x0 offset=0 bits=3\n", " thing\n", "] call returns: ", ", ...)\n")
-    has(flag, call("freebsd", f"ctfdump -ft {other}"), "STRUCT s (24 bytes)\n", "FUNC (call) returns")
+    has(flag, text, f"cth_magic    = {magic}\n", "struct s (24 bytes)\n", " off=16\n",
+        "short int [2][5] ", "unsigned int:3 encoding=0x0 offset=0 bits=3\n", " thing\n",
+        "] call returns: ", ", ...)\n")
+    has(flag, call("freebsd", f"ctfdump -ft {other}"), "STRUCT s (24 bytes)\n",
+        "FUNC (call) returns")
     has(flag, call("illumos", f"ctfdump -c {other}"), "extern int call(struct s *, ...);\n")
-rivals = [compiled(f"{name}.c", f"struct s {{ {name} x; }} of_{name};", "-gctf") for name in ("int", "long")]
+rivals = [
+    compiled(f"{name}.c", f"struct s {{ {name} x; }} of_{name};", "-gctf")
+    for name in ("int", "long")
+]
 text = call("freebsd", f"ctfdump -t {linked('rivals.so', *rivals)}")
 checks.equal("an archive", sorted(re.findall(r"STRUCT s \((\d+) bytes", text)), ["4", "8"])
 checks.equal("its members", sum("Archive Member" in title for title in titles(text)), 3)

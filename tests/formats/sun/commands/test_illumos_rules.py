@@ -1,4 +1,4 @@
-"""What illumos's own test suite asks of its converter. The arguments are the compiler and its flags."""
+"""What illumos's own test suite asks for. The arguments are the compiler and its debug flag."""
 
 import sys
 from pathlib import Path
@@ -34,8 +34,11 @@ def declares(bits, declarations, prelude=""):
 def numbers(bits):
     extended = 128 if bits == 64 else 96
     widths = {"char": 8, "short": 16, "int": 32, "long": bits, "long long": 64}
-    encodings = {f"{sign}{name}": ((SIGNED if not sign else 0) | (CHAR if name == "char" else 0), width)
-                 for name, width in widths.items() for sign in ("", "unsigned ")}
+    encodings = {
+        f"{sign}{name}": ((SIGNED if not sign else 0) | (CHAR if name == "char" else 0), width)
+        for name, width in widths.items()
+        for sign in ("", "unsigned ")
+    }
     encodings |= {"float": (SINGLE, 32), "double": (DOUBLE, 64), "long double": (LDOUBLE, extended),
                   "complex float": (COMPLEX, 64), "complex double": (DCOMPLEX, 128),
                   "complex long double": (LDCOMPLEX, 2 * extended)}
@@ -56,20 +59,27 @@ def bit_fields(bits):
 
 
 def enums_and_forwards(bits):
-    ctf = declares(bits, {
-        "struct foo *$": "* forward foo", "union bar *$": "* forward bar", "enum baz *$": "* enum baz",
-        "enum __attribute__((packed)) one { A } $": "enum one",
-        "enum __attribute__((packed)) two { B = 257 } $": "enum two",
-        "enum four { C = -1, D = 65537 } $": "enum four",
-        "enum eight { E = -1ULL, F = -2ULL } $": "enum eight",
-        "enum wide { G = 1ULL << 40 } $": "enum wide"})
-    checks.equal("kinds of forwards", [ctf.named(f"forward {name}").size_or_type for name in ("foo", "bar")], [6, 7])
+    ctf = declares(
+        bits, {
+            "struct foo *$": "* forward foo",
+            "union bar *$": "* forward bar",
+            "enum baz *$": "* enum baz",
+            "enum __attribute__((packed)) one { A } $": "enum one",
+            "enum __attribute__((packed)) two { B = 257 } $": "enum two",
+            "enum four { C = -1, D = 65537 } $": "enum four",
+            "enum eight { E = -1ULL, F = -2ULL } $": "enum eight",
+            "enum wide { G = 1ULL << 40 } $": "enum wide"
+        })
+    checks.equal("kinds of forwards",
+                 [ctf.named(f"forward {name}").size_or_type for name in ("foo", "bar")], [6, 7])
     checks.equal("an undefined enum", ctf.named("enum baz")[1:5], (ENUM, 1, 0, 4))
     checks.equal("values", ctf.named("enum four").items, [("C", -1), ("D", 65537)])
     call("illumos", f"ctfmerge -o {linked('test.so', 'test.o', flags=f'-m{bits}')} test.o")
     for result in ctf, Ctf("test.so"):
-        checks.equal("sizes of enums", [result.named(f"enum {name}").size_or_type
-                                        for name in ("one", "two", "four", "eight", "wide", "baz")], [1, 2, 4, 8, 8, 4])
+        checks.equal("sizes of enums", [
+            result.named(f"enum {name}").size_or_type
+            for name in ("one", "two", "four", "eight", "wide", "baz")
+        ], [1, 2, 4, 8, 8, 4])
 
 
 def functions(bits):
@@ -93,9 +103,13 @@ def qualifiers(bits):
         "int *const $ = 0": "const * int",
         "const struct s { int i; } $ = {1}": "const struct s",
     }, "const volatile long both[3][2][1] = {{{1}}};\n")
-    checks.expect(ctf.symbols()["both"] in ("[3] [2] [1] const volatile long", "[3] [2] [1] volatile const long"),
-                  f"two qualifiers: {ctf.symbols()['both']}")
-    checks.equal("qualified arrays", [each for each in ctf.spellings() if "const [" in each or "volatile [" in each], [])
+    checks.expect(
+        ctf.symbols()["both"]
+        in ("[3] [2] [1] const volatile long", "[3] [2] [1] volatile const long"),
+        f"two qualifiers: {ctf.symbols()['both']}")
+    checks.equal("qualified arrays",
+                 [each for each in ctf.spellings() if "const [" in each or "volatile [" in each],
+                 [])
 
 
 def both_ways(sources, flags=""):
@@ -116,15 +130,20 @@ def programs():
         symbols = ctf.symbols(with_files=True)
         checks.equal("the global", symbols["global"], "int")
         for name, kind in types.items():
-            checks.equal(f"{ctf.path}: statics of {name}", [symbols.get(f"{name}:{each}") for each in ("global", "mumble")],
+            checks.equal(f"{ctf.path}: statics of {name}",
+                         [symbols.get(f"{name}:{each}") for each in ("global", "mumble")],
                          [kind, f"({kind}) {kind}"])
 
     shared = "struct list { struct foo *head; enum mode *mode; union cell *cell; };"
     for ctf in both_ways({
-            "user.c": f"{shared} struct list one; int first(void) {{ return 1; }}",
-            "owner.c": f"struct foo {{ long x; }}; enum mode {{ ON = 7 }}; union cell {{ int i; }}; {shared}"
-                       "struct list two; const int fixed[2] = {1}; int second(char c) { return c; }"}):
-        checks.equal(f"{ctf.path}: forwards", [each for each in ctf.own.values() if each.kind == FORWARD], [])
+            "user.c":
+            f"{shared} struct list one; int first(void) {{ return 1; }}",
+            "owner.c":
+            f"struct foo {{ long x; }}; enum mode {{ ON = 7 }}; union cell {{ int i; }}; {shared}"
+            "struct list two; const int fixed[2] = {1}; int second(char c) { return c; }"
+    }):
+        checks.equal(f"{ctf.path}: forwards",
+                     [each for each in ctf.own.values() if each.kind == FORWARD], [])
         checks.equal(f"{ctf.path}: the enum", ctf.named("enum mode").items, [("ON", 7)])
         spellings = ctf.spellings()
         checks.equal(f"{ctf.path}: duplicates", sorted(spellings), sorted(set(spellings)))
@@ -134,18 +153,22 @@ def programs():
     # Nothing says which of two definitions the third file means.
     for ctf in both_ways({f"{name}.c": f"{body} enum e *of_{name};" for name, body in (
             ("x", "enum e { X };"), ("y", "enum e { Y = 1 };"), ("z", ""))}):
-        targets = [ctf.records[ctf.records[each].size_or_type].items for each in ctf.container.objects if each]
+        targets = [
+            ctf.records[ctf.records[each].size_or_type].items for each in ctf.container.objects
+            if each
+        ]
         checks.equal(f"{ctf.path}: rival enums", sorted(targets), [[], [("X", 0)], [("Y", 1)]])
 
     Path("map").write_text("{ global: shown; local: *; };\n")
-    for linker in "bfd", "gold", "lld":
+    scoped = {"scoped.c": "long data = 1; int hidden(char c) { return c; }\n"
+                          "#pragma weak alias = hidden",
+              "shown.c": "int hidden(char); int shown(void) { return hidden(1); }"}
+    for linker in "bfd", "gold", "lld", "mold":
         harness.require_program(f"ld.{linker}")
-        for ctf in both_ways({
-                "scoped.c": "long data = 1; int hidden(char c) { return c; }\n#pragma weak alias = hidden",
-                "shown.c": "int hidden(char); int shown(void) { return hidden(1); }"},
-                f"-fuse-ld={linker} -Wl,--version-script=map"):
+        for ctf in both_ways(scoped, f"-fuse-ld={linker} -Wl,--version-script=map"):
             symbols = ctf.symbols()
-            checks.equal(f"{ctf.path}, {linker}: demoted globals", [symbols.get(name) for name in ("data", "hidden", "shown", "alias")],
+            checks.equal(f"{ctf.path}, {linker}: demoted globals",
+                         [symbols.get(name) for name in ("data", "hidden", "shown", "alias")],
                          ["long", "(char) int", "() int", "(char) int"])
     for ctf in both_ways({"weak.c": "#pragma weak mumble = _mumble\n#pragma weak foo = _foo\n"
                                     "int _foo = 5; int _mumble(void) { return 1; }"}):
@@ -157,12 +180,19 @@ def failures():
     missing, no_c = "conversion failed due to missing debug data", "No C source to convert from"
 
     def make(name, flags):
-        text = {".c": f"int {Path(name).stem};", ".cc": "struct bar { char *tar; } b;", ".s": ".globl f\nf: ret"}
+        text = {
+            ".c": f"int {Path(name).stem};",
+            ".cc": "struct bar { char *tar; } b;",
+            ".s": ".globl f\nf: ret"
+        }
         return compiled(name, "" if name == "empty.c" else text[Path(name).suffix], flags, COMPILER)
 
-    for name, flags, phrase, excuse in (
-            ("empty.c", "", missing, "-m"), ("empty.c", DEBUG, missing, "-m"), ("plain.c", "", missing, "-m"),
-            ("class.cc", "", no_c, "-i"), ("class.cc", DEBUG, no_c, "-i"), ("code.s", "", no_c, "-i")):
+    for name, flags, phrase, excuse in (("empty.c", "", missing, "-m"), ("empty.c", DEBUG, missing,
+                                                                         "-m"), ("plain.c", "",
+                                                                                 missing, "-m"),
+                                        ("class.cc", "", no_c, "-i"), ("class.cc", DEBUG, no_c,
+                                                                       "-i"), ("code.s", "", no_c,
+                                                                               "-i")):
         call("illumos", f"ctfconvert {excuse} {(path := make(name, flags))}")
         checks.equal(f"CTF after {excuse} on {name}", has_ctf(path), False)
         call("illumos", f"ctfconvert {path}", 1, phrase)
@@ -171,14 +201,17 @@ def failures():
     good = make("good.c", DEBUG)
     others = {"plain.c": "", "class.cc": "", "klass.cc": DEBUG, "code.s": ""}
     objects = {name: make(name, flags) for name, flags in others.items()}
-    for command, phrase in ("ctfconvert {} joined.o", missing), ("ctfmerge {} -o joined.o {} {}", "File does not contain CTF data"):
+    for command, phrase in ("ctfconvert {} joined.o", missing), ("ctfmerge {} -o joined.o {} {}",
+                                                                 "File does not contain CTF data"):
         for name, other in objects.items():
             for option in "", "-m":
                 fails = name == "plain.c" and not option
                 run(f"ld -r -o joined.o {other} {good}")
-                call("illumos", command.format(option, other, good), int(fails), phrase if fails else ())
+                call("illumos", command.format(option, other, good), int(fails),
+                     phrase if fails else ())
                 if not fails:
-                    checks.equal(f"{command} beside {name}", Ctf("joined.o").symbols(), {"good": "int"})
+                    checks.equal(f"{command} beside {name}",
+                                 Ctf("joined.o").symbols(), {"good": "int"})
         call("illumos", f"ctfconvert {good}")
 
 

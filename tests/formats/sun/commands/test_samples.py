@@ -18,7 +18,12 @@ GROUP, COMPILER = sys.argv[2:4]
 REAL = {path.name: path for path in sun_files.find(GROUP)}
 SOURCES = REAL["illumos-core.so"].with_name("inputs" if GROUP == "fixtures" else "input")
 SYSTEM_OF = {"illumos": "illumos", "freebsd2": "netbsd", "freebsd3": "freebsd"}
-TARGETS = {"i386": "i386-linux", "ppc32": "powerpc-freebsd", "ppc64": "powerpc64-freebsd", "sparc64": "sparcv9-linux"}
+TARGETS = {
+    "i386": "i386-linux",
+    "ppc32": "powerpc-freebsd",
+    "ppc64": "powerpc64-freebsd",
+    "sparc64": "sparcv9-linux"
+}
 
 
 def comparable(ctf, name):
@@ -43,13 +48,17 @@ def comparable(ctf, name):
     for type_id, record in ctf.own.items():
         if record.kind == ENUM:
             # They read gcc's values from 128 to 255 as negative.
-            values = [(key, value + 256 * (key.startswith("E0") and value < 0 and ctf.path == REAL[name]))
-                      for key, value in record.items]
+            values = [
+                (key, value + 256 * (key.startswith("E0") and value < 0 and ctf.path == REAL[name]))
+                for key, value in record.items
+            ]
             types.append((ctf.spell(type_id), record.size_or_type, values))
         elif record.kind in KEYWORDS:
-            types.append((ctf.spell(type_id), record.size_or_type, [*map(member, record.items, ctf.members(record))]))
+            types.append((ctf.spell(type_id), record.size_or_type,
+                          [*map(member, record.items, ctf.members(record))]))
         elif record.kind in (TYPEDEF, FORWARD):
-            types.append((ctf.spell(type_id), 0, record.kind == TYPEDEF and ctf.spell(record.size_or_type)))
+            types.append((ctf.spell(type_id), 0, record.kind == TYPEDEF
+                          and ctf.spell(record.size_or_type)))
     # They drop the ellipsis of a function symbol, too.
     symbols = {symbol: spelled(text).replace(", ...)", ")") if is_classic else text
                for symbol, text in ctf.symbols().items()}
@@ -103,7 +112,8 @@ for prefix, system in SYSTEM_OF.items():
     for name in REAL:
         if machine := re.fullmatch(rf"{prefix}-core-(\w+)(-mixed)?\.o", name):
             if COMPILER == "clang":
-                convert(system, "core", name, f"--target={TARGETS[machine[1]]} -gdwarf-4 -fintegrated-as")
+                convert(system, "core", name,
+                        f"--target={TARGETS[machine[1]]} -gdwarf-4 -fintegrated-as")
             elif machine[1] == "i386":
                 convert(system, "core", name, "-m32")
             else:
