@@ -43,6 +43,15 @@ constexpr bool is_global(Linkage linkage) {
   return linkage == Linkage::strong || linkage == Linkage::weak || linkage == Linkage::declared;
 }
 
+/// An object's "open@OLD" is plain "open" in .dynsym, and after some linkers in .symtab too.
+const char* name_after_link(const SymbolIndex& index, const char* name) {
+  const char* mark = std::strchr(name, '@');
+  if (!mark || !index.named(name).empty())
+    return name;
+  const Span plain = index.named(std::string_view(name, mark - name));
+  return plain.empty() ? name : index.table()[plain[0]].name;
+}
+
 template <class Test> Numbers those(Span numbers, Test test) {
   Numbers kept;
   std::ranges::copy_if(numbers, std::back_inserter(kept), test);
@@ -95,6 +104,11 @@ public:
   }
 
 private:
+  struct Group {
+    Numbers claims;
+    Numbers symbols;
+  };
+
   const Claim& claim(uint32_t number) const { return out_.claims_[number]; }
   ElfSymbol symbol(uint32_t number) const { return index_.table()[number]; }
   /// An entry may describe a global or no symbol, while another file of its file's name has one.
@@ -234,7 +248,8 @@ private:
       });
       if (fitting.empty() || (is_sure && count_places(fitting) == 1 && give_best(own, fitting)))
         continue;
-      if (!settle_by_address(own, fitting))
+      if (!settle_by_address(own, fitting) &&
+          (kind == BindingKind::object || !settle_by_code_size(own, fitting)))
         settle_by_size(own, fitting, kind);
     }
   }
@@ -271,12 +286,25 @@ private:
     return true;
   }
 
+  /// If the functions have kept their sizes. A linker that shortens code changes them.
+  bool settle_by_code_size(Span claims, Span symbols) {
+    std::map<uint64_t, Group> groups;
+    for (const uint32_t number : claims)
+      groups[claim(number).size].claims.push_back(number);
+    for (const uint32_t number : symbols)
+      groups[symbol(number).size].symbols.push_back(number);
+    const auto is_even = [](const auto& pair) {
+      return pair.second.claims.size() == pair.second.symbols.size();
+    };
+    if (groups.contains(0) || !std::ranges::all_of(groups, is_even))
+      return false;
+    for (const auto& [size, group] : groups)
+      give(group.claims, group.symbols);
+    return true;
+  }
+
   /// Each symbol needs a claim of its own, since one may be from a file that has no types.
   void settle_by_size(Span claims, Span symbols, BindingKind kind) {
-    struct Group {
-      Numbers claims;
-      Numbers symbols;
-    };
     std::map<uint64_t, Group> groups;
     const bool has_sizes = kind == BindingKind::object &&
                            std::ranges::all_of(symbols, [&](auto at) { return symbol(at).size; });
@@ -354,6 +382,7 @@ SymbolMatches::SymbolMatches(const SymbolIndex& index, std::vector<Claim> claims
   };
   for (size_t at = 0; at < claims_.size(); ++at)
     if (!is_placed[at] && may_match(claims_[at])) {
+      claims_[at].name = name_after_link(index, claims_[at].name);
       uint32_t& number = names[claims_[at].name];
       name_numbers[at] = number = number != 0 ? number : names.size();
     }

@@ -164,10 +164,12 @@ int convert(const Call& call) {
   call.doom(doomed_input(call, path));
 
   const OpenFile file(path);
-  if (const std::optional<ElfFile> elf = file.object())
-    Converter(call, file, *elf).run(label, excuses);
-  else if (!call.has(Meaning::ignores_other_sources))
+  if (call.has(Meaning::ignores_other_sources) && !file.is_elf())
+    return EXIT_SUCCESS;
+  const std::optional<ElfFile> elf = file.object();
+  if (!elf)
     fail_for_lack_of_types(call, path);
+  Converter(call, file, *elf).run(label, excuses);
   return EXIT_SUCCESS;
 }
 

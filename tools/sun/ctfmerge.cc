@@ -28,6 +28,8 @@ void check_command_line(const Call& call) {
     call.refuse("a target and at least one input are needed");
   if (call.has(appends) && call.has(parent))
     call.refuse("-w and -d exclude each other");
+  if (call.has(parent) && is_same_file(call.argument(parent), call.argument(output)))
+    call.refuse("the target would replace the parent that it needs");
   if (call.has(parent_label) && !call.has(parent))
     call.refuse("-D needs -d");
 }
@@ -62,7 +64,7 @@ public:
   void copy_from(const char* source) {
     const Dict dict = open_checked(source);
     ctf_ext_write_options_t options = target_.default_options(nullptr, true);
-    // A child's parent stays as it is, and must have IDs of the same width.
+    // Its parent stays as it is.
     if (ctf_parent_name(dict.get()))
       options.format = ctf_ext_format(dict.get());
     target_.write(dict.get(), options, path_);
@@ -131,13 +133,14 @@ private:
       return;
     if (call_.has(parent) && !call_.family().needs_readable_parent && access(path, R_OK) != 0)
       return report_warning(path, "%s, so no types are left out", strerror(errno));
-    if (call_.has(parent) && is_same_file(path, path_))
-      fail(path, "the result would replace the parent that it needs");
     parent_ = open_checked(path);
     require_no_child(parent_.get(), path);
     if (call_.has(appends)) {
       parent_ = without_stale_symbols(std::move(parent_), path, lenders_);
       options.flags |= CTF_EXT_WRITE_APPEND;
+    } else {
+      // A child and its parent must have IDs of one width.
+      options.format = ctf_ext_format(parent_.get());
     }
     options.parent = parent_.get();
     options.parent_name = base_name_of(path).data();

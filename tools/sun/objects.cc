@@ -3,7 +3,6 @@
 #include "paths.h"
 #include "report.h"
 
-#include <ar.h>
 #include <cerrno>
 #include <climits>
 #include <cstring>
@@ -33,13 +32,18 @@ std::optional<ElfFile> OpenFile::object() const {
   ElfHandle elf = begin_elf(descriptor());
   if (elf_kind(elf.get()) == ELF_K_ELF)
     return ElfFile(path_, std::move(elf));
-  const std::string_view contents = contents_of(elf.get());
-  if (contents.starts_with("BC\xc0\xde"))
+  if (starts_with("BC\xc0\xde"))
     return std::nullopt;
-  if (contents.starts_with("!<thin>\n"))
+  if (starts_with(thin_magic))
     fail(path_, "this is a thin library: name its members instead");
-  fail(path_, !elf || contents.starts_with(ELFMAG) ? "the ELF header is damaged or cut short"
-                                                   : "this is no ELF file");
+  fail(path_, is_elf() ? "the ELF header is damaged or cut short" : "this is no ELF file");
+}
+
+bool OpenFile::starts_with(std::string_view magic) const {
+  std::string start(magic.size(), '\0');
+  if (pread(descriptor(), start.data(), start.size(), 0) < 0)
+    fail_with_errno(path_, errno);
+  return start == magic;
 }
 
 void OpenFile::for_each_object(const std::function<void(const ElfFile&)>& visit) const {

@@ -3,6 +3,7 @@
 
 #include "elf_file.h"
 
+#include <ar.h>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -17,12 +18,20 @@ public:
   const char* path() const { return path_; }
   int descriptor() const { return descriptor_.get(); }
 
+  /// By their magic numbers alone. A library may be thin.
+  bool is_elf() const { return starts_with(ELFMAG); }
+  bool is_library() const { return starts_with(ARMAG) || starts_with(thin_magic); }
+
   /// Nothing for LLVM's bitcode, which stands in for objects in a build with -flto.
   std::optional<ElfFile> object() const;
   /// Visits that, or the ELF members of a static library.
   void for_each_object(const std::function<void(const ElfFile&)>& visit) const;
 
 private:
+  static constexpr std::string_view thin_magic = "!<thin>\n";
+
+  bool starts_with(std::string_view magic) const;
+
   const char* path_;
   Descriptor descriptor_;
 };

@@ -1,5 +1,7 @@
 #include "opening.h"
 
+#include "objects.h"
+#include "paths.h"
 #include "report.h"
 
 namespace tools {
@@ -23,7 +25,22 @@ OpenedDicts read_members(Archive archive, int code, const char* path) {
   return opened;
 }
 
+OpenedDicts dicts_in(const ElfFile& file, int from) {
+  int code = 0;
+  const Bytes image = file.image();
+  Archive archive(ctf_ext_open_image(image.data(), image.size(), file.path(), from, &code));
+  return read_members(std::move(archive), code, file.path());
+}
+
+/// Only what the file itself stores: ctf_ext_open would seek a debug file, and link a library.
 OpenedDicts open_dicts(const char* path, int from) {
+  if (is_regular_file(path)) {
+    const OpenFile file(path);
+    if (file.is_library())
+      fail(path, "this is a static library: name one of its members instead");
+    if (const std::optional<ElfFile> elf = file.is_elf() ? file.object() : std::nullopt)
+      return dicts_in(*elf, from);
+  }
   int code = 0;
   Archive archive(ctf_ext_open(path, from, &code));
   return read_members(std::move(archive), code, path);
@@ -35,13 +52,7 @@ OpenedDicts open_dicts(const char* path, int from) {
 
 } // namespace
 
-OpenedDicts sun_dicts_in(const ElfFile& file) {
-  int code = 0;
-  const Bytes image = file.image();
-  Archive archive(
-      ctf_ext_open_image(image.data(), image.size(), file.path(), CTF_EXT_FROM_SUN, &code));
-  return read_members(std::move(archive), code, file.path());
-}
+OpenedDicts sun_dicts_in(const ElfFile& file) { return dicts_in(file, CTF_EXT_FROM_SUN); }
 
 Dict open_sun_dict(const char* path) {
   OpenedDicts opened = open_dicts(path, CTF_EXT_FROM_SUN);

@@ -1,7 +1,11 @@
 #include "target.h"
 
+#include "paths.h"
 #include "removal.h"
+#include "support/signals.h"
 #include "walks.h"
+
+#include <cerrno>
 
 namespace tools {
 namespace {
@@ -34,6 +38,26 @@ void warn_of_cut_enums(ctf_dict_t* dict, unsigned most, const char* path) {
   if (code == ECTF_DTFULL && !(options.flags & CTF_EXT_WRITE_CUT_ENUMS))
     fail(path, "if that is an enum, ctfconvert -s cuts it short");
   throw Reported();
+}
+
+/// As ctf_ext_replace_file, but the other names of a file, such as a compiler cache's, keep the old
+/// bytes.
+int replace_name(const char* path, Bytes bytes, int like) {
+  struct stat status {};
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_nlink == 1)
+    return ctf_ext_replace_file(path, bytes.data(), bytes.size(), like);
+  const Malloced<char> real(realpath(path, nullptr));
+  if (!real)
+    return errno;
+  const std::string sibling =
+      std::string(directory_of(real.get())) + formatted(".ctf-%d", getpid());
+  const ctf::BlockedSignals until_it_is_gone;
+  int code = ctf_ext_replace_file(sibling.c_str(), bytes.data(), bytes.size(), like);
+  if (code == 0 && rename(sibling.c_str(), real.get()) != 0) {
+    code = errno;
+    unlink(sibling.c_str());
+  }
+  return code;
 }
 
 void print_counts(ctf_dict_t* dict, size_t size, const char* path) {
@@ -111,7 +135,8 @@ std::vector<unsigned char> Target::copy_with(Bytes ctf, const ctf_ext_format_inf
 void Target::write(ctf_dict_t* dict, const ctf_ext_write_options_t& options,
                    const char* path) const {
   const ctf_ext_format_info_t& format = *ctf_ext_format_info(options.format);
-  report_losses(call_, elf_.path(), dict);
+  // What a merge says of labels and names does not hold for this format.
+  discard_queued(dict);
   size_t size = 0;
   const Malloced<unsigned char> ctf(ctf_ext_write(dict, &options, &size));
   if (!ctf)
@@ -120,7 +145,7 @@ void Target::write(ctf_dict_t* dict, const ctf_ext_write_options_t& options,
   warn_of_cut_enums(dict, format.most_items, elf_.path());
 
   const std::vector<unsigned char> copy = copy_with({ctf.get(), size}, format, path);
-  if (const int code = ctf_ext_replace_file(path, copy.data(), copy.size(), file_.descriptor()))
+  if (const int code = replace_name(path, copy, file_.descriptor()))
     fail_with_errno(path, code);
   if (call_.has(Meaning::verbose))
     print_counts(dict, size, path);

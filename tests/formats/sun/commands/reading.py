@@ -1,5 +1,6 @@
 """What a file's Sun CTF says, read without libctf, in terms that do not depend on type IDs."""
 
+import collections
 import re
 import struct
 from pathlib import Path
@@ -13,23 +14,25 @@ QUALIFIERS = {11: "volatile", 12: "const", 13: "restrict"}
 OBJECT, FUNC, FILE = 1, 2, 4
 ABSOLUTE = 0xFFF1
 
+Symbol = collections.namedtuple("Symbol", "name file size type")
+
 
 def symbols_of(elf):
-    """Yields the kind, name and file of each symbol that has an entry."""
+    """Yields the kind, name, file and size of each symbol that has an entry."""
     table = elf.sections[".symtab" if ".symtab" in elf.sections else ".dynsym"]
     if elf.bits == 64:
-        rows = struct.iter_unpack(elf.order + "4xBxHQ8x", table)
+        rows = struct.iter_unpack(elf.order + "4xBxHQQ", table)
     else:
-        rows = ((info, section, value)
-                for value, info, section in struct.iter_unpack(elf.order + "4xI4xBxH", table))
+        rows = ((info, section, value, size) for value, size, info, section
+                in struct.iter_unpack(elf.order + "4xIIBxH", table))
     file = None
-    for name, (info, section, value) in zip(elf.symbol_names(), rows):
+    for name, (info, section, value, size) in zip(elf.symbol_names(), rows):
         kind = info & 15
         file = name if kind == FILE else file
         is_mark = name in ("", "_START_", "_END_") or (kind, section, value) == (OBJECT, ABSOLUTE,
                                                                                  0)
         if kind in (OBJECT, FUNC) and section != 0 and not is_mark:
-            yield kind, name, file if info >> 4 == 0 else None
+            yield kind, name, file if info >> 4 == 0 else None, size
 
 
 class Ctf:
@@ -81,16 +84,18 @@ class Ctf:
         assert record.kind in (INTEGER, FLOAT)
         return record.items[0] >> 24, record.items[0] & 0xFFFF
 
+    def typed_symbols(self):
+        entries = {OBJECT: iter(self.container.objects), FUNC: iter(self.container.functions)}
+        for kind, *facts in symbols_of(sun_decoder.elf_of(self.path)):
+            if entry := next(entries[kind]):
+                yield Symbol(*facts,
+                             self.spell(entry) if kind == OBJECT else self.signature(*entry[2]))
+        assert not any(entry for rest in entries.values() for entry in rest)
+
     def symbols(self, with_files=False):
         """The types of those that have one. A local's key may be "FILE:NAME"."""
-        entries = {OBJECT: iter(self.container.objects), FUNC: iter(self.container.functions)}
-        found = {}
-        for kind, name, file in symbols_of(sun_decoder.elf_of(self.path)):
-            if entry := next(entries[kind]):
-                key = f"{file}:{name}" if file and with_files else name
-                found[key] = self.spell(entry) if kind == OBJECT else self.signature(*entry[2])
-        assert not any(entry for rest in entries.values() for entry in rest)
-        return found
+        return {f"{each.file}:{each.name}" if each.file and with_files else each.name: each.type
+                for each in self.typed_symbols()}
 
     def width_of(self, type_id):
         """That of a bit-field, or None."""

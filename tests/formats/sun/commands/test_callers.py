@@ -168,6 +168,7 @@ def pkgsrc():
         still_runs("f.XXX")
         os.remove("f.XXX")
         for name, message in (others | failures).items():
+            message = None if option == "-i" and message == "no ELF" else message
             before = Path(name).read_bytes()
             call("illumos", f"ctfconvert {option} -o f.XXX {name}", int(bool(message)), message
                  or ())

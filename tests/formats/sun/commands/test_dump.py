@@ -102,6 +102,11 @@ text = call("freebsd", f"ctfdump -t {linked('rivals.so', *rivals)}")
 checks.equal("an archive", sorted(re.findall(r"STRUCT s \((\d+) bytes", text)), ["4", "8"])
 checks.equal("its members", sum("Archive Member" in title for title in titles(text)), 3)
 
+run(f"ar rc lib.a {shapes}")
+call("illumos", "ctfdump -h lib.a", 1, "static library")
+run(f"objcopy -R .SUNW_ctf --add-gnu-debuglink={shapes} {shapes} stripped.o")
+call("illumos", "ctfdump -h stripped.o", 1, "does not contain CTF")
+
 both = converted("illumos", "both.c", PROGRAM, "-g -gctf")
 has("both kinds of CTF", call("illumos", f"ctfdump -h {both}"), "0xcff1")
 has("GNU's is kept", run(f"objdump --ctf {both}"), "struct s")

@@ -62,6 +62,8 @@ def bad_input(system):
     for says, data in damaged.items():
         Path("bad.o").write_bytes(data)
         leaves(system, "ctfconvert -l l bad.o", "bad.o", is_kept, says=says)
+    Path("script").write_text("#!/bin/sh\n")
+    leaves(system, "ctfconvert -i -l l script", "script", True, 0)
     for path, says in ("absent", "No such file"), (".", "no regular file"), ("/dev/null",
                                                                              "no regular file"):
         call(system, f"ctfconvert -l l {path}", 1, says)
@@ -84,14 +86,15 @@ def bad_input(system):
             f"thin-{system}.a": "thin library",
             narrow: "differ in size",
             "-d junk.o": "junk.o: ",
-            "-d whole.o": "does not contain CTF",
-            "-d t.so": "would replace the parent"
+            "-d whole.o": "does not contain CTF"
     }.items():
         leaves(system, f"ctfmerge -l l -o {linked('t.so', good)} {good} {arguments}", "t.so",
                is_kept, says=says)
     if system == "illumos":
         leaves(system, f"ctfmerge -d absent -o {linked('t.so', good)} {good}", "t.so", False,
                says="No such file")
+    leaves(system, f"ctfmerge -l l -d {linked('t.so', good)} -o ./t.so {good}", "t.so", True, 2,
+           "would replace the parent")
     call(system, f"ctfmerge -l l -o absent {good}", 1, "absent: No such file")
 
 
@@ -118,12 +121,15 @@ def failed_writes(system):
            says="No such file")
 
     os.chmod("a.o", 0o751)
+    os.link("a.o", cached := f"cached-{system}.o")
+    plain = Path(cached).read_bytes()
     call(system, "ctfconvert -l l -o b.o a.o")
     call(system, "ctfconvert -l l a.o")
     checks.equal(f"{system}: modes", [os.stat(name).st_mode & 0o777 for name in ("a.o", "b.o")],
                  [0o751] * 2)
     checks.expect(
         Path("a.o").read_bytes() == Path("b.o").read_bytes(), f"{system}: -o gives other bytes")
+    checks.expect(Path(cached).read_bytes() == plain, f"{system}: a hard link has changed too")
 
 
 def signals(system):

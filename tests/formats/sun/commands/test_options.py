@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import harness
 from commands import CLASSIC, ENVIRONMENT, FIXTURES, ROOT, SYSTEMS, call, checks, compiled
 from commands import converted, exists, has, has_ctf, has_dwarf, linked, run, section_names, words
 from reading import Ctf
@@ -141,6 +142,8 @@ def real_parents():
         child = Ctf("plugin.so", FIXTURES / parent)
         checks.equal(f"{parent}: symbols",
                      child.symbols()["plugin_attach"], "(* plugin_t, * node_t) int")
+        checks.equal(f"{parent}: version", child.container.version,
+                     Ctf(FIXTURES / parent).container.version)
         checks.expect("struct node" not in child.spellings(),
                       f"{parent}: struct node is in the child")
     call("freebsd", f"ctfmerge -l new -w {FIXTURES}/freebsd2-twolabels.so -o plugin.so plugin.o")
@@ -162,6 +165,29 @@ def dynamic_symbols(system):
         checks.equal(f"{system}: the link", section_names(path)[int(link) - 1], ".dynsym")
     call(system, f"ctfconvert -s -l l -o out.o {compiled('d.c', source)}", 1,
          "needs a dynamic symbol table")
+
+
+def namesakes():
+    """Functions that have one name after the link, and differ in size."""
+    objects = []
+    for folder, kind, body in ("one", "int", "x"), ("two", "double", "x * x + x / 3"):
+        Path(folder).mkdir()
+        source = f"static {kind} helper({kind} x) {{ return {body}; }} void *{folder} = helper;"
+        objects.append(converted("freebsd", f"{folder}/util.c", source))
+    objects.append(converted("freebsd", "versions.c", """
+        char old(char x) { return x; }
+        long new(long x, long y) { return x * y + x / y; }
+        __asm__(".symver old, open@V1\\n.symver new, open@@V2");"""))
+    Path("map").write_text("V1 { global: open; }; V2 { global: open; local: *; } V1;\n")
+    for linker in "bfd", "gold", "lld":
+        harness.require_program(f"ld.{linker}")
+        for option, name, types in (("", "helper", ["(int) int", "(double) double"]),
+                                    ("-s", "open", ["(char) char", "(long, long) long"])):
+            linked("x.so", *objects, flags=f"-fuse-ld={linker} -Wl,--version-script=map")
+            call("freebsd", f"ctfmerge {option} -l l -o x.so {' '.join(objects)}")
+            found = [each for each in Ctf("x.so").typed_symbols() if each.name == name]
+            checks.equal(f"{linker}: {name}, by size",
+                         [each.type for each in sorted(found, key=lambda each: each.size)], types)
 
 
 def classic_converter(system):
@@ -266,7 +292,7 @@ def inputs(system):
                      (types, {}))
 
 
-for case in usage, manuals, labels, real_parents, missing_lists, cpu_fix:
+for case in usage, manuals, labels, real_parents, namesakes, missing_lists, cpu_fix:
     case()
 for each in CLASSIC:
     for case in patches, dynamic_symbols, classic_converter:
