@@ -147,3 +147,51 @@ TEST(a_missing_name_differs_from_one_that_looks_like_it) {
   ck_assert_int_eq(ctf_ext_name_is_missing(ctf_enum_name(dict, names, 2)), 0);
   ck_assert_int_eq(ctf_ext_name_is_missing(NULL), 0);
 }
+
+static byte_span sun_file(const char* name) {
+  return scratch_read_file(scratch_format("%s/sun/%s", DATA_DIR, name));
+}
+
+/* The numbers are those of illumos-core.so.illumos-ctfdump. */
+TEST(an_image_in_memory_gives_its_layout_and_entries) {
+  const byte_span image = sun_file("illumos-core.so");
+  ctf_dict_t* dict = open_member(
+      keep_archive(ctf_ext_open_image(image.data, image.size, NULL, CTF_EXT_FROM_SUN, NULL)), NULL);
+  memset(image.data, 0, image.size);
+  ctf_ext_layout_t layout;
+  assert_ok(dict, ctf_ext_stored_layout(dict, &layout));
+  assert_text(scratch_format("%x %u %u %zu %zu %zu %zu", layout.magic, layout.version, layout.flags,
+                             layout.functions, layout.types, layout.strings, layout.strings_size),
+              "cff1 2 1 26 84 936 432");
+  const byte_span plain = sun_file("illumos-core.ctf");
+  ck_assert_uint_eq(layout.header_size + layout.body_size, plain.size);
+  ck_assert_mem_eq(layout.body, plain.data + layout.header_size, layout.body_size);
+
+  ctf_ext_entry_t entries[9] = {[8] = {.symbol = 99}};
+  ck_assert_int_eq(ctf_ext_stored_entries(dict, 0, entries, 8), 9);
+  assert_text(scratch_format("%lu %s %lu", entries[7].type, entries[7].name, entries[7].symbol),
+              "0 bare_obj 20");
+  ck_assert_uint_eq(entries[8].symbol, 99);
+  assert_fails(dict, ctf_ext_stored_entries(dict, 0, NULL, 1), EINVAL);
+}
+
+TEST(what_is_no_image_or_has_no_file_is_refused) {
+  const byte_span raw = sun_file("illumos-core.ctf"), image = sun_file("illumos-core.so");
+  const struct {
+    byte_span bytes;
+    int from;
+    int code;
+  } wrong[] = {{raw, CTF_EXT_FROM_ANY, ECTF_FMT},
+               {{image.data, image.size - 1}, CTF_EXT_FROM_ANY, ECTF_FMT},
+               {image, CTF_EXT_FROM_BTF, ECTF_NOCTFDATA},
+               {image, 9, EINVAL},
+               {{NULL, 0}, CTF_EXT_FROM_ANY, EINVAL}};
+  for (size_t at = 0; at < COUNT_OF(wrong); at++) {
+    int error = 0;
+    ck_assert_ptr_null(ctf_ext_open_image(wrong[at].bytes.data, wrong[at].bytes.size, "name",
+                                          wrong[at].from, &error));
+    assert_error(error, wrong[at].code);
+  }
+  ctf_dict_t* made = new_dict();
+  assert_fails(made, ctf_ext_stored_layout(made, &(ctf_ext_layout_t){0}), ECTF_NOCTFDATA);
+}
