@@ -72,6 +72,11 @@ if has_dwarf and libelf_dep.found() and can_race_pahole and not meson.is_cross_b
   )
 endif
 
+# A sanitizer's times say nothing, and these take long to build with one.
+if get_option('b_sanitize') != 'none'
+  subdir_done()
+endif
+
 if has_sun_tools and not meson.is_cross_build()
   test(
     'the build row runs',
@@ -83,11 +88,6 @@ if has_sun_tools and not meson.is_cross_build()
     depends: [bench_worker, sun_tools],
     suite: 'bench',
   )
-endif
-
-# A sanitizer's times say nothing, and these take long to build with one.
-if get_option('b_sanitize') != 'none'
-  subdir_done()
 endif
 
 # Apart, since in one unit their names would clash with those of the other rows.
