@@ -2,7 +2,7 @@ project(
   'libctf',
   'c',
   'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>=1.0.0',
   default_options: ['buildtype=release', 'c_std=gnu11', 'cpp_std=gnu++20', 'warning_level=2'],
@@ -13,30 +13,22 @@ zlib_dep = dependency('zlib')
 threads_dep = dependency('threads')
 deflate_dep = dependency('libdeflate', required: get_option('libdeflate'))
 
+subfolder = get_option('private_dirs') ? ['libctf'] : []
+installed_libraries = join_paths([get_option('libdir')] + subfolder)
+installed_headers = join_paths([get_option('includedir')] + subfolder)
+# Prints the path to one directory from another. Both may be relative to the prefix.
+relative_path = [
+  find_program('python3'),
+  '-c',
+  'import os, sys; print(os.path.relpath(*(os.path.join(sys.argv[1], p) for p in sys.argv[2:])))',
+  get_option('prefix'),
+]
+
 subdir('abi')
 subdir('libctf')
 subdir('libctf-dwarf')
-
-install_headers('include/ctf.h', 'include/ctf-api.h', 'include/ctf-ext.h')
-
-foreach name, dep : {'ctf': libctf_dep, 'ctf-nobfd': libctf_nobfd_dep}
-  meson.override_dependency('lib' + name, dep)
-  configure_file(
-    input: 'libctf.pc.in',
-    output: 'lib' + name + '.pc',
-    configuration: {
-      'name': name,
-      'version': meson.project_version(),
-      'prefix': get_option('prefix'),
-      'libdir': '${prefix}' / get_option('libdir'),
-      'includedir': '${prefix}' / get_option('includedir'),
-      'optional': deflate_dep.found() ? 'libdeflate' : '',
-    },
-    install_dir: get_option('libdir') / 'pkgconfig',
-  )
-endforeach
-
-subdir('docs/man')
+subdir('packaging')
+subdir('docs')
 subdir('tools/common')
 subdir('tools/ctftool')
 subdir('tools/sun')

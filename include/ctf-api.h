@@ -126,7 +126,7 @@ enum { _CTF_ERRORS };
 
 #define ECTF_NERR (ECTF_BADFLAG - ECTF_BASE + 1)
 
-/** @family errors: Error codes, diagnostics and the library version
+/** @family errors: Error codes, diagnostics and the format's version
  *
  * A failed call leaves a code: an ECTF_ constant or a system errno value. Some also queue a
  * message that says more. The library never prints unless debugging is on.

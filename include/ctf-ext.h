@@ -12,6 +12,26 @@
 extern "C" {
 #endif
 
+/** @family version: Which library this is
+ *
+ * The macros give the release that a program is compiled with. CTF_EXT_VERSION is one number for
+ * comparisons, such as 10203 for 1.2.3. GNU's headers have none of them.
+ */
+
+#define CTF_EXT_VERSION_MAJOR 0
+#define CTF_EXT_VERSION_MINOR 2
+#define CTF_EXT_VERSION_PATCH 0
+#define CTF_EXT_VERSION                                                                            \
+  (CTF_EXT_VERSION_MAJOR * 10000 + CTF_EXT_VERSION_MINOR * 100 + CTF_EXT_VERSION_PATCH)
+#define CTF_EXT_VERSION_STRING "0.2.0"
+
+/** Returns CTF_EXT_VERSION_STRING as it was when the library was compiled. Do not free it.
+ *
+ * A program that loads libctf.so.0 with dlopen can look for this function with dlsym. GNU's library
+ * lacks it. So does release 0.1.0 of this one, which has ctf_ext_dialect.
+ */
+const char* ctf_ext_library_version(void);
+
 /** @family dialect: Dialects and conversion
  *
  * Every opener reads GNU's dialect, Sun's (version 2 from illumos, Solaris and the BSDs, and

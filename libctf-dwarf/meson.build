@@ -67,6 +67,7 @@ dwarf_common = {
   'objects': dwarf_part.extract_all_objects(recursive: false),
   'dependencies': dwarf_deps,
   'install': true,
+  'install_dir': installed_libraries,
 }
 dwarf_version_script = files('../abi/libctf-dwarf.map')[0]
 libctf_dwarf_shared = shared_library(
@@ -87,16 +88,4 @@ libctf_dwarf_static = static_library('ctf-dwarf', kwargs: dwarf_common)
 libctf_dwarf_dep = declare_dependency(link_with: libctf_dwarf_shared, dependencies: libctf_dep)
 meson.override_dependency('libctf-dwarf', libctf_dwarf_dep)
 
-install_headers('../include/ctf-dwarf.h')
-configure_file(
-  input: '../libctf-dwarf.pc.in',
-  output: 'libctf-dwarf.pc',
-  configuration: {
-    'version': meson.project_version(),
-    'prefix': get_option('prefix'),
-    'libdir': '${prefix}' / get_option('libdir'),
-    'includedir': '${prefix}' / get_option('includedir'),
-    'optional': '',
-  },
-  install_dir: get_option('libdir') / 'pkgconfig',
-)
+install_headers('../include/ctf-dwarf.h', install_dir: installed_headers)

@@ -160,7 +160,8 @@ core_sources = format_sources + files(
   'values/places.cc',
   'values/scalars.cc',
   'write/compress.cc',
-  'write/file_identity.cc',
+  'write/file_identity_freebsd.cc',
+  'write/file_identity_linux.cc',
   'write/output.cc',
   'write/sort_names.cc',
   'write/string_table.cc',
@@ -209,13 +210,13 @@ endif
 # Every linker run loads this library, and a shared libstdc++ would double a short one's time.
 # libgcc_s stays shared so that a callback's exception can unwind through us. The static runtime
 # allocates a pool that it never frees, so the library stays loaded after dlclose.
-link_args = [
+link_args = cpp.get_supported_link_arguments(
   '-static-libstdc++',
   '-Wl,--exclude-libs,ALL',
   '-Wl,--gc-sections',
   '-Wl,-Bsymbolic-functions',
   '-Wl,-z,nodelete',
-]
+)
 
 objects = {}
 foreach name, sources : {'core': core_sources, 'files': file_sources, 'no-files': no_file_sources}
@@ -249,6 +250,7 @@ foreach name, flavour : flavours
     'objects': flavour['objects'],
     'dependencies': library_deps,
     'install': true,
+    'install_dir': installed_libraries,
   }
   shared = shared_library(
     name,
@@ -270,3 +272,13 @@ foreach name, flavour : flavours
     ),
   )
 endforeach
+
+meson.override_dependency('libctf', libctf_dep)
+meson.override_dependency('libctf-nobfd', libctf_nobfd_dep)
+
+install_headers(
+  '../include/ctf.h',
+  '../include/ctf-api.h',
+  '../include/ctf-ext.h',
+  install_dir: installed_headers,
+)

@@ -39,6 +39,8 @@ CTF_API int ctf_version(int version) {
   return -1;
 }
 
+CTF_API const char* ctf_ext_library_version() { return CTF_EXT_VERSION_STRING; }
+
 CTF_API void ctf_setdebug(int debug) { set_debugging(debug != 0); }
 CTF_API int ctf_getdebug() { return debugging(); }
 

@@ -50,6 +50,7 @@ private:
     SymbolSections sections = load(elf_, elf_.of_type(SHT_SYMTAB));
     const bool is_static = elf_.is_executable() && !elf_.is_emptied(".dynsym");
     sections.fit = is_static ? SymbolFit::exact : SymbolFit::by_name_only;
+    sections.is_stand_in = true;
     return sections;
   }
 

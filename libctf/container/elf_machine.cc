@@ -10,8 +10,10 @@
 namespace ctf {
 namespace {
 
-// Older C libraries lack these two.
+// Some C libraries lack these.
+constexpr uint16_t arc_compact = 93;
 constexpr uint16_t arc_hs = 195;
+constexpr uint16_t bpf = 247;
 constexpr uint16_t loongarch = 258;
 
 constexpr Machine aligning_up_to(uint8_t most) {
@@ -43,7 +45,7 @@ Machine alignments_of(int number, bool is_64_bit) {
     return is_64_bit ? aligning_up_to(16) : Machine{.align_of_vectors = 8, .bit_int_unit = 0};
   case EM_PARISC:
     return aligning_up_to(is_64_bit ? 16 : 8);
-  case EM_ARC_COMPACT:
+  case arc_compact:
   case arc_hs:
   case EM_SH:
     return aligning_up_to(4);
@@ -52,7 +54,7 @@ Machine alignments_of(int number, bool is_64_bit) {
   case EM_SPARC32PLUS:
     return aligning_up_to(8);
   case EM_ALPHA:
-  case EM_BPF:
+  case bpf:
   case EM_IA_64:
   case loongarch:
   case EM_PPC:

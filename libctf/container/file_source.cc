@@ -9,7 +9,9 @@
 namespace ctf {
 
 Descriptor open_for_reading(const char* path) {
-  return Descriptor(TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY)));
+  for (;;)
+    if (const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY); fd >= 0 || errno != EINTR)
+      return Descriptor(fd);
 }
 
 Descriptor open_cited_file(const char* path) {

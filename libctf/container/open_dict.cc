@@ -33,6 +33,7 @@ void attach_symbols(const SymbolSections& sections, DictParts& parts) {
   if (sections.symbols) {
     parts.form.symbols = with_own_name(*sections.symbols, parts);
     parts.form.strings = with_own_name(*sections.strings, parts);
+    parts.form.has_stand_in_symbols = sections.is_stand_in;
   }
 }
 

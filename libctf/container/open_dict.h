@@ -22,6 +22,8 @@ struct SymbolSections {
   std::optional<ctf_sect_t> strings;
   endian order = endian::native;
   SymbolFit fit = SymbolFit::exact;
+  /// The file lacks the dynamic table that the dict asks for, and this is its other one.
+  bool is_stand_in = false;
 
   static SymbolSections of(const ctf_sect_t* symbols, const ctf_sect_t* strings) {
     return {symbols ? std::optional(*symbols) : std::nullopt,

@@ -5,11 +5,24 @@
 #include "support/callback.h"
 
 namespace ctf {
+namespace {
+
+/// What GNU 2.47 says before the entries of a table of symbols, if anything.
+const char* note_on(const Bindings& table, const Dict& dict) {
+  if (!table.is_positional())
+    return "  (Section is indexed.)\n";
+  const bool has_symbols = dict.symbols().exists() && !dict.stored_form().has_stand_in_symbols;
+  return has_symbols ? nullptr : "  (No symbol table.)\n";
+}
+
+} // namespace
 
 Dump::Dump(const Dict& dict, ctf_sect_names_t section)
     : dict_(dict), section_(section), types_(dict) {
   if (section == CTF_SECT_HEADER)
     header_items_ = format_of(dict).reader->describe_header(dict);
+  else if (settings().is_gnu_2_47 && (section == CTF_SECT_OBJT || section == CTF_SECT_FUNC))
+    note_ = note_on(bindings(), dict);
 }
 
 const Bindings& Dump::bindings() const {
@@ -90,10 +103,13 @@ char* Dump::decorated(ctf_dump_decorate_f* decorate, void* argument) {
 
 char* Dump::next(ctf_dump_decorate_f* decorate, void* argument) {
   types_.forget_if_stale();
-  while (position_ < end()) {
+  while (note_ || position_ < end()) {
     item_.truncate(0);
-    if (append_item(position_))
-      return decorate ? decorated(decorate, argument) : malloc_copy(item_.view());
+    if (note_)
+      item_ << std::exchange(note_, nullptr);
+    else if (!append_item(position_))
+      continue;
+    return decorate ? decorated(decorate, argument) : malloc_copy(item_.view());
   }
   return nullptr;
 }

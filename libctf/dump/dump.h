@@ -27,6 +27,8 @@ private:
   const Dict& dict_;
   ctf_sect_names_t section_;
   size_t position_ = 0;
+  /// An item that comes before the others, until it has been given.
+  const char* note_ = nullptr;
   std::vector<std::string> header_items_;
   TypeText types_;
   Text item_;

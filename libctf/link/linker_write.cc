@@ -38,7 +38,7 @@ WrittenBindings unfiltered(const Dict& dict, unsigned workers) {
 
 WriteRequest Linker::request_for(const Dict& dict, bool shares_strings) const {
   WriteRequest request = WriteRequest::plain();
-  request.keeps_array_flag = true;
+  request.keeps_array_flag = !settings().is_gnu_2_47;
   constexpr size_t types_worth_a_thread = 16000;
   request.workers = &dict == &output_ ? workers_for(dict.types().size(), types_worth_a_thread) : 1;
   request.bindings = keeps_all_symbols_ ? unfiltered(dict, request.workers) : reported.filter(dict);

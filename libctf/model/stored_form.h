@@ -46,6 +46,8 @@ struct StoredForm : FormatStamp {
   size_t length = 0;
   uint64_t body_size = 0;
   FileLayout layout;
+  /// The symbol table is not the one that the dict asks for, which the file lacks.
+  bool has_stand_in_symbols = false;
   /// The file has types for its function symbols, in a form that cannot be read.
   bool has_unread_functions = false;
   /// The data model comes from the file, and is no guess.

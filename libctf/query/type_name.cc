@@ -17,7 +17,7 @@ namespace {
 using namespace std::string_view_literals;
 
 bool prints_outermost_bound_first(const Dict& owner) {
-  return settings().gnu_compatible ? owner.traits().arrays.is_flagged
+  return settings().gnu_compatible ? settings().is_gnu_2_47 || owner.traits().arrays.is_flagged
                                    : !owner.has_inverted_arrays();
 }
 

@@ -12,8 +12,10 @@ void* allocate(size_t size) {
                       : std::malloc(size ? size : 1));
   if (!memory)
     throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
   if (huge_bytes != 0)
     madvise(memory, huge_bytes, MADV_HUGEPAGE);
+#endif
 #ifdef MADV_POPULATE_WRITE
   constexpr size_t page = 4096;
   if (constexpr size_t worth_populating = size_t{96} << 10; size - huge_bytes >= worth_populating) {

@@ -1,5 +1,6 @@
 #include "support/mapping.h"
 
+#include "support/descriptor.h"
 #include "support/mutex.h"
 
 #include <sys/mman.h>
@@ -48,15 +49,28 @@ private:
 
   /// The copy moves in at one stroke, since other threads may be reading.
   int detach(const struct stat& now) {
+#ifdef MREMAP_FIXED
     void* copy = mmap(nullptr, size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+#else
+    // Memory cannot be moved here, so it belongs to a file that is mapped twice.
+    const Descriptor memory(memfd_create("libctf", MFD_CLOEXEC));
+    if (!memory || ftruncate(memory.get(), file_.st_size) != 0)
+      return errno;
+    void* copy = mmap(nullptr, size(), PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0);
+#endif
     if (copy == MAP_FAILED)
       return errno;
     std::memcpy(copy, address_, static_cast<size_t>(std::min(file_.st_size, now.st_size)));
+#ifdef MREMAP_FIXED
     is_copy_ = mremap(copy, size(), size(), MREMAP_MAYMOVE | MREMAP_FIXED, address_) != MAP_FAILED;
     if (is_copy_)
       return 0;
+#else
+    is_copy_ =
+        mmap(address_, size(), PROT_READ, MAP_SHARED | MAP_FIXED, memory.get(), 0) != MAP_FAILED;
+#endif
     munmap(copy, size());
-    return ENOMEM;
+    return is_copy_ ? 0 : ENOMEM;
   }
 
   static inline constinit Mutex list_mutex;

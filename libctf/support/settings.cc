@@ -23,7 +23,10 @@ uint64_t random_seed() {
 
 Settings read_settings() noexcept {
   const char* compat = std::getenv("LIBCTF_COMPAT");
-  return {.gnu_compatible = compat && std::strcmp(compat, "gnu") == 0, .hash_seed = random_seed()};
+  const bool is_gnu_2_47 = compat && std::strcmp(compat, "gnu-2.47") == 0;
+  return {.gnu_compatible = is_gnu_2_47 || (compat && std::strcmp(compat, "gnu") == 0),
+          .is_gnu_2_47 = is_gnu_2_47,
+          .hash_seed = random_seed()};
 }
 
 bool debugging() noexcept {

@@ -9,7 +9,8 @@ namespace ctf {
 
 struct Settings {
   bool gnu_compatible; ///< LIBCTF_COMPAT=gnu: GNU's numbers where they are not the compiler's.
-  uint64_t hash_seed;  ///< Secret, so that no file can be built to collide in our tables.
+  bool is_gnu_2_47; ///< LIBCTF_COMPAT=gnu-2.47: the same, but that release's in place of 2.46.1's.
+  uint64_t hash_seed; ///< Secret, so that no file can be built to collide in our tables.
 };
 
 Settings read_settings() noexcept;

@@ -1,6 +1,7 @@
 if has_ctftool
   ctftool_cases = {
     'usage': [[]],
+    'completion': [['bash'], ['zsh']],
     'reading': [[]],
     'damage': [[]],
     'chains': [[]],

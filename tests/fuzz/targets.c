@@ -152,7 +152,8 @@ fuzz_target* target_for(const char* path) {
       {"dies", fuzz_dies}, {"dwarf", fuzz_dwarf},
 #endif
   };
-  const char* name = basename(path);
+  const char* slash = strrchr(path, '/');
+  const char* name = slash != NULL ? slash + 1 : path;
   const size_t length = strcspn(name, "-");
   for (size_t i = 0; i < sizeof targets / sizeof *targets; i++)
     if (strlen(targets[i].name) == length && memcmp(targets[i].name, name, length) == 0)

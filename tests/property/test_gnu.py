@@ -35,7 +35,8 @@ def main(program, mode):
             ours, gnu = harness.our_library(), harness.gnu_library(mode.removeprefix("open-"))
             our_arguments, gnu_arguments = ["save", *SEEDS], ["load", *SEEDS]
         else:
-            ours, gnu = harness.our_library(compat="gnu"), harness.gnu_library("reference")
+            gnu = harness.gnu_library("reference")
+            ours = harness.ours_imitating(gnu)
             inputs = SEEDS
             if mode == "copy-from":
                 gcc = harness.find_compiler("gcc")

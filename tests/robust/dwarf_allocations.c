@@ -26,7 +26,7 @@ static const char* prepare(int kind) {
   case IMPORTING:
     return file_of(dwarf_importer(file_of(dwarf_second_file("build")), "build"));
   case STRIPPED:
-    return file_of(dwarf_stripped(basename(scratch_file(bytes)), bytes));
+    return file_of(dwarf_stripped(strrchr(scratch_file(bytes), '/') + 1, bytes));
   case PIPED:
     piped = bytes;
     return NULL;

@@ -1,37 +1,50 @@
 #include "failing_malloc.h"
 
+#include <dlfcn.h>
 #include <malloc.h>
 
 #include "faults.h"
 
-void* __libc_malloc(size_t size);
-void* __libc_calloc(size_t count, size_t size);
-void* __libc_realloc(void* block, size_t size);
-void* __libc_memalign(size_t alignment, size_t size);
-void __libc_free(void* block);
-
 static long live;
+/* Inside one of the C library's functions, which in musl may call the others. */
+static _Thread_local bool is_nested;
+
+/* Calls the C library's function of that name. */
+#define NEXT(name, ...)                                                                            \
+  ({                                                                                               \
+    static __typeof__(&name) next;                                                                 \
+    if (__atomic_load_n(&next, __ATOMIC_RELAXED) == NULL)                                          \
+      __atomic_store_n(&next, dlsym(RTLD_NEXT, #name), __ATOMIC_RELAXED);                          \
+    next(__VA_ARGS__);                                                                             \
+  })
 
 static bool refused(void) {
-  if (!fault_is_due())
+  if (!fault_is_due()) {
+    is_nested = true;
     return false;
+  }
   errno = ENOMEM;
   return true;
 }
 
-static void* counted(void* block) {
-  __atomic_fetch_add(&live, block != NULL, __ATOMIC_RELAXED);
+static void* counted(void* block, bool is_new) {
+  is_nested = false;
+  __atomic_fetch_add(&live, is_new && block != NULL, __ATOMIC_RELAXED);
   return block;
 }
 
-void* malloc(size_t size) { return refused() ? NULL : counted(__libc_malloc(size)); }
+void* malloc(size_t size) {
+  if (is_nested)
+    return NEXT(malloc, size);
+  return refused() ? NULL : counted(NEXT(malloc, size), true);
+}
 
 void* calloc(size_t count, size_t size) {
-  return refused() ? NULL : counted(__libc_calloc(count, size));
+  return refused() ? NULL : counted(NEXT(calloc, count, size), true);
 }
 
 void* aligned_alloc(size_t alignment, size_t size) {
-  return refused() ? NULL : counted(__libc_memalign(alignment, size));
+  return refused() ? NULL : counted(NEXT(aligned_alloc, alignment, size), true);
 }
 
 int posix_memalign(void** block, size_t alignment, size_t size) {
@@ -40,8 +53,8 @@ int posix_memalign(void** block, size_t alignment, size_t size) {
 }
 
 void free(void* block) {
-  __atomic_fetch_sub(&live, block != NULL, __ATOMIC_RELAXED);
-  __libc_free(block);
+  __atomic_fetch_sub(&live, block != NULL && !is_nested, __ATOMIC_RELAXED);
+  NEXT(free, block);
 }
 
 void* realloc(void* block, size_t size) {
@@ -51,7 +64,7 @@ void* realloc(void* block, size_t size) {
     free(block);
     return NULL;
   }
-  return refused() ? NULL : __libc_realloc(block, size);
+  return refused() ? NULL : counted(NEXT(realloc, block, size), false);
 }
 
 long live_blocks(void) { return live; }

@@ -53,7 +53,7 @@ if has_dwarf
   robust_topics += {
     'dwarf_allocations': robust_dwarf + {
       'sources': 'failing_malloc.c',
-      'args': unit_paths,
+      'args': unit_macros,
       'skip': robust_topics['allocations']['skip'],
     },
     'dwarf_bombs': robust_dwarf + {'suite': 'large'},

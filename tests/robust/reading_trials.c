@@ -179,6 +179,7 @@ TRIAL(the_library_itself, ONE_SCENE) {
   noted_text(t, TRY_WITH(0, ctf_errmsg, ENOMEM));
   noted_text(t, TRY_WITH(0, ctf_errmsg, ECTF_BADID));
   noted(t, TRY_WITH(0, ctf_version, 0));
+  noted_text(t, TRY_WITH(0, ctf_ext_library_version));
   TRY_SURE(ctf_setdebug, 0);
   noted(t, TRY_WITH(0, ctf_getdebug));
   noted_text(t, TRY_WITH(0, ctf_ext_format_info, CTF_EXT_FORMAT_SUN_V2)->name);

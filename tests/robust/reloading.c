@@ -36,12 +36,16 @@ TEST(reloading_does_not_grow_the_process) {
   for (int i = 0; i < 10; i++)
     ck_assert(load_and_use());
   const int mappings = count_mappings();
+#ifdef __GLIBC__
   const size_t heap = mallinfo2().uordblks;
+#endif
   int worked = 0;
   for (int i = 0; i < ROUNDS; i++)
     worked += load_and_use();
-  /* The smallest block leaked each round would exceed these. */
+    /* The smallest block leaked each round would exceed these. */
+#ifdef __GLIBC__
   ck_assert_uint_lt(mallinfo2().uordblks, heap + (8 * ROUNDS));
+#endif
   ck_assert_int_lt(count_mappings(), mappings + (ROUNDS / 10));
   ck_assert_int_eq(worked, ROUNDS);
 }

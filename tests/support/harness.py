@@ -1,7 +1,7 @@
 """What the Python test drivers share: libraries, compilers, skipping and the kernel corpus.
 
 The build sets LIBCTF_LIBRARY_DIR and LIBCTF_TEST_CACHE. Two variables are optional:
-GNU_REFERENCE, a prefix with GNU libctf 2.46.1 in lib/ and a recent gcc in bin/, and
+GNU_REFERENCE, a prefix with GNU libctf 2.46.1 or 2.47 in lib/ and a recent gcc in bin/, and
 LIBCTF_SHARED, a directory with corpus/kernel-core.tar.zst, samples/ and btf/.
 """
 
@@ -68,6 +68,14 @@ class Library:
     def environment(self):
         return plain_environment() | {"LD_LIBRARY_PATH": str(self.directory)} | self.variables
 
+    def mentions(self, text):
+        """GNU's library tells its release in no other way."""
+        return text in (self.directory / "libctf.so.0").read_bytes()
+
+    @property
+    def is_before_2_46(self):
+        return not self.mentions(b"LIBCTF_1.3")
+
     def prove_loaded_by(self, program):
         """Ends the test unless the program loads this library; an RPATH could prevent that."""
         loaded = _loaded_libctf(program, self.environment())
@@ -96,6 +104,11 @@ def our_library(compat=None):
     """The library of this build, with LIBCTF_COMPAT set to compat if that is given."""
     directory = Path(os.environ["LIBCTF_LIBRARY_DIR"]).resolve()
     return Library("ours", directory, {"LIBCTF_COMPAT": compat} if compat else {})
+
+
+def ours_imitating(gnu):
+    """The library of this build, in the mode that is nearest to a GNU library's release."""
+    return our_library("gnu-2.47" if gnu.mentions(b"(Section is indexed.)") else "gnu")
 
 
 def gnu_library(which):

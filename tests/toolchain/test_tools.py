@@ -36,9 +36,9 @@ def build_files(tool, compiler, directory):
     return files
 
 
-def comparable(text, tool, path, gnu_name):
+def comparable(text, tool, path, library):
     """A tool's output without what is meant to differ."""
-    if gnu_name == "system":
+    if library.is_before_2_46:
         # Releases before 2.46 put no braces round hidden types, and count an unnamed
         # member's offset from the unnamed member that holds it.
         text = re.sub("[{}]", "", text)
@@ -50,13 +50,14 @@ def comparable(text, tool, path, gnu_name):
 
 
 def compare_with_gnu(checks, tool, path, gnu_name):
-    gnu = harness.gnu_library(gnu_name).run(command(tool, path))
-    ours = harness.our_library(compat="gnu").run(command(tool, path))
+    library = harness.gnu_library(gnu_name)
+    gnu = library.run(command(tool, path))
+    ours = harness.ours_imitating(library).run(command(tool, path))
     checks.equal(f"{path.name}: status", (ours.returncode, gnu.returncode), (0, 0))
     checks.equal(f"{path.name}: diagnostics", ours.stderr, gnu.stderr)
     checks.expect("packed_by_offset" in gnu.stdout, f"{path.name}: GNU printed no types")
 
-    texts = [comparable(result.stdout, tool, path, gnu_name) for result in (gnu, ours)]
+    texts = [comparable(result.stdout, tool, path, library) for result in (gnu, ours)]
     lines = difflib.unified_diff(*map(str.splitlines, texts), "GNU", "ours", n=0, lineterm="")
     shown = "\n".join(itertools.islice(lines, SHOWN_LINES))
     checks.expect(texts[0] == texts[1], f"{path.name}: output differs\n{shown}")

@@ -218,7 +218,7 @@ TEST_EACH(a_pipe_is_read_to_its_end, 2) {
 
 TEST(the_path_of_a_descriptor_finds_the_files_that_go_with_it) {
   const char* split = scratch_file(raw_dwarf_finish(dwarf_split_unit(7)));
-  const int fd = pipe_with(raw_dwarf_finish(dwarf_skeleton("gone", basename(split), 7)));
+  const int fd = pipe_with(raw_dwarf_finish(dwarf_skeleton("gone", strrchr(split, '/') + 1, 7)));
   ctf_archive_t* archive = ctf_dwarf_fdopen(fd, scratch_format("%s.program", split), NULL, NULL);
   ctf_dict_t* dict = open_member(keep_archive(archive), NULL);
   assert_size(dict, "struct cited", 4);

@@ -82,6 +82,14 @@ TEST(other_codes_have_the_systems_text) {
   }
 }
 
+TEST(the_library_and_its_header_give_the_release_of_the_build) {
+  assert_text(ctf_ext_library_version(), PROJECT_VERSION);
+  assert_text(CTF_EXT_VERSION_STRING, PROJECT_VERSION);
+  assert_text(scratch_format("%d.%d.%d", CTF_EXT_VERSION / 10000, CTF_EXT_VERSION / 100 % 100,
+                             CTF_EXT_VERSION % 100),
+              PROJECT_VERSION);
+}
+
 TEST(only_the_current_version_can_be_asked_for) {
   ck_assert_int_eq(ctf_version(0), 4);
   ck_assert_int_eq(ctf_version(4), 4);

@@ -31,6 +31,7 @@ unit_topics = [
   'files',
   'forks',
   'formats',
+  'gnu_2_47',
   'iterators',
   'kinds',
   'labels',
@@ -83,7 +84,8 @@ unit_topics_in_gnu_mode = [
 
 subdir('inputs')
 
-unit_paths = [
+unit_macros = [
+  '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
   '-DDATA_DIR="@0@"'.format(meson.project_source_root() / 'tests' / 'data'),
   '-DINPUT_DIR="@0@"'.format(meson.current_build_dir() / 'inputs'),
 ]
@@ -92,7 +94,7 @@ foreach topic : unit_topics
   program = executable(
     topic,
     topic + '.c',
-    c_args: unit_paths,
+    c_args: unit_macros,
     dependencies: [
       test_support_dep,
       topic == 'link_nobfd' ? libctf_nobfd_dep : libctf_dep,
@@ -104,6 +106,9 @@ foreach topic : unit_topics
     build_by_default: false,
   )
   modes = topic in unit_topics_in_gnu_mode ? ['', 'gnu'] : ['']
+  if topic == 'gnu_2_47'
+    modes = ['gnu-2.47']
+  endif
   # A child can inherit the lock of ASan's own malloc held, and then waits for ever.
   if topic == 'forks' and get_option('b_sanitize').contains('address')
     modes = []

@@ -77,8 +77,9 @@ class Runner:
                           if self.has_dwarf or path.name != "ctf-dwarf.h")
         usage = run([self.ctftool, "--help"])
         words = re.findall(r"ctftool (\w+) \[", usage) + re.findall(r"--[a-z][a-z-]*", usage)
-        return ({f"family {name}" for name in re.findall(r"@family (\w+):", headers)}
-                | {f"ctftool {word}" for word in words})
+        # The version takes no input.
+        families = set(re.findall(r"@family (\w+):", headers)) - {"version"}
+        return {f"family {name}" for name in families} | {f"ctftool {word}" for word in words}
 
     def library_time(self, name: str, mode: str, n: int) -> float:
         setting = [f"LIBCTF_COMPAT={mode}"] if mode else []

@@ -26,29 +26,19 @@ tools_dep = declare_dependency(
   dependencies: [libctf_dep, libelf_dep],
 )
 
-tool_link_args = [
+tool_link_args = cpp.get_supported_link_arguments(
   # LD_LIBRARY_PATH overrides a RUNPATH but not an RPATH.
   '-Wl,--enable-new-dtags',
   # Builds run a tool once for each object, and a shared libstdc++ adds 1 ms to every start.
   '-static-libstdc++',
   '-Wl,--gc-sections',
-]
+)
 
-relative_path = [
-  find_program('python3'),
-  '-c',
-  'import os, sys; print(os.path.relpath(*sys.argv[1:]))',
-]
 sun_tools_dir = get_option('libexecdir') / 'libctf'
 
 # Without these, the loader would find the system's libctf, which may be GNU's.
 tool_rpaths = {}
 foreach name, directory : {'bin': get_option('bindir'), 'sun': sun_tools_dir / 'system'}
-  to_libdir = run_command(
-    relative_path,
-    get_option('prefix') / get_option('libdir'),
-    get_option('prefix') / directory,
-    check: true,
-  ).stdout().strip()
+  to_libdir = run_command(relative_path, installed_libraries, directory, check: true).stdout().strip()
   tool_rpaths += {name: get_option('rpath') ? '$ORIGIN' / to_libdir : ''}
 endforeach

@@ -1,5 +1,6 @@
 #include "command_line.h"
 
+#include "completion.h"
 #include "formats.h"
 #include "from_dwarf.h"
 #include "help.h"
@@ -139,6 +140,10 @@ Invocation parse_command_line(int argc, char** argv) {
       if (!words.empty() && std::string_view(command.name) == words.front())
         options.command = &command;
     invocation.run = option->letter == 'h' ? run_help : run_version;
+    return invocation;
+  }
+  if (options.shell) {
+    invocation.run = run_completion;
     return invocation;
   }
   if (words.empty())

@@ -1,7 +1,9 @@
 // ctftool convert: a dict, or a merge of several, in another format or byte order, or as a child.
 #include "command_line.h"
 #include "input.h"
+#include "option_table.h"
 #include "output.h"
+#include "paths.h"
 #include "selection.h"
 #include "word_list.h"
 
@@ -23,11 +25,9 @@ GivenLabel parse_label(const std::string& text) {
   GivenLabel label{text.substr(0, equals)};
   bool is_valid = !label.name.empty();
   if (equals != text.npos) {
-    const char* digits = &text[equals + 1];
-    char* end = nullptr;
-    errno = 0;
-    label.last_type = strtoul(digits, &end, 0);
-    is_valid &= isdigit(static_cast<unsigned char>(*digits)) && !*end && errno == 0;
+    const std::optional<uint64_t> id = number_in(text.substr(equals + 1));
+    label.last_type = id.value_or(0);
+    is_valid &= id == label.last_type;
   }
   if (!is_valid)
     fail(nowhere, "--label '%s': expected NAME or NAME=ID", text.c_str());
@@ -184,7 +184,7 @@ private:
           ctf_getmodel(dict_) != ctf_getmodel(writing_.parent))
         fail(place_, "its pointers differ in size from those of %s", options_.uniquify);
       if (!writing_.parent_name && !is_btf(new_format()))
-        writing_.parent_name = basename(options_.uniquify);
+        writing_.parent_name = base_name_of(options_.uniquify).data();
     } else if ((options_.parent_name || options_.parent_label) && !ctf_parent_name(dict_)) {
       fail(place_, "this is no child, so it records no parent; see --uniquify");
     }

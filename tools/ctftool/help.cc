@@ -78,7 +78,7 @@ bool run_help(const Options& options) {
 }
 
 bool run_version(const Options&) {
-  puts("ctftool " CTFTOOL_VERSION);
+  puts("ctftool " CTF_EXT_VERSION_STRING);
   return true;
 }
 

@@ -13,6 +13,7 @@ if has_ctftool
       'colour.cc',
       'command_line.cc',
       'commands.cc',
+      'completion.cc',
       'convert.cc',
       'diff.cc',
       'dump.cc',
@@ -42,7 +43,6 @@ if has_ctftool
       'target_file.cc',
       'word_list.cc',
     ),
-    cpp_args: ['-DCTFTOOL_VERSION="@0@"'.format(meson.project_version())],
     dependencies: ctftool_deps,
   )
 
@@ -62,4 +62,5 @@ if has_ctftool
     kwargs: ctftool_common,
   )
   install_man('ctftool.1')
+  subdir('completion')
 endif

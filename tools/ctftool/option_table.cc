@@ -14,8 +14,21 @@ constexpr Choice sharing_modes[] = {{"unconflicted", CTF_LINK_SHARE_UNCONFLICTED
                                     {"duplicated", CTF_LINK_SHARE_DUPLICATED}};
 constexpr Choice byte_orders[] = {
     {"little", CTF_EXT_ORDER_LITTLE}, {"big", CTF_EXT_ORDER_BIG}, {"host", CTF_EXT_ORDER_HOST}};
-/// In the order of SortKey.
+/// In the orders of SortKey and Shell.
 constexpr Choice sort_keys[] = {{"name", 0}, {"kind", 1}, {"size", 2}, {"padding", 3}};
+constexpr Choice shells[] = {{"bash", 0}, {"zsh", 1}};
+
+template <const auto& choices> std::span<const Choice> one_of() { return choices; }
+
+std::span<const Choice> format_names() {
+  static const std::vector<Choice> names = [] {
+    std::vector<Choice> made;
+    for (const Format* format : all_formats())
+      made.push_back({format->name, static_cast<int>(made.size())});
+    return made;
+  }();
+  return names;
+}
 
 template <auto field> void choose_source(Options& to, const char* word) {
   to.*field = choose("source", sources, word).value;
@@ -38,10 +51,11 @@ void choose_sort_key(Options& to, const char* word) {
 }
 
 void choose_format(Options& to, const char* word) {
-  std::vector<Choice> names;
-  for (const Format* format : all_formats())
-    names.push_back({format->name, static_cast<int>(names.size())});
-  to.format = choose("format", names, word).value;
+  to.format = choose("format", format_names(), word).value;
+}
+
+void choose_shell(Options& to, const char* word) {
+  to.shell = static_cast<Shell>(choose("shell", shells, word).value);
 }
 
 void choose_kinds(Options& to, const char* words) {
@@ -77,14 +91,17 @@ template <auto field, bool value = true> void set_flag(Options& to, const char*)
 
 constexpr KnownOption rows[] = {
     {"from", 0, "ctf|btf|dwarf", for_all, choose_source<&Options::from>,
-     "read only that; otherwise the first that the file has"},
+     "read only that; otherwise the first that the file has", one_of<sources>},
     {"parent", 'p', "FILE", for_all, store<&Options::parent>,
      "the parent of a child dict, or the base of split BTF,\n"
      "which is otherwise the file vmlinux beside it"},
-    {"pointer-size", 0, "4|8", for_all, choose_model, "for raw dicts, which do not record it"},
+    {"pointer-size", 0, "4|8", for_all, choose_model, "for raw dicts, which do not record it",
+     one_of<pointer_sizes>},
     {"json", 0, nullptr, for_all, set_flag<&Options::json>, "print JSON, as ctftool(1) describes"},
     {"help", 'h', nullptr, for_all, nullptr, "print the help for all commands, or for one"},
     {"version", 'V', nullptr, for_all, nullptr, "print the version"},
+    {"completion", 0, "SHELL", for_all, choose_shell, "print the completion script for bash or zsh",
+     one_of<shells>},
     {"member", 'm', "NAME", for_all & ~for_link, store<&Options::member>,
      "only this member of an archive"},
 
@@ -95,7 +112,8 @@ constexpr KnownOption rows[] = {
 
     {"kind", 0, "KIND,...", for_list, choose_kinds,
      "struct, union, enum, typedef, number, forward, function,\n"
-     "variable or enumerator; type is the first five"},
+     "variable or enumerator; type is the first five",
+     one_of<item_kinds>},
     {"holds", 0, "TYPE", for_list, store<&Options::holds>, "only what holds or takes such a type"},
     {"points-to", 0, "TYPE", for_list, store<&Options::points_to>,
      "only what has a pointer to such a type"},
@@ -105,7 +123,7 @@ constexpr KnownOption rows[] = {
     {"exported", 0, nullptr, for_list, set_flag<&Options::exported>,
      "only exported functions and variables"},
     {"sort", 0, "KEY", for_list, choose_sort_key,
-     "name (default), kind, or the largest size or padding first"},
+     "name (default), kind, or the largest size or padding first", one_of<sort_keys>},
     {"reverse", 0, nullptr, for_list, set_flag<&Options::reverses>, "reverse the order"},
     {"limit", 0, "N", for_list, store_number<&Options::limit>, "only the first N"},
 
@@ -125,7 +143,7 @@ constexpr KnownOption rows[] = {
     {"limit", 0, "N", for_diff, store_number<&Options::limit>,
      "name N symbols for each cause, or all for 0;\nthe default is 10, and 100 in JSON"},
     {"new-from", 0, "ctf|btf|dwarf", for_diff, choose_source<&Options::new_from>,
-     "as --from, for NEW alone"},
+     "as --from, for NEW alone", one_of<sources>},
     {"new-parent", 0, "FILE", for_diff, store<&Options::new_parent>, "as --parent, for NEW alone"},
 
     {"offset", 0, "BYTES", for_print, store_number<&Options::offset>, "where in DATA to start"},
@@ -136,7 +154,7 @@ constexpr KnownOption rows[] = {
      "at most N elements of an array or string"},
     {"hex", 0, nullptr, for_print, set_flag<&Options::hex>, "integers in hexadecimal"},
     {"byte-order", 0, "ORDER", for_print, choose_byte_order,
-     "little, big or host; the default is that of FILE"},
+     "little, big or host; the default is that of FILE", one_of<byte_orders>},
 
     {"output", 'o', "OUT", for_writers, store<&Options::output>,
      "the file to write, or - for standard output"},
@@ -149,7 +167,8 @@ constexpr KnownOption rows[] = {
     {"keep-exported", 0, nullptr, for_writers, set_flag<&Options::keeps_exported>,
      "keep only what exported symbols reach"},
 
-    {"share", 0, "MODE", for_link, choose_sharing, "unconflicted (default) or duplicated"},
+    {"share", 0, "MODE", for_link, choose_sharing, "unconflicted (default) or duplicated",
+     one_of<sharing_modes>},
     {"map", 0, "INPUT=CHILD", for_link, append<&Options::mappings>,
      "put INPUT's unshared types in CHILD; or --map @LIST"},
     {"no-variables", 0, nullptr, for_link, set_flag<&Options::omits_variables>,
@@ -159,8 +178,10 @@ constexpr KnownOption rows[] = {
 
     {"format", 0, "FORMAT", for_convert, choose_format,
      "gnu, sun (version 2), freebsd (version 3) or btf;\n"
-     "the default is the input's, and gnu for DWARF"},
-    {"byte-order", 0, "ORDER", for_convert, choose_byte_order, "little, big or host"},
+     "the default is the input's, and gnu for DWARF",
+     format_names},
+    {"byte-order", 0, "ORDER", for_convert, choose_byte_order, "little, big or host",
+     one_of<byte_orders>},
     {"for-kernel", 0, nullptr, for_convert, set_flag<&Options::fits_kernel>,
      "fit BTF to what Linux loads; default unless from BTF"},
     {"no-for-kernel", 0, nullptr, for_convert, set_flag<&Options::fits_kernel, false>, "do not"},

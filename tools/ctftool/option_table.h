@@ -6,6 +6,11 @@
 
 namespace tools {
 
+struct Choice {
+  const char* name;
+  int value;
+};
+
 /// An option that means something else to another command has a row for that too.
 struct KnownOption {
   const char* name;
@@ -16,6 +21,8 @@ struct KnownOption {
   /// Null for --help and --version.
   void (*apply)(Options& to, const char* value);
   const char* help;
+  /// The words that its value can be, or null if it is free.
+  std::span<const Choice> (*choices)() = nullptr;
 };
 
 /// Rows for the same commands stand together.
@@ -32,11 +39,6 @@ const auto& choose(const char* what, const Entries& entries, std::string_view wo
   }
   fail(nowhere, "unknown %s '%s'; choose from %s", what, std::string(word).c_str(), names.c_str());
 }
-
-struct Choice {
-  const char* name;
-  int value;
-};
 
 inline constexpr Choice item_kinds[] = {{"struct", CTF_EXT_ITEM_STRUCT},
                                         {"union", CTF_EXT_ITEM_UNION},

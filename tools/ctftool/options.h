@@ -12,6 +12,7 @@ namespace tools {
 struct Command;
 
 enum class SortKey { name, kind, size, padding };
+enum class Shell { bash, zsh };
 
 struct Options {
   /// Null if --help comes without one.
@@ -22,6 +23,8 @@ struct Options {
   const char* member = nullptr;
   std::optional<int> model; // CTF_MODEL_*.
   bool json = false;
+  /// To complete commands in.
+  std::optional<Shell> shell;
 
   bool expands = false;
   std::optional<uint64_t> cache_line;

@@ -63,8 +63,8 @@ endforeach
 if get_option('sun_tools_in_bin') != 'none'
   to_chosen = run_command(
     relative_path,
-    get_option('prefix') / sun_tools_dir / get_option('sun_tools_in_bin'),
-    get_option('prefix') / get_option('bindir'),
+    sun_tools_dir / get_option('sun_tools_in_bin'),
+    get_option('bindir'),
     check: true,
   ).stdout().strip()
   foreach command : sun_commands.keys()

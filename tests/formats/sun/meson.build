@@ -5,7 +5,7 @@ foreach topic : ['refinements', 'sun_read', 'sun_write', 'uniquify']
       topic,
       topic + '.c',
       'converting.c',
-      c_args: unit_paths,
+      c_args: unit_macros,
       dependencies: [test_support_dep, libctf_dep],
       build_by_default: false,
     ),

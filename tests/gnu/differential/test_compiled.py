@@ -35,9 +35,10 @@ def make_inputs(compiler, directory):
 
 
 def main(program, gnu_name, compiler_name):
-    ours, gnu = harness.our_library(compat="gnu"), harness.gnu_library(gnu_name)
+    gnu = harness.gnu_library(gnu_name)
+    ours = harness.ours_imitating(gnu)
     compiler = harness.find_compiler(compiler_name)
-    rules = intended.EVERY_RELEASE + (intended.BEFORE_2_46 if gnu_name == "system" else [])
+    rules = intended.EVERY_RELEASE + (intended.BEFORE_2_46 if gnu.is_before_2_46 else [])
     checks = harness.Checks()
     with tempfile.TemporaryDirectory() as scratch:
         dicts, archives = make_inputs(compiler, Path(scratch))

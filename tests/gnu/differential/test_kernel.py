@@ -13,7 +13,8 @@ import transcripts
 
 
 def main(program, driver):
-    ours, gnu = harness.our_library(compat="gnu"), harness.gnu_library("reference")
+    gnu = harness.gnu_library("reference")
+    ours = harness.ours_imitating(gnu)
     archive = kernel_archive.linked_by_gnu(Path(driver).resolve())
     checks = harness.Checks()
     members = transcripts.compare(checks, program, archive, ours, gnu, intended.EVERY_RELEASE)

@@ -24,7 +24,7 @@ class Comparison:
     def __init__(self, program):
         self.program = program
         self.gnu = harness.gnu_library("reference")
-        self.compatible = harness.our_library(compat="gnu")
+        self.compatible = harness.ours_imitating(self.gnu)
         self.default = harness.our_library()
         for library in (self.gnu, self.compatible):
             library.prove_loaded_by(program)

@@ -1,4 +1,4 @@
-"""Installs into a scratch directory, then builds and runs a C program there through pkg-config.
+"""Installs into a scratch directory, then builds and runs a C program through pkg-config and CMake.
 
 The arguments are the meson program, the build directory and the value of the option rpath.
 """
@@ -6,15 +6,17 @@ The arguments are the meson program, the build directory and the value of the op
 import os
 import re
 import shlex
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import elf_facts
 from build_facts import CC, DWARF_LIBRARY, INCLUDE_DIR, SANITIZE, SANITIZED
-from harness import Checks, Library, find_compiler, run
+from harness import Checks, Library, find_compiler, require_program, run
 
 CONSUMER = Path(__file__).with_name("consumer.c")
+CMAKE_PROJECT = CONSUMER.parents[1] / "installed/cmake"
 MACROS = {"libctf": ["-DOPEN_FILES"], "libctf-nobfd": [], "libctf-dwarf": ["-DFROM_DWARF"]}
 
 
@@ -57,9 +59,39 @@ def check_consumer(checks, stage, package, static, data):
     checks.equal(f"{what}: output", output, "agrees\n")
 
 
+def check_cmake(checks, stage, inputs):
+    """The project asks for the release that it is given, and builds a program on each target."""
+    (config,) = stage.rglob("libctf-config.cmake")
+    prefix = next(path for path in config.parents if (path / "include").exists())
+    build, cmake = stage.parent / "cmake", require_program("cmake")
+    configure = [cmake, "-GNinja", "-S", CMAKE_PROJECT, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}",
+                 f"-DCMAKE_C_FLAGS={f'-fsanitize={SANITIZE}' if SANITIZED else ''}"]
+    refusal = subprocess.run([*configure, "-DRELEASE=99"], capture_output=True, text=True)
+    checks.expect('requested version "99"' in " ".join(refusal.stderr.split()), refusal.stderr)
+    run([*configure, "-DRELEASE=0.1"])
+    run([cmake, "--build", build])
+    for package, data in inputs.items():
+        for suffix in ("", "-static"):
+            program = build / f"{package[3:]}{suffix}"
+            listing = run([program], env={"LD_TRACE_LOADED_OBJECTS": "1"})
+            loaded = re.findall(r"libctf\S* => (/\S+)", listing)
+            checks.equal(f"CMake, {program.name}: is shared", bool(loaded), not suffix)
+            checks.expect(all(Path(path).is_relative_to(stage) for path in loaded), listing)
+            checks.equal(f"CMake, {program.name}", run([program, data]), "agrees\n")
+
+
+def check_documents(checks, stage):
+    (share,) = (path.parent for path in stage.rglob("share/doc"))
+    names = ["doc/libctf/NEWS", "doc/libctf/docs/guide.md", "doc/libctf/examples/own_types.c"]
+    if any(stage.rglob("bin/ctftool")):
+        names += ["bash-completion/completions/ctftool", "zsh/site-functions/_ctftool"]
+    for name in names:
+        checks.expect((share / name).is_file() and (share / name).stat().st_size, f"no {name}")
+
+
 def check_tool(checks, stage, has_rpath):
     """The stage is not the prefix that the build was given, so this is a moved installation."""
-    for tool in stage.rglob("ctftool"):
+    for tool in stage.rglob("bin/ctftool"):
         if not has_rpath:
             paths = [elf_facts.dynamic_strings(tool, tag) for tag in ("RPATH", "RUNPATH")]
             checks.equal("ctftool: search paths", paths, [[], []])
@@ -100,6 +132,8 @@ def main(meson, build, rpath, scratch):
     for package, data in inputs.items():
         for static in (False, True):
             check_consumer(checks, stage, package, static, data)
+    check_cmake(checks, stage, inputs)
+    check_documents(checks, stage)
     check_tool(checks, stage, rpath == "true")
     if Path(build, "tools/sun/illumos/ctfdump").exists():
         check_sun_tools(checks, stage, rpath == "true")

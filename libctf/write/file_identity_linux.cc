@@ -1,11 +1,11 @@
 #include "write/file_identity.h"
 
+#ifdef __linux__
 #include "support/descriptor.h"
 #include "support/mapping.h"
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <linux/limits.h>
 #include <sys/xattr.h>
 
 #include <cerrno>
@@ -60,9 +60,11 @@ bool have_same_attributes(const char* path, const char* other_path) {
     return false;
   if (size <= 0)
     return true;
-  const Buffer list(XATTR_LIST_MAX);
-  const Buffer one(XATTR_SIZE_MAX);
-  const Buffer other(XATTR_SIZE_MAX);
+  // Linux's limit on a value, and on the list of names.
+  constexpr size_t most_bytes = 65536;
+  const Buffer list(most_bytes);
+  const Buffer one(most_bytes);
+  const Buffer other(most_bytes);
   const std::string_view names =
       fetch(list, [&](char* to, size_t room) { return listxattr(path, to, room); });
   for (size_t at = 0; at < names.size(); at += std::strlen(&names[at]) + 1) {
@@ -77,3 +79,4 @@ bool have_same_attributes(const char* path, const char* other_path) {
 }
 
 } // namespace ctf
+#endif

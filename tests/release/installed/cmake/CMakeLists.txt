@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.13)
+project(consumer C)
+find_package(libctf ${RELEASE} CONFIG REQUIRED)
+
+function(consume library macro)
+  foreach(target ${library} ${library}-static)
+    add_executable(${target} ../../abi/consumer.c)
+    target_compile_definitions(${target} PRIVATE ${macro})
+    target_link_libraries(${target} PRIVATE libctf::${target})
+  endforeach()
+endfunction()
+
+consume(ctf OPEN_FILES)
+consume(ctf-nobfd BARE_SECTION)
+if(TARGET libctf::ctf-dwarf)
+  consume(ctf-dwarf FROM_DWARF)
+endif()
