@@ -41,6 +41,9 @@ last = base["types"][-1]["id"]
 checks.equal("labels", [tuple(x.values()) for x in base["labels"]], [("early", 2), ("all", last)])
 call("convert", "--no-labels", "-o", "x", "base")
 checks.equal("no labels", only_dict("x")["labels"], [])
+call("convert", "--label", "a=010", "-o", "ten", "first.o")
+call("convert", "--label", "a=0xa", "-o", "hex", "first.o")
+checks.equal("a leading zero is not octal", Path("ten").read_bytes(), Path("hex").read_bytes())
 fails(["convert", "--label", "a=b", "-o", "y", "first.o"], "a=b")
 fails(["convert", "--label", "a=9999", "-o", "y", "first.o"], "first.o: ")
 

@@ -52,7 +52,10 @@ def plain_environment():
 
 def _loaded_libctf(program, environment):
     """The paths that the dynamic loader picks for a program's libctf and libctf-nobfd."""
-    listing = run([program], env=environment | {"LD_TRACE_LOADED_OBJECTS": "1"})
+    with open(shutil.which(program) or program, "rb") as file:
+        musl = re.search(rb"/lib/ld-musl-\w+\.so\.1", file.read(4096))
+    command = [musl[0], "--list", program] if musl else [program]
+    listing = run(command, env=environment | {"LD_TRACE_LOADED_OBJECTS": "1"})
     paths = re.findall(r"libctf(?:-nobfd)?\.so\.0 => (/.*) \(0x", listing)
     return [Path(path) for path in paths]
 

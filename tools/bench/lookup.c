@@ -162,8 +162,10 @@ static struct result time_queries(const struct options* options, timer* time_onc
   struct queries queries = list_members(file);
   shuffle(queries.items, queries.count, sizeof *queries.items);
   queries = pack(queries);
+#ifdef __GLIBC__
   /* Otherwise the first large allocation that is timed pays for merging what was just freed. */
   malloc_trim(0);
+#endif
   struct result best = {0};
   for (size_t i = 0; i < options->repeat; i++) {
     best = faster(best, time_once(options, file, queries));

@@ -7,8 +7,6 @@
 #include "selection.h"
 #include "word_list.h"
 
-#include <cctype>
-#include <cerrno>
 #include <cstring>
 #include <deque>
 
