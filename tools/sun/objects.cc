@@ -28,8 +28,7 @@ OpenFile::OpenFile(const char* path) : path_(path), descriptor_(open(path, O_RDO
     fail(path, "this is no regular file");
 }
 
-std::optional<ElfFile> OpenFile::object() const {
-  ElfHandle elf = begin_elf(descriptor());
+std::optional<ElfFile> OpenFile::as_object(ElfHandle elf) const {
   if (elf_kind(elf.get()) == ELF_K_ELF)
     return ElfFile(path_, std::move(elf));
   if (starts_with("BC\xc0\xde"))
@@ -46,18 +45,20 @@ bool OpenFile::starts_with(std::string_view magic) const {
   return start == magic;
 }
 
-void OpenFile::for_each_object(const std::function<void(const ElfFile&)>& visit) const {
-  const ElfHandle library = begin_elf(descriptor());
-  if (elf_kind(library.get()) != ELF_K_AR) {
-    if (const std::optional<ElfFile> file = object())
-      visit(*file);
-    return;
-  }
+void OpenFile::for_each_object(const Visit& visit) const {
+  ElfHandle whole = begin_elf(descriptor());
+  if (elf_kind(whole.get()) == ELF_K_AR)
+    for_each_member(whole.get(), visit);
+  else if (const std::optional<ElfFile> file = as_object(std::move(whole)))
+    visit(*file);
+}
+
+void OpenFile::for_each_member(Elf* library, const Visit& visit) const {
   // libelf takes a damaged header for the end, and shortens a member that is cut short.
-  const std::string_view contents = contents_of(library.get());
+  const std::string_view contents = contents_of(library);
   for (size_t offset = SARMAG; offset < contents.size();) {
-    ElfHandle member(elf_rand(library.get(), offset) == offset
-                         ? elf_begin(descriptor(), ELF_C_READ_MMAP, library.get())
+    ElfHandle member(elf_rand(library, offset) == offset
+                         ? elf_begin(descriptor(), ELF_C_READ_MMAP, library)
                          : nullptr);
     const Elf_Arhdr* header = member ? elf_getarhdr(member.get()) : nullptr;
     if (!header || header->ar_size < 0)

@@ -1,4 +1,4 @@
-// The ELF files that ctfconvert and ctfmerge are given.
+// The ELF files that the commands are given.
 #pragma once
 
 #include "elf_file.h"
@@ -13,6 +13,8 @@ namespace tools {
 /// A file of any kind.
 class OpenFile {
 public:
+  using Visit = std::function<void(const ElfFile&)>;
+
   explicit OpenFile(const char* path);
 
   const char* path() const { return path_; }
@@ -23,14 +25,16 @@ public:
   bool is_library() const { return starts_with(ARMAG) || starts_with(thin_magic); }
 
   /// Nothing for LLVM's bitcode, which stands in for objects in a build with -flto.
-  std::optional<ElfFile> object() const;
+  std::optional<ElfFile> object() const { return as_object(begin_elf(descriptor())); }
   /// Visits that, or the ELF members of a static library.
-  void for_each_object(const std::function<void(const ElfFile&)>& visit) const;
+  void for_each_object(const Visit& visit) const;
 
 private:
   static constexpr std::string_view thin_magic = "!<thin>\n";
 
   bool starts_with(std::string_view magic) const;
+  std::optional<ElfFile> as_object(ElfHandle elf) const;
+  void for_each_member(Elf* library, const Visit& visit) const;
 
   const char* path_;
   Descriptor descriptor_;
