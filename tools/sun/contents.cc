@@ -68,14 +68,20 @@ std::vector<ctf_ext_entry_t> Contents::entries(bool are_functions) const {
   return all;
 }
 
-std::vector<FunctionEntry> Contents::functions() const {
+const std::vector<ctf_ext_entry_t>& Contents::objects() const {
+  return objects_ ? *objects_ : objects_.emplace(entries(false));
+}
+
+const std::vector<FunctionEntry>& Contents::functions() const {
+  if (functions_)
+    return *functions_;
   std::vector<FunctionEntry> typed;
   for (size_t position = 0; const ctf_ext_entry_t& entry : entries(true)) {
     if (entry.type != 0)
       typed.push_back({entry, position, signature_of(entry.type)});
     ++position;
   }
-  return typed;
+  return functions_.emplace(std::move(typed));
 }
 
 void Contents::for_each_string(const std::function<void(size_t, std::string_view)>& visit) const {

@@ -42,9 +42,10 @@ public:
                   const std::function<void(const char*, ctf_id_t, unsigned long)>& visit) const;
   std::vector<Enumerator> enumerators(ctf_id_t type) const;
 
-  std::vector<ctf_ext_entry_t> objects() const { return entries(false); }
+  /// Each is read, and gives its warnings, at its first use.
+  const std::vector<ctf_ext_entry_t>& objects() const;
   /// Those that have types.
-  std::vector<FunctionEntry> functions() const;
+  const std::vector<FunctionEntry>& functions() const;
   /// Calls `visit(offset, text)`.
   void for_each_string(const std::function<void(size_t, std::string_view)>& visit) const;
 
@@ -56,6 +57,8 @@ private:
   Dict dict_;
   const char* path_;
   ctf_ext_layout_t layout_{};
+  mutable std::optional<std::vector<ctf_ext_entry_t>> objects_;
+  mutable std::optional<std::vector<FunctionEntry>> functions_;
 };
 
 } // namespace tools
