@@ -1,7 +1,7 @@
 #include "report.h"
 
 #include "escape.h"
-#include "handles.h"
+#include "walks.h"
 
 #include <cstring>
 #include <utility>
@@ -70,19 +70,13 @@ void report_warning(Place place, const char* format, ...) {
 void report_out_of_memory() noexcept { put_message(nowhere, Severity::error, "out of memory"); }
 
 void report_queued(Place place, ctf_dict_t* dict) noexcept {
-  Cursor cursor;
-  int is_warning = 0;
-  int code = 0;
-  while (const Malloced<char> text{ctf_errwarning_next(dict, cursor.get(), &is_warning, &code)})
+  for (const auto& [text, is_warning] : messages_of(dict))
     put_message(place, is_warning ? Severity::warning : Severity::error, text.get());
 }
 
 std::string take_queued_error(Place place) {
   std::string last;
-  Cursor cursor;
-  int is_warning = 0;
-  int code = 0;
-  while (const Malloced<char> text{ctf_errwarning_next(nullptr, cursor.get(), &is_warning, &code)})
+  for (const auto& [text, is_warning] : messages_of(nullptr))
     if (is_warning)
       put_message(place, Severity::warning, text.get());
     else if (const std::string earlier = std::exchange(last, text.get()); !earlier.empty())
@@ -91,9 +85,7 @@ std::string take_queued_error(Place place) {
 }
 
 void discard_queued(ctf_dict_t* dict) {
-  Cursor cursor;
-  int code = 0;
-  while (Malloced<char>(ctf_errwarning_next(dict, cursor.get(), nullptr, &code))) {
+  for ([[maybe_unused]] const QueuedMessage& message : messages_of(dict)) {
   }
 }
 

@@ -10,6 +10,10 @@ namespace tools {
 /// A word for a CTF_K_ value. For tagged types it is the C keyword.
 const char* kind_name(int kind);
 
+inline bool is_tagged(int kind) {
+  return kind == CTF_K_STRUCT || kind == CTF_K_UNION || kind == CTF_K_ENUM;
+}
+
 /// The kind behind any typedefs and qualifiers, or -1.
 int resolved_kind(ctf_dict_t* dict, ctf_id_t type);
 

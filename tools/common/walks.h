@@ -156,6 +156,19 @@ private:
   int error_ = 0;
 };
 
+struct QueuedMessage {
+  Malloced<char> text;
+  int is_warning;
+};
+
+/// Takes them off the dict's queue, or off that of failed opens if it is null.
+inline auto messages_of(ctf_dict_t* dict) {
+  return walk<QueuedMessage>([=](ctf_next_t** it, QueuedMessage& message, int& code) {
+    message.text.reset(ctf_errwarning_next(dict, it, &message.is_warning, &code));
+    return message.text != nullptr;
+  });
+}
+
 struct NamedDict {
   const char* name;
   Dict dict;

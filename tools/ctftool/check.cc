@@ -178,16 +178,14 @@ private:
   /// Only a message tells a loop from a limit. Takes them all, and returns the last.
   std::string take_messages() const {
     std::string last;
-    Cursor cursor;
-    int code = 0;
-    while (const Malloced<char> text{ctf_errwarning_next(dict_, cursor.get(), nullptr, &code)})
-      last = text.get();
+    for (const QueuedMessage& message : messages_of(dict_))
+      last = message.text.get();
     return last;
   }
 
   /// Between them, these three queries follow every chain of references that must end.
   void check_loops(ctf_id_t type) {
-    take_messages();
+    discard_queued(dict_);
     if (named_.has(type) && sized_.has(type) &&
         (ctf_type_align(dict_, type) >= 0 || ctf_errno(dict_) != ECTF_CORRUPT))
       return;

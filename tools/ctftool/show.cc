@@ -79,8 +79,7 @@ std::optional<Match> tagged_behind(const Finder& finder, const Match& match) {
   ctf_dict_t* dict = match.viewer->get();
   const ctf_id_t type = ctf_type_resolve(dict, match.type);
   const int kind = ctf_ext_type_kind_unsliced(dict, type);
-  const char* tag =
-      kind >= CTF_K_STRUCT && kind <= CTF_K_ENUM ? ctf_type_name_raw(dict, type) : nullptr;
+  const char* tag = is_tagged(kind) ? ctf_type_name_raw(dict, type) : nullptr;
   return tag && *tag ? finder.match_of_type(dict, type) : std::nullopt;
 }
 

@@ -7,10 +7,6 @@
 namespace tools {
 namespace {
 
-bool has_body(int kind) {
-  return kind == CTF_K_STRUCT || kind == CTF_K_UNION || kind == CTF_K_ENUM;
-}
-
 /// From `lead` to the closing brace.
 void print_body(const Contents& contents, ctf_id_t type, const std::string& lead) {
   const auto size = static_cast<size_t>(contents.checked(ctf_type_size(contents.dict(), type)));
@@ -35,7 +31,7 @@ void print_body(const Contents& contents, ctf_id_t type, const std::string& lead
 void print_typedef(const Contents& contents, ctf_id_t type, const std::string& name) {
   const ctf_id_t target = contents.checked(ctf_type_reference(contents.dict(), type));
   const int kind = ctf_ext_type_kind_unsliced(contents.dict(), target);
-  if (has_body(kind) && contents.name_of(target).empty()) {
+  if (is_tagged(kind) && contents.name_of(target).empty()) {
     print_body(contents, target, formatted("typedef %s ", kind_name(kind)));
     print(" %s", name.c_str());
   } else {
@@ -47,7 +43,7 @@ void print_definitions(const Contents& contents) {
   std::vector<std::pair<std::string, ctf_id_t>> named;
   for (const ListedType& type : contents.types())
     if (const int kind = contents.kind_of(type.id);
-        (has_body(kind) || kind == CTF_K_TYPEDEF || kind == CTF_K_FORWARD) &&
+        (is_tagged(kind) || kind == CTF_K_TYPEDEF || kind == CTF_K_FORWARD) &&
         !contents.name_of(type.id).empty())
       named.emplace_back(spelling_of(contents, type.id).value_or(unknown_type), type.id);
   std::ranges::sort(named);

@@ -102,7 +102,7 @@ private:
   std::string base_name(ctf_id_t id, int kind) const {
     const int tag = kind == CTF_K_FORWARD ? ctf_type_kind_forwarded(dict_, id) : kind;
     const std::string name = contents_.name_of(id);
-    if (tag == CTF_K_STRUCT || tag == CTF_K_UNION || tag == CTF_K_ENUM)
+    if (is_tagged(tag))
       return formatted("%s %s", kind_name(tag), name.c_str());
     return name.empty() ? "(anon)" : name;
   }
