@@ -1,8 +1,6 @@
 // The bodies of structs and unions.
 #include "source/printer.h"
 
-#include "query/scalars.h"
-
 namespace ctf::source {
 namespace {
 

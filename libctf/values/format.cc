@@ -1,6 +1,5 @@
 #include "values/format.h"
 
-#include "query/number_names.h"
 #include "values/literals.h"
 
 namespace ctf::values {

@@ -27,7 +27,7 @@ Finder::Finder(const Input& input, std::span<const std::string> names)
   for (Scope& scope : scopes_) {
     owners_[scope.dict->get()] = {scope.dict, scope.dict->name};
     if (is_btf(scope.dict->get()))
-      index_btf(scope, names);
+      index_btf(scope);
   }
   searched_ = input.handles();
   if (!searched_.empty() && ctf_parent_dict(searched_.front()))
@@ -35,9 +35,9 @@ Finder::Finder(const Input& input, std::span<const std::string> names)
   missing_.emplace(input.path(), searched_);
 }
 
-void Finder::index_btf(Scope& scope, std::span<const std::string> names) {
+void Finder::index_btf(Scope& scope) {
   ctf_dict_t* dict = scope.dict->get();
-  for (const std::string& name : names)
+  for (const std::string& name : names_)
     scope.by_name[name];
   const auto matches_if_wanted = [&](const char* name) {
     const auto found = *name ? scope.by_name.find(name) : scope.by_name.end();

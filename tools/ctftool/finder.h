@@ -56,7 +56,7 @@ private:
     const char* name;
   };
 
-  void index_btf(Scope& scope, std::span<const std::string> names);
+  void index_btf(Scope& scope);
   void add_type(ctf_dict_t* dict, ctf_id_t type);
   void add_annotation(const Scope& scope, const Annotation& annotation);
   void add_object(const InputDict& dict, const char* name);

@@ -83,7 +83,6 @@ private:
 class CommonModel {
 public:
   void require(const char* path, int model);
-  std::optional<int> get() const { return source_ ? std::optional(model_) : std::nullopt; }
 
 private:
   const char* source_ = nullptr;
