@@ -4,6 +4,7 @@
 
 #include "diff/side.h"
 #include "support/lists.h"
+#include "survey/budget.h"
 
 namespace ctf::diff {
 

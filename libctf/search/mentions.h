@@ -1,7 +1,8 @@
 // Whether a type, function or variable holds a type, points to one, or has a member of some name.
 #pragma once
 
-#include "survey/selection.h"
+#include "survey/budget.h"
+#include "survey/patterns.h"
 
 namespace ctf::search {
 

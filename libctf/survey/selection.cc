@@ -153,9 +153,4 @@ bool has_only_static_functions(const Dict& dict) {
   return has_function;
 }
 
-void Budget::allow_for(const Dict& dict) {
-  for (const Record record : dict.types().records())
-    allowed_ += limits::surveyed_types_per_item * (1 + has_items(record.kind()) * record.vlen());
-}
-
 } // namespace ctf::survey
