@@ -156,11 +156,6 @@ private:
 
 } // namespace
 
-const ShortText& keyword_for(Type type) {
-  const Namespace space = type.record().name_space();
-  return keyword_of(space < Namespace::ordinary ? kind_of_tag(space) : Kind::structure);
-}
-
 void append_definition(const Dict& dict, TypeId id, const DefinitionRequest& request, Text& out) {
   Definition(dict, request, out).print(id);
 }

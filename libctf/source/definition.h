@@ -16,7 +16,4 @@ struct DefinitionRequest {
 /// Ends in a newline. Damage throws a Failure.
 void append_definition(const Dict& dict, TypeId id, const DefinitionRequest& request, Text& out);
 
-/// As C writes it before the tag of a struct, union, enum or forward.
-const ShortText& keyword_for(Type type);
-
 } // namespace ctf::source

@@ -2,7 +2,6 @@
 #include "source/header.h"
 
 #include "query/declaration.h"
-#include "source/definition.h"
 #include "source/header_drafter.h"
 #include "source/header_frame.h"
 #include "support/parallel.h"

@@ -1,6 +1,5 @@
 #include "source/header_drafter.h"
 
-#include "source/definition.h"
 #include "source/header_frame.h"
 
 namespace ctf::source {

@@ -33,7 +33,7 @@ const char* HeaderNames::claim(NameMap& space, const char* wanted) {
       uses = 1;
       return name;
     }
-    name = identifiers_.numbered(std::string(wanted) + "___", ++space.existing(wanted));
+    name = identifiers_.twin(wanted, ++space.existing(wanted));
   }
 }
 

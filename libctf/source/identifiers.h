@@ -4,6 +4,8 @@
 #include "support/arena.h"
 #include "support/text.h"
 
+#include <string>
+
 namespace ctf::source {
 
 /// Invented names start with these.
@@ -22,6 +24,10 @@ public:
   const char* of_ordinary(const char* name);
   /// The stem with a number after it.
   const char* numbered(std::string_view stem, uint64_t number);
+  /// For the second or a later one to want a name, such as "name___2".
+  const char* twin(const char* wanted, uint64_t number) {
+    return numbered(std::string(wanted) + "___", number);
+  }
   const char* keep(std::string_view text) { return texts_.keep(text); }
 
   /// Some names are keywords only in C23, or macros only on some machines. These directives go

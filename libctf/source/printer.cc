@@ -38,6 +38,11 @@ Printer::Printer(const Dict& dict, Text& out, const Style& style, Identifiers& i
       identifiers_(identifiers), naming_(naming),
       planner_(dict, numbers_, style.writes_all || style.expands) {}
 
+const ShortText& keyword_for(Type type) {
+  const Namespace space = type.record().name_space();
+  return keyword_of(space < Namespace::ordinary ? kind_of_tag(space) : Kind::structure);
+}
+
 Error source_too_long(const Dict& dict) {
   dict.messages().error("the C for these types passes the limit of %zu bytes",
                         limits::source_bytes);

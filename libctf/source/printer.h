@@ -26,6 +26,9 @@ struct Reference {
   bool has_body = false;
 };
 
+/// As C writes it before the tag of a struct, union, enum or forward.
+const ShortText& keyword_for(Type type);
+
 /// What differs between a lone definition and a header.
 class Naming {
 public:

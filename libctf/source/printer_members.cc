@@ -55,7 +55,7 @@ const char* Printer::unique_member_name(const char* wanted) {
       return name;
     }
     uses = name == wanted ? ++held.uses : uses + 1;
-    name = identifiers_.numbered(std::string(wanted) + "___", uses);
+    name = identifiers_.twin(wanted, uses);
   }
 }
 
