@@ -19,8 +19,8 @@ public:
 
   /// The name itself if it will do. Any other answer lasts as long as this object.
   const char* of(const char* name);
-  /// The same for a typedef, enumerator or symbol that is being declared. A compiler may have
-  /// defined a builtin name already, and otherwise.
+  /// The same for a typedef, enumerator or symbol that is being declared. A builtin's name is
+  /// changed too, since a compiler may have another meaning for it.
   const char* of_ordinary(const char* name);
   /// The stem with a number after it.
   const char* numbered(std::string_view stem, uint64_t number);

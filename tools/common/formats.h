@@ -1,4 +1,4 @@
-// The formats, as the library describes them. The tool has no list of its own.
+// The formats, as the library describes them. The tools have no list of their own.
 #pragma once
 
 #include <ctf-ext.h>

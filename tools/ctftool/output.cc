@@ -14,7 +14,7 @@ void write_standard_output(Bytes bytes) {
     fail(place, "binary data is not written to a terminal");
   if (fwrite(bytes.data(), 1, bytes.size(), stdout) < bytes.size() || fflush(stdout) != 0) {
     const int code = errno;
-    clearerr(stdout); // Or main would report it again.
+    clearerr(stdout); // Or run_program would report it again.
     fail_with_errno(place, code);
   }
 }

@@ -123,6 +123,7 @@ private:
       fail_in_library(path, dict, ctf_errno(dict));
   }
 
+  /// The user has not named this file, so its faults and warnings are not reported.
   static bool import_if_it_fits(ctf_dict_t* dict, const char* path) {
     int code = 0;
     const Archive archive(

@@ -56,6 +56,7 @@ OpenedDicts sun_dicts_in(const ElfFile& file) { return dicts_in(file, CTF_EXT_FR
 
 Dict open_sun_dict(const char* path) {
   OpenedDicts opened = open_dicts(path, CTF_EXT_FROM_SUN);
+  // The opener chooses a section by its name, and that may hold another format.
   if (opened.members.empty() || !is_sun(opened.members.front().dict.get()))
     fail_for_lack_of_ctf(path);
   return std::move(opened.members.front().dict);
