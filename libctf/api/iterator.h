@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/guard.h"
-#include "query/members.h"
+#include "query/member_walk.h"
 
 namespace ctf::api {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dump/text_sizes.h"
-#include "query/members.h"
+#include "query/member_walk.h"
 
 namespace ctf {
 
