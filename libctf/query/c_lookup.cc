@@ -6,7 +6,6 @@
 #include "query/c_numbers.h"
 #include "query/c_tokens.h"
 #include "query/lookup.h"
-#include "query/type_name.h"
 #include "support/limits.h"
 
 #include <charconv>

@@ -1,6 +1,5 @@
 #include "query/c_numbers.h"
 
-#include "query/c_tokens.h"
 #include "query/lookup.h"
 
 namespace ctf {

@@ -37,14 +37,14 @@ public:
   uint32_t place_of(uint32_t symbol) const { return places_.find(symbol + 1); }
   Symbols weak_at(uint32_t place) const { return weak_[place - 1]; }
 
+private:
+  static constexpr uint32_t global = 0;
+  static constexpr uint32_t unknown_file = 1;
+
   static const char* base_name(const char* path) {
     const char* slash = std::strrchr(path, '/');
     return slash ? slash + 1 : path;
   }
-
-private:
-  static constexpr uint32_t global = 0;
-  static constexpr uint32_t unknown_file = 1;
 
   Symbols in_file(const HashedName& name, uint32_t file) const;
   void number_places();

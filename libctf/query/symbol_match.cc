@@ -52,6 +52,13 @@ const char* name_after_link(const SymbolIndex& index, const char* name) {
   return plain.empty() ? name : index.table()[plain[0]].name;
 }
 
+/// Whether the two have one type, of their own dicts or a common parent.
+bool agree(const Claim& one, const Claim& other) {
+  return one.type == other.type &&
+         (one.dict == other.dict || one.dict->find(one.type).value_or({one.dict, {}}) ==
+                                        other.dict->find(other.type).value_or({other.dict, {}}));
+}
+
 template <class Test> Numbers those(Span numbers, Test test) {
   Numbers kept;
   std::ranges::copy_if(numbers, std::back_inserter(kept), test);
@@ -70,12 +77,6 @@ bool may_have_type(const ElfSymbol& symbol, const Dict& dict, TypeId id) {
     return true;
   const uint64_t size = symbol_size_for(dict, id);
   return size == symbol.size || size == 0 || may_be_misrecorded(dict, id, size, symbol.size);
-}
-
-bool agree(const Claim& one, const Claim& other) {
-  return one.type == other.type &&
-         (one.dict == other.dict || one.dict->find(one.type).value_or({one.dict, {}}) ==
-                                        other.dict->find(other.type).value_or({other.dict, {}}));
 }
 
 /// Settles the claims on one name.

@@ -67,7 +67,4 @@ uint64_t symbol_size_for(const Dict& dict, TypeId id);
 /// False if the symbol's size shows that it is data of another type.
 bool may_have_type(const ElfSymbol& symbol, const Dict& dict, TypeId id);
 
-/// Whether the two have one type, of their own dicts or a common parent.
-bool agree(const Claim& one, const Claim& other);
-
 } // namespace ctf
