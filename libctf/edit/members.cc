@@ -15,9 +15,8 @@ const char* shown(const char* name) { return name && *name ? name : "(unnamed me
 
 /// The type must be an added one, whose names are interned.
 bool has_item(Type type, StringRef name) {
-  constexpr uint32_t worth_indexing = 32;
   const Record record = type.record();
-  if (record.vlen() > worth_indexing)
+  if (record.vlen() > most_items_scanned)
     return position_of(type, type.owner->strings()[name]).has_value();
   for (uint32_t at = 0; at < record.vlen(); ++at)
     if (record.item_name(at) == name)
