@@ -64,6 +64,12 @@ template <class Start, class Step>
   return result;
 }
 
+template <class Step>
+auto iterate(ctf_next_t** handle, Iteration iteration, const void* owner, Step step) {
+  return iterate(
+      handle, iteration, owner, [](ctf_next&) -> Status { return Done{}; }, step);
+}
+
 /// Runs `open` on the archive member at `position`. A damaged one is passed over, so that the next
 /// step does not fail in the same way. Lack of memory leaves the position as it is.
 template <class Open> decltype(auto) passing_damage(size_t& position, Open open) {
@@ -73,12 +79,6 @@ template <class Open> decltype(auto) passing_damage(size_t& position, Open open)
     ++position;
     throw;
   }
-}
-
-template <class Step>
-auto iterate(ctf_next_t** handle, Iteration iteration, const void* owner, Step step) {
-  return iterate(
-      handle, iteration, owner, [](ctf_next&) -> Status { return Done{}; }, step);
 }
 
 } // namespace ctf::api

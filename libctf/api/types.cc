@@ -1,4 +1,4 @@
-// Questions about one type.
+// Questions about one type or two, and going through all of a dict's.
 #include "api/iterator.h"
 #include "query/compare.h"
 #include "query/declaration.h"

@@ -37,7 +37,7 @@ struct DictParts {
   Bytes hold(Buffer buffer) { return storage.emplace_back(std::move(buffer)).bytes(); }
 };
 
-/// The finished types and bindings that a link adds to a dict.
+/// The finished types and bindings that a link, a merge or a copy adds to a dict.
 struct Extension {
   Table<Record> records;
   /// Only for a dict that has no types yet.

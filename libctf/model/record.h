@@ -138,12 +138,12 @@ public:
     const uint32_t data = word(head_size());
     return {CTF_INT_ENCODING(data), CTF_INT_OFFSET(data), CTF_INT_BITS(data)};
   }
-  /// An integer narrower than its size, which is a bit-field made without a slice.
   /// How some files store an enum that is only declared. One of another size may have lost
   /// enumerators that were too wide.
   bool is_empty_enum() const {
     return kind() == Kind::enumeration && vlen() == 0 && (size() == 4 || size() == 0);
   }
+  /// An integer narrower than its size, which is a bit-field made without a slice.
   bool is_bit_field() const { return kind() == Kind::integer && encoding().cte_bits < size() * 8; }
   Array array() const {
     assert(kind() == Kind::array);

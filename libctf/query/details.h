@@ -29,7 +29,8 @@ private:
   DetailList details_;
 };
 
-/// Some formats have no other way to declare an enum than to leave it empty.
+/// Some formats have no other way to declare an enum than to leave it empty. Unlike
+/// Record::is_empty_enum, this takes an enum of any size.
 inline bool may_be_forward(Type type) {
   return type.kind() == Kind::forward ||
          (type.kind() == Kind::enumeration && *type.name() && WholeEnumerators(type).size() == 0);

@@ -6,7 +6,8 @@
 
 namespace ctf::limits {
 
-/// Slices within each other, which C cannot express, and aliases that GNU mode sizes.
+/// Slices within each other, which C cannot express, aliases that GNU mode sizes, and the links of
+/// a chain of references that a converter follows.
 inline constexpr unsigned depth = 1024;
 /// Pointers, qualifiers, arrays and functions in one declarator; C promises 12.
 inline constexpr unsigned declarator_links = 16384;
