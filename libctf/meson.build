@@ -117,6 +117,7 @@ core_sources = format_sources + files(
   'query/layout.cc',
   'query/lookup.cc',
   'query/loops.cc',
+  'query/member_walk.cc',
   'query/members.cc',
   'query/number_names.cc',
   'query/packing.cc',

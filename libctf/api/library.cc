@@ -4,6 +4,14 @@
 using namespace ctf;
 using namespace ctf::api;
 
+namespace {
+
+MessageQueue& queue_of(ctf_dict_t* handle) {
+  return handle ? unwrap(handle)->messages() : open_messages();
+}
+
+} // namespace
+
 CTF_API int ctf_errno(ctf_dict_t* handle) {
   return handle ? unwrap(handle)->last_error().get() : EINVAL;
 }
@@ -12,7 +20,7 @@ CTF_API const char* ctf_errmsg(int code) { return error_text(code); }
 
 CTF_API char* ctf_errwarning_next(ctf_dict_t* handle, ctf_next_t** iterator, int* is_warning,
                                   int* error) {
-  MessageQueue& queue = handle ? unwrap(handle)->messages() : open_messages();
+  MessageQueue& queue = queue_of(handle);
   char* text = nullptr;
   const int code = attempt(text, queue, [&] {
     const auto step = [&](ctf_next&) -> Result<char*> {
@@ -53,7 +61,7 @@ CTF_API ctf_next_t* ctf_next_copy(ctf_next_t* iterator) {
 }
 
 CTF_API void ctf_ext_queue_message(ctf_dict_t* handle, int is_warning, const char* text) {
-  MessageQueue& queue = handle ? unwrap(handle)->messages() : open_messages();
+  MessageQueue& queue = queue_of(handle);
   if (text && is_warning)
     queue.warn("%s", text);
   else if (text)

@@ -3,6 +3,7 @@
 #include "container/source.h"
 #include "model/origin.h"
 #include "support/descriptor.h"
+#include "support/paths.h"
 
 namespace ctf {
 
@@ -10,15 +11,6 @@ namespace ctf {
 Descriptor open_for_reading(const char* path);
 /// The same for a path that another file supplies, which cannot make us wait for a FIFO.
 Descriptor open_cited_file(const char* path);
-
-/// The directory part of a path with its last slash, or nothing.
-inline std::string_view directory_of(std::string_view path) {
-  return path.substr(0, path.rfind('/') + 1);
-}
-
-inline std::string_view last_part(std::string_view path) {
-  return path.substr(directory_of(path).size());
-}
 
 /// Borrows a descriptor.
 class DescriptorSource : public Source {

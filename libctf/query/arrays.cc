@@ -1,7 +1,6 @@
 #include "query/arrays.h"
 
 #include "query/loops.h"
-#include "query/type_name.h"
 
 namespace ctf {
 namespace {

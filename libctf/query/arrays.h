@@ -6,6 +6,15 @@
 
 namespace ctf {
 
+/// Reverses each run of steps that `is_array` picks.
+template <class Steps, class IsArray> void reverse_runs(Steps& steps, IsArray is_array) {
+  for (auto last = steps.begin(); last != steps.end();) {
+    const auto first = std::find_if(last, steps.end(), is_array);
+    last = std::find_if_not(first, steps.end(), is_array);
+    std::reverse(first, last);
+  }
+}
+
 /// Whether the order matters: some array's element is an array of another length.
 bool has_uneven_arrays(const Dict& dict);
 

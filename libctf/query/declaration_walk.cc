@@ -1,5 +1,6 @@
 #include "query/declaration_walk.h"
 
+#include "query/arrays.h"
 #include "query/details.h"
 #include "query/type_name.h"
 #include "support/limits.h"

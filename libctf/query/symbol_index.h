@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/symbol_table.h"
+#include "support/paths.h"
 
 namespace ctf {
 
@@ -41,10 +42,7 @@ private:
   static constexpr uint32_t global = 0;
   static constexpr uint32_t unknown_file = 1;
 
-  static const char* base_name(const char* path) {
-    const char* slash = std::strrchr(path, '/');
-    return slash ? slash + 1 : path;
-  }
+  static const char* base_name(const char* path) { return last_part(path).data(); }
 
   Symbols in_file(const HashedName& name, uint32_t file) const;
   void number_places();

@@ -30,8 +30,8 @@ Settings read_settings() noexcept {
 }
 
 bool debugging() noexcept {
-  int state = not_yet_read;
-  debug_state.compare_exchange_strong(state, std::getenv("LIBCTF_DEBUG") != nullptr);
+  if (int state = debug_state; state == not_yet_read)
+    debug_state.compare_exchange_strong(state, std::getenv("LIBCTF_DEBUG") != nullptr);
   return debug_state != 0;
 }
 

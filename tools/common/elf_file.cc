@@ -51,6 +51,11 @@ void ElfFile::translate(decltype(gelf_xlatetom)* direction, void* to, const void
     fail_as_damaged();
 }
 
+void ElfFile::require_model_of(ctf_dict_t* dict, Place place) const {
+  if (ctf_ext_model_is_known(dict) && ctf_getmodel(dict) != model())
+    fail(place, "its pointers differ in size from those of %s", path());
+}
+
 Elf_Scn* ElfFile::section(std::string_view name) const {
   size_t names = 0;
   if (elf_getshdrstrndx(elf(), &names) < 0)

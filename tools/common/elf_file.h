@@ -2,6 +2,7 @@
 #pragma once
 
 #include "handles.h"
+#include "report.h"
 
 #include <gelf.h>
 #include <span>
@@ -41,6 +42,9 @@ public:
   int byte_order() const {
     return header_.e_ident[EI_DATA] == ELFDATA2MSB ? CTF_EXT_ORDER_BIG : CTF_EXT_ORDER_LITTLE;
   }
+
+  /// Fails if the dict, which comes from `place`, has pointers of another size.
+  void require_model_of(ctf_dict_t* dict, Place place) const;
 
   /// The stored size of one structure of that type.
   size_t size_of(Elf_Type type) const { return gelf_fsize(elf(), type, 1, EV_CURRENT); }

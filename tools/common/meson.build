@@ -3,7 +3,7 @@ if not libelf_dep.found()
   subdir_done()
 endif
 
-# The second is for three headers about UTF-8 and signals, which know nothing of types.
+# The second is for four headers about UTF-8, paths and signals, which know nothing of types.
 tool_headers = include_directories('.', '../../libctf')
 tools_common = static_library(
   'tools-common',

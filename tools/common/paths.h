@@ -1,19 +1,14 @@
 // Questions about paths. "-" is no special name here.
 #pragma once
 
-#include <string_view>
+#include "support/paths.h"
+
 #include <sys/stat.h>
 
 namespace tools {
 
-/// With its last slash, or empty.
-inline std::string_view directory_of(std::string_view path) {
-  return path.substr(0, path.rfind('/') + 1);
-}
-
-inline std::string_view base_name_of(std::string_view path) {
-  return path.substr(directory_of(path).size());
-}
+using ctf::directory_of;
+using ctf::last_part;
 
 /// Whether both exist, and are one file.
 inline bool is_same_file(const char* first, const char* second) {

@@ -1,7 +1,6 @@
 #include "command_line.h"
 
 #include "completion.h"
-#include "formats.h"
 #include "from_dwarf.h"
 #include "help.h"
 #include "input_file.h"

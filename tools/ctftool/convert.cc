@@ -120,8 +120,7 @@ private:
   }
 
   void suit_target(const ElfFile& target) {
-    if (ctf_ext_model_is_known(dict_) && ctf_getmodel(dict_) != target.model())
-      fail(place_, "its pointers differ in size from those of %s", target.path());
+    target.require_model_of(dict_, place_);
     writing_.byte_order = target.byte_order();
     // The library itself warns where the format has one order only.
     if (new_format().dialect == CTF_EXT_DIALECT_GNU)
@@ -182,7 +181,7 @@ private:
           ctf_getmodel(dict_) != ctf_getmodel(writing_.parent))
         fail(place_, "its pointers differ in size from those of %s", options_.uniquify);
       if (!writing_.parent_name && !is_btf(new_format()))
-        writing_.parent_name = base_name_of(options_.uniquify).data();
+        writing_.parent_name = last_part(options_.uniquify).data();
     } else if ((options_.parent_name || options_.parent_label) && !ctf_parent_name(dict_)) {
       fail(place_, "this is no child, so it records no parent; see --uniquify");
     }

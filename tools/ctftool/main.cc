@@ -9,8 +9,6 @@
 namespace tools {
 namespace {
 
-constexpr int exit_usage = 2;
-
 /// Sets the status for trouble as soon as the command is known.
 int run_command_line(int argc, char** argv, int& trouble) {
   Invocation invocation;

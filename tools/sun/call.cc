@@ -12,7 +12,6 @@
 namespace tools {
 namespace {
 
-constexpr int exit_usage = 2;
 constexpr int most_threads = 1024;
 
 /// The command has said why it ends, and has nothing more to do.

@@ -99,7 +99,7 @@ private:
     options.size = sizeof options;
     options.form = CTF_DWARF_MERGED;
     options.unit = [](const char* name, void* units) {
-      static_cast<Names*>(units)->emplace(base_name_of({name, strnlen(name, PATH_MAX)}));
+      static_cast<Names*>(units)->emplace(last_part({name, strnlen(name, PATH_MAX)}));
     };
     options.unit_arg = &units_;
     int code = 0;

@@ -103,7 +103,7 @@ private:
         (is_sun(dict) && style_ == DumpStyle::classic))
       return;
     const std::string beside =
-        std::string(directory_of(path_)).append(base_name_of(ctf_parent_name(dict)));
+        std::string(directory_of(path_)).append(last_part(ctf_parent_name(dict)));
     if (import_if_it_fits(dict, beside.c_str()))
       report_warning(path_, "no parent is given, so %s is taken for it", beside.c_str());
     else

@@ -94,7 +94,7 @@ public:
 private:
   Dict open_checked(const char* path) const {
     Dict dict = open_sun_dict(path);
-    target_.require_model_of(dict.get(), path);
+    target_.elf().require_model_of(dict.get(), path);
     return dict;
   }
 
@@ -119,7 +119,7 @@ private:
         !Sources(object).c_files.empty())
       fail(object.path(), "File does not contain CTF data, though it is made from C");
     for (auto& [name, dict] : dicts) {
-      target_.require_model_of(dict.get(), object.path());
+      target_.elf().require_model_of(dict.get(), object.path());
       require_no_child(dict.get(), object.path());
       inputs_.push_back(dicts.size() == 1
                             ? without_stale_symbols(std::move(dict), object.path(), lenders_)
@@ -143,7 +143,7 @@ private:
       options.format = ctf_ext_format(parent_.get());
     }
     options.parent = parent_.get();
-    options.parent_name = base_name_of(path).data();
+    options.parent_name = last_part(path).data();
     if (call_.has(parent_label) && (options.parent_label = label_to_stop_at(path)))
       options.flags |= CTF_EXT_WRITE_UP_TO_LABEL;
   }

@@ -86,7 +86,7 @@ Sources::Sources(const ElfFile& file) {
     if (type != STT_FILE || symbol.st_name >= names.cts_size)
       continue;
     const char* path = static_cast<const char*>(names.cts_data) + symbol.st_name;
-    const std::string_view name = base_name_of({path, strnlen(path, PATH_MAX)});
+    const std::string_view name = last_part({path, strnlen(path, PATH_MAX)});
     if (name.ends_with(".c"))
       c_files.push_back(name);
     else if (!name.empty() && !name.ends_with(".h") && !name.ends_with(".s") &&

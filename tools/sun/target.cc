@@ -103,11 +103,6 @@ ctf_ext_write_options_t Target::default_options(const char* label, bool compress
   return options;
 }
 
-void Target::require_model_of(ctf_dict_t* dict, const char* path) const {
-  if (ctf_ext_model_is_known(dict) && ctf_getmodel(dict) != elf_.model())
-    fail(path, "its pointers differ in size from those of %s", elf_.path());
-}
-
 std::vector<unsigned char> Target::copy_with(Bytes ctf, const ctf_ext_format_info_t& format,
                                              const char* path) const {
   ElfCopy copy(elf_);

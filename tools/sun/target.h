@@ -11,10 +11,9 @@ public:
   /// All three must outlive this.
   Target(const Call& call, const OpenFile& file, const ElfFile& elf);
 
+  const ElfFile& elf() const { return elf_; }
   /// As the system writes by default, with this label, or with the dict's own if it is null.
   ctf_ext_write_options_t default_options(const char* label, bool compresses);
-  /// Fails if the dict is known to be for pointers of another size.
-  void require_model_of(ctf_dict_t* dict, const char* path) const;
   /// Gives `path` a copy of the file that has the dict's types.
   void write(ctf_dict_t* dict, const ctf_ext_write_options_t& options, const char* path) const;
 
