@@ -31,13 +31,29 @@ void before_fork() {
   pthread_mutex_unlock(&turnstile);
 }
 
+/// musl calls this and the next without before_fork if they were registered during the fork.
+void after_fork_in_parent() {
+  if (gate_depth > 0)
+    allow_forks();
+}
+
 /// Unlocking would hand them to waiting threads, which the child does not have.
 void after_fork_in_child() {
-  if (--gate_depth > 0)
+  if (gate_depth > 0 && --gate_depth > 0)
     return;
   gate = open_gate;
   turnstile = open_turnstile;
   is_fork_waiting = false;
+}
+
+// Only glibc makes a registration wait for a fork that has begun, so elsewhere the first lock would
+// be too late.
+#ifndef __GLIBC__
+[[gnu::constructor]]
+#endif
+void register_fork_handlers() {
+  if (pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0)
+    has_fork_handlers = true;
 }
 
 } // namespace
@@ -45,8 +61,8 @@ void after_fork_in_child() {
 void hold_off_forks() noexcept {
   if (gate_depth++ > 0)
     return;
-  if (!has_fork_handlers && pthread_atfork(before_fork, allow_forks, after_fork_in_child) == 0)
-    has_fork_handlers = true;
+  if (!has_fork_handlers)
+    register_fork_handlers();
   if (is_fork_waiting) {
     pthread_mutex_lock(&turnstile);
     pthread_mutex_unlock(&turnstile);

@@ -57,14 +57,14 @@ with subprocess.Popen([harness.require_program(shell), *start], stdin=line, stdo
             shown += os.read(terminal, 4096)
 
     try:
-        enter(f'{set_up}; ctftool() {{ echo "$*" >>typed; }}; PS1=ready$((6 * 7))')
+        enter(f'{set_up}; ctftool() {{ echo "$*" >>lines; }}; PS1=ready$((6 * 7))')
         for keys in expected:
             enter(f"ctftool {keys}")
     finally:
         os.write(terminal, b"\nexit\n")
 
 # zsh joins an option to its value with a sign.
-typed = [re.sub(r"[= ]+", " ", words).strip() for words in Path("typed").read_text().splitlines()]
+typed = [re.sub(r"[= ]+", " ", words).strip() for words in Path("lines").read_text().splitlines()]
 checks.equal("lines", len(typed), len(expected))
 for (keys, words), got in zip(expected.items(), typed):
     checks.equal(repr(keys), got, words)

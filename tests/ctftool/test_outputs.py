@@ -45,7 +45,7 @@ for command in ("link", "convert"):
     call(*start, link)
     checks.expect(link.is_symlink() and link.read_bytes() == expected, "link to a new file")
     os.symlink(f"{command}.loop", f"{command}.loop")
-    fails([*start, f"{command}.loop"], "Too many levels of symbolic links")
+    fails([*start, f"{command}.loop"], "ymbolic link")  # As glibc and musl word it.
 
     os.mkfifo(f"{command}.pipe")
     pipe = os.open(f"{command}.pipe", os.O_RDONLY | os.O_NONBLOCK)

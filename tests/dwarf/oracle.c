@@ -54,18 +54,21 @@ void put_qualifiers(FILE* line, int qualifiers) {
             qualifiers & IS_RESTRICT ? "restrict " : "");
 }
 
-static void note_if_missing(const void* node, VISIT visit, void* context) {
-  Difference* difference = context;
+/* twalk passes no context. */
+static Difference walked;
+
+static void note_if_missing(const void* node, VISIT visit, int depth) {
+  (void)depth;
   const char* line = *(char* const*)node;
-  if ((visit == postorder || visit == leaf) && !tfind(line, &difference->other->tree, compare) &&
-      difference->count++ < MOST_SHOWN)
-    printf("%s: %s\n", difference->title, line);
+  if ((visit == postorder || visit == leaf) && !tfind(line, &walked.other->tree, compare) &&
+      walked.count++ < MOST_SHOWN)
+    printf("%s: %s\n", walked.title, line);
 }
 
 static size_t count_missing(const char* title, const Lines* lines, const Lines* other) {
-  Difference difference = {.title = title, .other = other};
-  twalk_r(lines->tree, note_if_missing, &difference);
-  return difference.count;
+  walked = (Difference){.title = title, .other = other};
+  twalk(lines->tree, note_if_missing);
+  return walked.count;
 }
 
 int main(int argc, char** argv) {

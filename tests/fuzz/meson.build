@@ -25,7 +25,7 @@ fuzz_program = {
   'link_with': [has_dwarf ? libctf_dwarf_static : [], libctf_static],
   'build_by_default': false,
 }
-fuzz_link_args = ['-Wl,--wrap=open,--wrap=open64']
+fuzz_link_args = ['-Wl,-wrap,open,-wrap,open64']
 fuzz_replay = executable('replay', 'replay.c', link_args: fuzz_link_args, kwargs: fuzz_program)
 fuzz_damage = executable('damage', 'damage.c', link_args: fuzz_link_args, kwargs: fuzz_program)
 

@@ -202,7 +202,7 @@ static bool take_turn(const trial_entry* entry, subject chosen, plan turn, char*
   return function != NULL;
 }
 
-static void starve(const trial_entry* entry, subject chosen) {
+static void starve_trial(const trial_entry* entry, subject chosen) {
   char* expected[MOST_CALLS + 1] = {NULL};
   for (long spared = 0; take_turn(entry, chosen, (plan){spared, false, true, -1}, expected);
        spared++)
@@ -225,7 +225,7 @@ void run_trial(const trial_entry* entry, int row) {
   /* The first run may set up what the process then keeps. */
   free(run_unharmed(entry, 0, -1));
   for (subject chosen = 0; chosen < (entry->where & EACH_SUBJECT ? SUBJECT_COUNT : 1); chosen++)
-    starve(entry, chosen);
+    starve_trial(entry, chosen);
 }
 
 TEST(every_exported_function_has_a_trial) {

@@ -6,6 +6,7 @@ LIBCTF_SHARED, a directory with corpus/kernel-core.tar.zst, samples/ and btf/.
 """
 
 import dataclasses
+import functools
 import os
 import re
 import shutil
@@ -50,11 +51,21 @@ def plain_environment():
     return kept | {"LC_ALL": "C"}
 
 
+@functools.cache
+def _contents(path):
+    return path.read_bytes()
+
+
+def _musl_loader(program):
+    with open(shutil.which(program) or program, "rb") as file:
+        found = re.search(rb"/lib/ld-musl-\w+\.so\.1", file.read(4096))
+    return found and found[0].decode()
+
+
 def _loaded_libctf(program, environment):
     """The paths that the dynamic loader picks for a program's libctf and libctf-nobfd."""
-    with open(shutil.which(program) or program, "rb") as file:
-        musl = re.search(rb"/lib/ld-musl-\w+\.so\.1", file.read(4096))
-    command = [musl[0], "--list", program] if musl else [program]
+    loader = _musl_loader(program)
+    command = [loader, "--list", program] if loader else [program]
     listing = run(command, env=environment | {"LD_TRACE_LOADED_OBJECTS": "1"})
     paths = re.findall(r"libctf(?:-nobfd)?\.so\.0 => (/.*) \(0x", listing)
     return [Path(path) for path in paths]
@@ -73,7 +84,7 @@ class Library:
 
     def mentions(self, text):
         """GNU's library tells its release in no other way."""
-        return text in (self.directory / "libctf.so.0").read_bytes()
+        return text in _contents(self.directory / "libctf.so.0")
 
     @property
     def is_before_2_46(self):
@@ -81,6 +92,8 @@ class Library:
 
     def prove_loaded_by(self, program):
         """Ends the test unless the program loads this library; an RPATH could prevent that."""
+        if not _musl_loader(program) and not self.mentions(b"GLIBC_"):
+            skip(f"{program} cannot load a library that is built for musl")
         loaded = _loaded_libctf(program, self.environment())
         if not loaded or not all(path.parent.samefile(self.directory) for path in loaded):
             sys.exit(f"{program} loads {loaded} instead of the library in {self.directory}")

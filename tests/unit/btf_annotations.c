@@ -92,7 +92,8 @@ TEST(a_section_lists_its_entries_in_the_files_order) {
 
 TEST(references_lead_past_type_tags_which_come_outermost_first) {
   raw_btf* btf = btf_with_int();
-  const uint32_t tagged = btf_type_tag(flagged(btf), "outer", btf_type_tag(btf, "inner", INT));
+  const uint32_t inner = btf_type_tag(btf, "inner", INT);
+  const uint32_t tagged = btf_type_tag(flagged(btf), "outer", inner);
   const ctf_id_t pointer = btf_pointer(btf, tagged);
   const ctf_id_t array = btf_array(btf, 2, 3);
   const ctf_id_t record = btf_struct(btf, "s", 8, ITEMS({"a", INT, 0}, {"b", 2, 32}));

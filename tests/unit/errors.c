@@ -1,4 +1,5 @@
 /* Error codes, their texts, and the queue of diagnostics. */
+#include <ctf-ext.h>
 #include <fcntl.h>
 #include <unistd.h>
 

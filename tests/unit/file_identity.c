@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/mount.h>
 #include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <sys/xattr.h>
@@ -89,7 +90,8 @@ TEST_EACH(a_descriptor_may_be_named_through_proc, 2) {
 static int write_in_child(bool (*enter)(void), int row) {
   const pid_t child = fork();
   if (child == 0) {
-    closefrom(3);
+    for (int fd = 3; fd < FD_SETSIZE; fd++)
+      close(fd);
     _exit(enter == NULL || enter() ? write_to(path, row) : NOT_ALLOWED);
   }
   int status = 0;

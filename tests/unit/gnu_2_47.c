@@ -1,4 +1,5 @@
 /* What LIBCTF_COMPAT=gnu-2.47 changes. The answers are those of Debian's binutils 2.47.50. */
+#include "linking.h"
 #include "testing.h"
 
 #define INDEXED "  (Section is indexed.)\n|"

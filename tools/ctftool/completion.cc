@@ -141,11 +141,11 @@ void print_zsh_options(unsigned set) {
 }
 
 void print_zsh() {
-  puts("#compdef ctftool\n# Made by \"ctftool --completion zsh\".\nlocal -a actions=(");
+  puts("#compdef ctftool\n# Made by \"ctftool --completion zsh\".\nlocal -a _ctftool_commands=(");
   for (const Command& command : commands)
     printf("  '%s:%s'\n", command.name, zsh_description(command.summary).c_str());
   puts(R"script()
-local -a before=(${words[2,CURRENT-1]}) names=(${actions%%:*})
+local -a before=(${words[2,CURRENT-1]}) names=(${_ctftool_commands%%:*})
 case ${${before:*names}[1]} in)script");
   for (const Command& command : commands) {
     printf("%s)\n  _arguments -s -S \\\n", command.name);
@@ -154,7 +154,7 @@ case ${${before:*names}[1]} in)script");
   }
   puts("*)\n  _arguments -s -S \\");
   print_zsh_options(for_all);
-  puts("    '1:command:{_describe command actions}' ;;\nesac");
+  puts("    '1:command:{_describe command _ctftool_commands}' ;;\nesac");
 }
 
 } // namespace
