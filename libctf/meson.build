@@ -161,7 +161,7 @@ core_sources = format_sources + files(
   'values/places.cc',
   'values/scalars.cc',
   'write/compress.cc',
-  'write/file_identity_freebsd.cc',
+  'write/file_identity_bsd.cc',
   'write/file_identity_linux.cc',
   'write/output.cc',
   'write/sort_names.cc',

@@ -8,7 +8,7 @@ namespace ctf {
 /// Whether someone would go on seeing the old contents: through a hard link, a descriptor of this
 /// process other than `ignored`, or any process's descriptor for writing. Other processes that only
 /// read are better off with the old file. The caller must not have it open itself.
-/// FreeBSD does not tell of other processes.
+/// Only Linux tells of other processes.
 bool is_reached_otherwise(const char* path, const struct stat& file, int ignored);
 
 /// Extended attributes, which include access control lists and security labels.

@@ -7,7 +7,7 @@ from build_facts import SOURCE_DIR
 from harness import Checks, run
 
 # The first makes the safe kind. The lock of the second lives and dies inside one call.
-PLAIN_LOCKS = {"libctf/support/mutex.h", "libctf/dedup/class_table.h"}
+PLAIN_LOCKS = {"libctf/support/mutex.cc", "libctf/support/mutex.h", "libctf/dedup/class_table.h"}
 
 checks = Checks()
 sources = SOURCE_DIR.glob("libctf*/**/*.[hc]*")

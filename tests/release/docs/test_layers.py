@@ -34,6 +34,7 @@ NOT_BORROWED = {"model/dict.h", "container/archive.h"}
 def format_names(text, is_core):
     """Words count within identifiers too, as in is_sun and SunHeader."""
     text = re.sub(r"\[\[.*?\]\]", "", text)  # Attributes, such as gnu::cold.
+    text = text.replace("__FreeBSD__", "")  # The system, not its format.
     words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+\d?|[A-Z]+\d?(?![a-z])", text)}
     words |= set(re.findall(r"[a-z]+", text.lower()))
     pattern = FORMAT_CODE + ("|" + FORMAT_QUESTIONS if is_core else "")
