@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 import btf_files
-import graphs
+import building
 import harness
 import layouts
 
@@ -78,8 +78,8 @@ def try_programs():
 
 
 def by_pahole(path, output, *options):
-    graphs.command("pahole", "-j", "--btf_gen_floats", f"--btf_encode_detached={output}", *options,
-                   path)
+    building.command("pahole", "-j", "--btf_gen_floats", f"--btf_encode_detached={output}",
+                     *options, path)
     return output
 
 
@@ -133,7 +133,7 @@ def ask_linux(paths):
 
 
 if __name__ == "__main__":
-    with graphs.scratch_directory():
+    with building.scratch_directory():
         try_programs()
         ask_linux(try_kernel())
     checks.finish()

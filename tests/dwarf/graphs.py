@@ -1,12 +1,9 @@
 """Runs dwarf-tool, and reads the types and symbols that it prints."""
 
-import contextlib
 import json
-import os
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import harness
@@ -14,7 +11,7 @@ import harness
 INPUTS = Path(__file__).resolve().parent / "inputs"
 FORMS = ("annotated", "merged", "linked")
 (UNKNOWN, INTEGER, FLOAT, POINTER, ARRAY, FUNCTION, STRUCT, UNION, ENUM, FORWARD, TYPEDEF, VOLATILE,
- CONST, RESTRICT, SLICE) = range(15)
+ CONST, RESTRICT) = range(14)
 KEYWORDS = {STRUCT: "struct", UNION: "union", ENUM: "enum"}
 QUALIFIERS = {VOLATILE: "volatile", CONST: "const", RESTRICT: "restrict"}
 
@@ -111,35 +108,5 @@ class Tool:
         return self._run(["write", path, form], variables)
 
 
-def command(program, *arguments, **options):
-    """Runs one of the system's programs. Skips the test if it is missing."""
-    return harness.run([harness.require_program(program), *arguments],
-                       env=harness.plain_environment(), **options)
-
-
-def find_compiler(name):
-    """A gcc of harness.py, "clang", or "clang:TRIPLE"."""
-    program, _, triple = name.partition(":")
-    if program != "clang":
-        return harness.find_compiler(name)
-    return harness.Compiler(name, (harness.require_program("clang"),
-                                   *[f"--target={triple}"] * bool(triple)))
-
-
 def count_matching(pattern, messages):
     return sum(bool(re.search(pattern, text)) for text in messages)
-
-
-@contextlib.contextmanager
-def scratch_directory():
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        yield
-
-
-def seeds(first):
-    """One seed, or as many as a long run asks for."""
-    return range(int(first), int(first) + int(os.environ.get("LIBCTF_DWARF_SEEDS", 1)))
-
-
-def is_long_run():
-    return "LIBCTF_DWARF_SEEDS" in os.environ

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import bpftool
 import btf_files
+import building
 import graphs
 import harness
 import program
@@ -100,7 +101,7 @@ class Btf:
 
 def try_places(what, ours, path):
     """Compilers leave offsets and sections' sizes to the linker, so these come from the file."""
-    listing = graphs.command("readelf", "-SsW", path)
+    listing = building.command("readelf", "-SsW", path)
     sections = {index: (name, int(address, 16), int(size, 16)) for index, name, address, size
                 in re.findall(r"\[ *(\d+)\] (\S+) +\w+ +(\w+) \w+ (\w+)", listing)}
     expected = {}
@@ -140,13 +141,13 @@ def program_units(seed):
 
 
 def main(tool_program, name):
-    tool, compiler = graphs.Tool(tool_program), graphs.find_compiler(name)
-    with graphs.scratch_directory():
+    tool, compiler = graphs.Tool(tool_program), building.find_compiler(name)
+    with building.scratch_directory():
         expected = compare(tool, compiler, btf_files.SAMPLES / "inputs" / "kinds.c")
         for subject in ("tag on_param on entry", "tag on_member on node", "place placed_too"):
             checks.expect(subject in expected, f"the compiler's BTF lacks {subject}")
         checks.expect("TYPE_TAG second" in expected["type node"], "the compiler has no type tags")
-        for seed in graphs.seeds(0):
+        for seed in building.seeds(0):
             for unit in program_units(seed):
                 compare(tool, compiler, unit)
         if name == "reference-gcc":

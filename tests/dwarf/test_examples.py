@@ -9,9 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import graphs
 import harness
 import layouts
+from building import command, scratch_directory
 
 ROOT = Path(__file__).resolve().parents[2]
 checks = harness.Checks()
@@ -20,11 +20,11 @@ library = harness.our_library()
 
 def build(compiler, name, sanitizers, *libraries):
     """Only gcc, which links, has the run-time libraries of the sanitizers."""
-    graphs.command(compiler, "-g", "-std=c99", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/include",
-                   "-c", ROOT / "examples" / f"{name}.c")
-    graphs.command("gcc", f"{name}.o", *libraries, library.directory / "libctf.so.0", "-o", name,
-                   *(f"-Wl,-rpath,{each.parent}" for each in libraries),
-                   *[f"-fsanitize={sanitizers}"] * (sanitizers != "none"))
+    command(compiler, "-g", "-std=c99", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/include",
+            "-c", ROOT / "examples" / f"{name}.c")
+    command("gcc", f"{name}.o", *libraries, library.directory / "libctf.so.0", "-o", name,
+            *(f"-Wl,-rpath,{each.parent}" for each in libraries),
+            *[f"-fsanitize={sanitizers}"] * (sanitizers != "none"))
     return Path(name).resolve()
 
 
@@ -41,7 +41,7 @@ def try_own_types(ctftool, sanitizers):
         checks.expect(re.search(pattern, dump), f"objdump shows nothing like {pattern}")
     expected = "size: CTF 12, compiler 12\nports: CTF 8, compiler 8\n"
     checks.equal("what the program says", library.output([typed]), expected)
-    graphs.command("strip", typed)
+    command("strip", typed)
     checks.equal("what it says when stripped", library.output([typed]), expected)
 
 
@@ -53,7 +53,7 @@ def try_converter(dwarf_library, sanitizers):
     members = (("kind", 0, 8), ("length", 32, 32), ("ports", 64, 32))
     checks.expect(("struct", "packet", 12, members) in layouts.Btf("own_types.btf").layouts(),
                   "bpftool does not find struct packet")
-    graphs.command("strip", "-g", "own_types.o")
+    command("strip", "-g", "own_types.o")
     result = library.run([converter, "own_types.o"])
     checks.expect(result.returncode == 1 and "DWARF" in result.stderr and not result.stdout,
                   f"without DWARF: {result}")
@@ -61,7 +61,7 @@ def try_converter(dwarf_library, sanitizers):
 
 def main(ctftool, dwarf_library, sanitizers):
     ctftool, dwarf_library = Path(ctftool).resolve(), Path(dwarf_library).resolve()
-    with graphs.scratch_directory():
+    with scratch_directory():
         try_own_types(ctftool, sanitizers)
         try_converter(dwarf_library, sanitizers)
     checks.finish()

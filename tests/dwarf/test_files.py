@@ -10,23 +10,19 @@ import subprocess
 import sys
 from pathlib import Path
 
+import building
 import claims
 import graphs
 import harness
 import random_program
 import truths
-from graphs import command, count_matching
+from building import command, compiled
+from graphs import count_matching
 
 checks = harness.Checks()
 TOOL, ORACLE = graphs.Tool(sys.argv[1]), Path(sys.argv[2]).resolve()
 NO_DATA, NOT_FOUND = "File does not contain CTF data.", os.strerror(errno.ENOENT)
 SHARED = "struct shared { long first; unsigned short second[3]; char* third; double fourth; };"
-
-
-def compiled(name, text, *flags, compiler="gcc"):
-    Path(name).write_text(f"{text}\n")
-    command(compiler, "-w", "-fPIC", *flags, "-c", name, "-o", f"{name}.o")
-    return f"{name}.o"
 
 
 def unit(name, *flags, **options):
@@ -187,6 +183,6 @@ def judges_see_differences():
 if __name__ == "__main__":
     for subject in (two_compilers, other_languages, no_types, missing_dwo, moved_dwo,
                     missing_second_file, clones_in_partitions, threads, judges_see_differences):
-        with graphs.scratch_directory():
+        with building.scratch_directory():
             subject()
     checks.finish()

@@ -11,6 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import building
 import claims
 import graphs
 import harness
@@ -31,7 +32,7 @@ Symbol = collections.namedtuple("Symbol", "index name size is_function is_local 
 
 def symbols_of(path):
     """The number of entries in the file's .symtab, and those that are functions or data."""
-    listing = graphs.command("readelf", "-sW", path).split("'.symtab' contains ")[1]
+    listing = building.command("readelf", "-sW", path).split("'.symtab' contains ")[1]
     rows = re.findall(r"(\d+): (\w+) +(\w+) (OBJECT|FUNC|TLS) +(\w+) .* \d+ (\S+)$", listing, re.M)
     sections = dict(re.findall(r"(\d+): .* (\d+) \S+$", listing, re.M))
     return int(listing.split()[0]), [
@@ -55,7 +56,7 @@ class Case:
     """One program and one compiler."""
 
     def __init__(self, seed, name):
-        self.seed, self.compiler = seed, graphs.find_compiler(name)
+        self.seed, self.compiler = seed, building.find_compiler(name)
         self.program = sources.Program(seed, is_plain="bpf" in name)
         self.builder = ways.Builder(self.compiler, self.program)
         self.declared = collections.defaultdict(list)
@@ -205,7 +206,7 @@ class Case:
         tally["compared with libdw"] += 1
 
     def run(self):
-        for flags, container in ways.ways_of(self.compiler.name, graphs.is_long_run()):
+        for flags, container in ways.ways_of(self.compiler.name, building.is_long_run()):
             for built in getattr(self.builder, container)(flags):
                 built.flags = flags
                 title = f"seed {self.seed}, {self.compiler.name} {flags}, {container} {built.path}"
@@ -223,8 +224,8 @@ class Case:
 
 def main(first_seed, *compilers):
     for name in compilers:
-        for seed in graphs.seeds(first_seed):
-            with graphs.scratch_directory():
+        for seed in building.seeds(first_seed):
+            with building.scratch_directory():
                 Case(seed, name).run()
     print(dict(tally))
     checks.finish()

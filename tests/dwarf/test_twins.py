@@ -7,6 +7,7 @@ import re
 import sys
 from pathlib import Path
 
+import building
 import graphs
 import harness
 import random_program
@@ -45,8 +46,8 @@ def main(program, first_seed, name):
     tool, compiler, checks = graphs.Tool(program), harness.find_compiler(name), harness.Checks()
     # The others need the C library's headers.
     paths = [TESTS / each for each in SOURCES[:None if name.endswith("gcc") else 1]]
-    with graphs.scratch_directory():
-        for seed in graphs.seeds(first_seed):
+    with building.scratch_directory():
+        for seed in building.seeds(first_seed):
             for file, text in random_program.generate(seed, local_types=False).sources.items():
                 paths.append(Path(f"seed{seed}-{file}"))
                 paths[-1].write_text(text)

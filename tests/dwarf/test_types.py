@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import btf_files
+import building
 import graphs
 import harness
 import truths
@@ -140,7 +141,7 @@ def try_traps(what, graph, is_clang):
 
 
 def try_compiler(tool, name):
-    compiler, is_clang = graphs.find_compiler(name), name.startswith("clang")
+    compiler, is_clang = building.find_compiler(name), name.startswith("clang")
     path = Path("types.o")
 
     def conversions(source, *flags):
@@ -164,7 +165,7 @@ def try_compiler(tool, name):
 
 def main(program, *compilers):
     tool = graphs.Tool(program)
-    with graphs.scratch_directory():
+    with building.scratch_directory():
         for name in compilers:
             try_compiler(tool, name)
     checks.finish()

@@ -8,7 +8,7 @@ import re
 import shutil
 from pathlib import Path
 
-from graphs import command
+from building import command
 
 
 @dataclasses.dataclass
