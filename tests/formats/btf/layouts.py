@@ -8,9 +8,10 @@ import gnu_decoder
 import harness
 import sun_decoder
 from gnu_decoder import SLICE
-from sun_decoder import ARRAY, ENUM, FLOAT, INTEGER, POINTER, STRUCT, UNION
+from sun_decoder import (ARRAY, CONST, ENUM, FLOAT, INTEGER, POINTER, RESTRICT, STRUCT, TYPEDEF,
+                         UNION, VOLATILE)
 
-ALIASES = (10, 11, 12, 13)
+ALIASES = (TYPEDEF, VOLATILE, CONST, RESTRICT)
 FIRST_CHILD_ID = {2: 0x8001, 3: 0x80000001}
 
 Layout = collections.namedtuple("Layout", "keyword name size members")

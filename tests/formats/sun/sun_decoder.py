@@ -4,7 +4,8 @@ import collections
 import struct
 import zlib
 
-INTEGER, FLOAT, POINTER, ARRAY, FUNCTION, STRUCT, UNION, ENUM = range(1, 9)
+(INTEGER, FLOAT, POINTER, ARRAY, FUNCTION, STRUCT, UNION, ENUM, FORWARD, TYPEDEF, VOLATILE, CONST,
+ RESTRICT) = range(1, 14)
 HEADER_SIZE = 36
 
 Container = collections.namedtuple(

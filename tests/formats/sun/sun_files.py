@@ -1,10 +1,10 @@
 """Finds the Sun files that tests read, and runs dialect-tool on them."""
 
-import os
 from pathlib import Path
 
 import harness
 
+FIXTURES = Path(__file__).resolve().parents[2] / "data" / "sun"
 GNU_V3, SUN_V2, FREEBSD_V3 = "0", "1", "2"
 ORDERS = {"<": "1", ">": "2"}
 
@@ -12,12 +12,10 @@ ORDERS = {"<": "1", ">": "2"}
 def find(group):
     """Returns the files of "fixtures" or "samples"; the second may skip the test."""
     if group == "fixtures":
-        paths = (Path(__file__).resolve().parents[2] / "data" / "sun").iterdir()
-    elif os.environ.get("LIBCTF_SHARED"):
-        samples = Path(os.environ["LIBCTF_SHARED"]) / "samples"
-        paths = [*(samples / "found").iterdir(), *(samples / "made").iterdir()]
+        paths = FIXTURES.iterdir()
     else:
-        harness.skip("LIBCTF_SHARED is not set")
+        samples = harness.shared_directory() / "samples"
+        paths = [*(samples / "found").iterdir(), *(samples / "made").iterdir()]
     return sorted(
         path for path in paths if path.is_file() and not path.name.endswith(("ctfdump", ".md"))
     )

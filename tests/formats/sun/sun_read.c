@@ -74,9 +74,22 @@ static void put_record(raw_buffer* types, uint32_t name, uint32_t kind, uint32_t
     raw_put(types, 4, (uint64_t)bits);
 }
 
+/* A dict of such records, with no other section but its strings. */
+static byte_span file_of(raw_buffer types, const char* strings, size_t strings_size) {
+  raw_buffer file = {0};
+  raw_put(&file, 4, 0x03cff1);
+  for (int field = 0; field < 6; field++)
+    raw_put(&file, 4, 0);
+  raw_put(&file, 4, types.size);
+  raw_put(&file, 4, strings_size);
+  raw_put_bytes(&file, types.data, types.size);
+  raw_put_bytes(&file, strings, strings_size);
+  return (byte_span){file.data, file.size};
+}
+
 TEST(names_go_to_the_first_whole_integer_and_the_last_definition) {
   static const char strings[] = "\0int\0s\0t";
-  raw_buffer types = {0}, file = {0};
+  raw_buffer types = {0};
   put_record(&types, 1, CTF_K_INTEGER, 4, 3);
   put_record(&types, 1, CTF_K_INTEGER, 4, 32);
   put_record(&types, 1, CTF_K_INTEGER, 8, 64);
@@ -85,14 +98,7 @@ TEST(names_go_to_the_first_whole_integer_and_the_last_definition) {
   put_record(&types, 5, CTF_K_FORWARD, 0, 0);
   put_record(&types, 7, CTF_K_TYPEDEF, 2, 0);
   put_record(&types, 7, CTF_K_TYPEDEF, 3, 0);
-  raw_put(&file, 4, 0x03cff1);
-  for (int field = 0; field < 6; field++)
-    raw_put(&file, 4, 0);
-  raw_put(&file, 4, types.size);
-  raw_put(&file, 4, sizeof strings);
-  raw_put_bytes(&file, types.data, types.size);
-  raw_put_bytes(&file, strings, sizeof strings);
-  ctf_dict_t* sun = open_bytes((byte_span){file.data, file.size}, NULL);
+  ctf_dict_t* sun = open_bytes(file_of(types, strings, sizeof strings), NULL);
   ck_assert_int_eq(ctf_type_kind_forwarded(sun, 6), CTF_K_STRUCT);
   ctf_dict_t* dicts[] = {sun, reopened(sun), converted(sun, NULL)};
   for (size_t at = 0; at < COUNT_OF(dicts); at++) {
@@ -223,17 +229,10 @@ TEST(every_truncation_is_refused) {
 
 /* Two pointers to the child ID of the first. */
 static byte_span child_without_a_parent_name(void) {
-  raw_buffer types = {0}, file = {0};
+  raw_buffer types = {0};
   put_record(&types, 0, CTF_K_POINTER, 0x80000001, 0);
   put_record(&types, 0, CTF_K_POINTER, 0x80000001, 0);
-  raw_put(&file, 4, 0x03cff1);
-  for (int field = 0; field < 6; field++)
-    raw_put(&file, 4, 0);
-  raw_put(&file, 4, types.size);
-  raw_put(&file, 4, 1);
-  raw_put_bytes(&file, types.data, types.size);
-  raw_put(&file, 1, 0);
-  return (byte_span){file.data, file.size};
+  return file_of(types, "", 1);
 }
 
 TEST(a_member_that_names_no_parent_gets_none_and_cannot_be_one) {

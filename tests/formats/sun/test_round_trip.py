@@ -11,6 +11,7 @@ from pathlib import Path
 
 import harness
 import sun_decoder
+from sun_decoder import ARRAY, FORWARD
 from sun_files import FREEBSD_V3, GNU_V3, SUN_V2
 
 TESTS = Path(__file__).resolve().parents[2]
@@ -19,7 +20,6 @@ import kernel_archive  # noqa: E402
 
 SOURCES = ["toolchain/inputs/layouts.c", "gnu/differential/inputs/declarators.c",
            "gnu/differential/inputs/scalars.c", "property/inputs/cycles.c"]
-ARRAY, FORWARD = 4, 9
 
 
 def in_one_spelling(line):

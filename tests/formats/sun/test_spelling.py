@@ -11,9 +11,9 @@ from pathlib import Path
 import harness
 import sun_decoder
 from sun_decoder import FLOAT, INTEGER, STRUCT
+from sun_files import FIXTURES
 
 CTFTOOL = Path(sys.argv[1]).resolve()
-FIXTURES = Path(__file__).resolve().parents[2] / "data" / "sun"
 SIGNED = 1
 gcc = harness.find_compiler(sys.argv[2])
 checks = harness.Checks()

@@ -15,7 +15,6 @@ import harness
 
 PROGRAMS = Path(sys.argv[1]).resolve()
 ROOT = Path(__file__).resolve().parents[4]
-FIXTURES = ROOT / "tests/data/sun"
 SYSTEMS = ("illumos", "freebsd", "netbsd")
 CLASSIC = SYSTEMS[1:]
 checks = harness.Checks()

@@ -6,11 +6,11 @@ import struct
 from pathlib import Path
 
 import sun_decoder
-from sun_decoder import ARRAY, ENUM, FLOAT, FUNCTION, INTEGER, POINTER, STRUCT, UNION
+from sun_decoder import (ARRAY, CONST, ENUM, FLOAT, FORWARD, FUNCTION, INTEGER, POINTER, RESTRICT,
+                         STRUCT, UNION, VOLATILE)
 
-FORWARD, TYPEDEF = 9, 10
 KEYWORDS = {STRUCT: "struct", UNION: "union", ENUM: "enum"}
-QUALIFIERS = {11: "volatile", 12: "const", 13: "restrict"}
+QUALIFIERS = {VOLATILE: "volatile", CONST: "const", RESTRICT: "restrict"}
 OBJECT, FUNC, FILE = 1, 2, 4
 ABSOLUTE = 0xFFF1
 

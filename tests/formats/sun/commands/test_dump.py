@@ -4,8 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
-from commands import CLASSIC, FIXTURES, SYSTEMS, call, checks, compiled, converted, exists, has
-from commands import linked, run
+from commands import CLASSIC, SYSTEMS, call, checks, compiled, converted, exists, has, linked, run
+from sun_files import FIXTURES
 
 TITLES = ["CTF Header", "Label Table", "Data Objects", "Functions", "Types", "String Table",
           "CTF Statistics"]
@@ -33,8 +33,7 @@ for system in SYSTEMS:
     exists("after a failure", "out", False)
     shutil.copy(core, "copy")
     call(system, "ctfdump -u copy copy", 1, "would replace the file")
-    with open("/dev/full", "w") as full:
-        call(system, f"ctfdump -u {full.name} {core}", 1, "No space left")
+    call(system, f"ctfdump -u /dev/full {core}", 1, "No space left")
 
 source = call("illumos", f"ctfdump -c {core}")
 checks.equal("parts of -c", re.findall(r"^/\* (.*) \*/$", source, re.M),

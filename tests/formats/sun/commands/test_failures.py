@@ -188,7 +188,7 @@ def random_damage():
     generator = random.Random(1)
     shutil.copy(compiled("whole.c", SOURCE, "-g3"), "dwarf.o")
     call("freebsd", "ctfconvert -g -l l whole.o")
-    for _ in range(int(os.environ.get("LIBCTF_THOROUGH", 0)) * 3000 + 40):
+    for _ in range(3040 if os.environ.get("LIBCTF_THOROUGH") else 40):
         for system, source, line in (("freebsd", "dwarf.o", "ctfconvert -l l bad.o"),
                                      ("netbsd", "whole.o",
                                       "ctfmerge -t -l l -w bad.o -o bad.o bad.o"),

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import harness
 from commands import call, checks, compiled, exists, has_ctf, linked, run
-from reading import FORWARD, Ctf
-from sun_decoder import ENUM
+from reading import Ctf
+from sun_decoder import ENUM, FORWARD
 
 COMPILER, DEBUG = harness.require_program(sys.argv[2]), sys.argv[3]
 IS_GCC = sys.argv[2] == "gcc"

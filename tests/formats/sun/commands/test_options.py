@@ -6,9 +6,10 @@ import subprocess
 from pathlib import Path
 
 import harness
-from commands import CLASSIC, ENVIRONMENT, FIXTURES, ROOT, SYSTEMS, call, checks, compiled
+from commands import CLASSIC, ENVIRONMENT, ROOT, SYSTEMS, call, checks, compiled
 from commands import converted, exists, has, has_ctf, has_dwarf, linked, run, section_names, words
 from reading import Ctf
+from sun_files import FIXTURES
 
 PLACEHOLDER = "*** No Label Provided ***"
 

@@ -11,8 +11,8 @@ import sys
 import harness
 import sun_files
 from commands import call, checks, run
-from reading import FORWARD, KEYWORDS, TYPEDEF, Ctf
-from sun_decoder import ENUM
+from reading import KEYWORDS, Ctf
+from sun_decoder import ENUM, FORWARD, TYPEDEF
 
 GROUP, COMPILER = sys.argv[2:4]
 REAL = {path.name: path for path in sun_files.find(GROUP)}
