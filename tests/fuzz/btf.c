@@ -9,13 +9,11 @@
 
 enum { KERNEL_VALUES = CTF_EXT_KERNEL_IGNORE + 1 };
 
-static bool is_reason(int error) { return error != 0 && error != ECTF_INTERNAL; }
-
 static ctf_dict_t* open_raw(span bytes) {
   int error = 0;
   ctf_dict_t* dict =
       ctf_simple_open((const char*)bytes.data, bytes.size, NULL, 0, 0, NULL, 0, &error);
-  require(dict != NULL || is_reason(error), "a refusal has a reason");
+  require_reason(dict != NULL, error);
   return dict;
 }
 
@@ -55,7 +53,7 @@ static ctf_dict_t* open_with_outline(span btf, span outline) {
   ctf_archive_t* archive = ctf_ext_open(sandbox_write("input", file), CTF_EXT_FROM_BTF, &error);
   free(file.data);
   ctf_dict_t* dict = archive != NULL ? ctf_dict_open(archive, NULL, &error) : NULL;
-  require(dict != NULL || is_reason(error), "a refusal has a reason");
+  require_reason(dict != NULL, error);
   ctf_arc_close(archive);
   return dict;
 }
@@ -68,7 +66,7 @@ static span write_btf(ctf_dict_t* dict, ctf_dict_t* base, unsigned kernel, int o
                                            .kernel = kernel};
   span bytes = {NULL, 0};
   bytes.data = ctf_ext_write(dict, &options, &bytes.size);
-  require(bytes.data != NULL || is_reason(ctf_errno(dict)), "a refusal has a reason");
+  require_reason(bytes.data != NULL, ctf_errno(dict));
   drain_messages(dict);
   return bytes;
 }
@@ -116,7 +114,7 @@ static void merge_with(ctf_dict_t* dict, ctf_dict_t* other, unsigned choices) {
   ctf_dict_t* sources[] = {dict, other};
   int error = 0;
   ctf_dict_t* merged = ctf_ext_merge(sources, 2, &error);
-  require(merged != NULL || is_reason(error), "a refusal has a reason");
+  require_reason(merged != NULL, error);
   if (merged == NULL)
     return;
   ctf_id_t id = 0;
@@ -145,7 +143,8 @@ unsigned fuzz_btf(const fuzz_input* input) {
       ctf_import(dict, other);
       query_dict(dict);
     }
-    require(ctf_import(dict, base) == 0 || is_reason(ctf_errno(dict)), "a refusal has a reason");
+    const bool is_imported = ctf_import(dict, base) == 0;
+    require_reason(is_imported, ctf_errno(dict));
     if (choices & COMPRESS)
       exercise_dict(base, choices);
   }

@@ -11,8 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HANG_SECONDS = 60 };
-
 static char current[512];
 
 static void name_the_file(int signal_number) {

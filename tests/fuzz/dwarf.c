@@ -23,9 +23,9 @@ static int on_progress(uint64_t done, uint64_t total, void* arg) {
   return 0;
 }
 
-/* Opens the path if fd is -1. */
 static void on_unit(const char* name, void* bytes) { *(size_t*)bytes += strlen(name); }
 
+/* Opens the path if fd is -1. */
 static unsigned convert(int fd, const char* path, unsigned choices) {
   progress seen = {0, 0, false};
   size_t name_bytes = 0;

@@ -40,10 +40,9 @@ void require_opened(const void* opened, int error) {
 /* Opens and frees what was written from source, which may be nothing. */
 static void read_back(unsigned char* bytes, size_t size, ctf_dict_t* source, ctf_dict_t* parent,
                       bool keeps_types) {
-  if (bytes == NULL) {
-    require(ctf_errno(source) != 0 && ctf_errno(source) != ECTF_INTERNAL, "a refusal has a reason");
+  require_reason(bytes != NULL, ctf_errno(source));
+  if (bytes == NULL)
     return;
-  }
   const ctf_sect_t data = {".ctf", bytes, size, 1};
   const ctf_sect_t symbols = ctf_getsymsect(source);
   const ctf_sect_t strings = ctf_getstrsect(source);
@@ -248,7 +247,7 @@ static void merge_dict(ctf_dict_t* dict, unsigned choices) {
   add_to_dict(sources[1], false);
   int error = 0;
   ctf_dict_t* merged = ctf_ext_merge(sources, 2, &error);
-  require(merged != NULL || (error != 0 && error != ECTF_INTERNAL), "a refusal has a reason");
+  require_reason(merged != NULL, error);
   if (merged != NULL) {
     ctf_id_t type = 0;
     for (ctf_next_t* it = NULL; (type = ctf_type_next(dict, &it, NULL, 1)) != CTF_ERR;)
@@ -377,10 +376,9 @@ unsigned chosen_form(unsigned choices) {
 }
 
 unsigned exercise_result(ctf_archive_t* archive, int error, unsigned choices) {
-  if (archive == NULL) {
-    require(error != 0 && error != ECTF_INTERNAL, "a refusal has a reason");
+  require_reason(archive != NULL, error);
+  if (archive == NULL)
     return 0;
-  }
   ctf_dict_t* dict = ctf_dict_open(archive, NULL, &error);
   require_opened(dict, error);
   convert_dict(dict, CTF_EXT_FORMAT_GNU_V3, choices & ~VARIANT);

@@ -24,6 +24,8 @@ void require(bool holds, const char* promise);
 
 /* The same for a handle of what the library wrote. Prints why it is NULL. */
 void require_opened(const void* opened, int error);
+/* A call that fails must give an error, and not ECTF_INTERNAL. */
+void require_reason(bool has_succeeded, int error);
 
 /* Reads a string, which may be NULL, to its end, so that a sanitizer checks it. */
 void touch(const char* text);

@@ -14,6 +14,10 @@ void require(bool holds, const char* promise) {
   }
 }
 
+void require_reason(bool has_succeeded, int error) {
+  require(has_succeeded || (error != 0 && error != ECTF_INTERNAL), "a refusal has a reason");
+}
+
 void touch(const char* text) {
   static volatile size_t total;
   if (text != NULL)

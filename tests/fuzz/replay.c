@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { HANG_SECONDS = 60 };
-
 int main(int argc, char** argv) {
   for (int i = 1; i < argc; i++) {
     const span file = read_input(argv[i]);

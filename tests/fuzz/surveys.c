@@ -85,7 +85,7 @@ ctf_dict_t* survey_dicts(ctf_dict_t* dict, ctf_dict_t* other, unsigned choices) 
   ctf_ext_diff(&first, &first, &all, on_cause, &causes, &error);
   require(causes == 0, "a program does not differ from itself");
   ctf_dict_t* part = ctf_ext_merge_selection(&first, &error);
-  require(part != NULL || (error != 0 && error != ECTF_INTERNAL), "a refusal has a reason");
+  require_reason(part != NULL, error);
   drain_messages(NULL);
   return part;
 }

@@ -34,10 +34,9 @@ static unsigned fuzz_dict(const fuzz_input* input) {
   int error = 0;
   ctf_dict_t* dict = ctf_bufopen(&s.data, s.has_symbols ? &s.symbols : NULL,
                                  s.has_symbols ? &s.strings : NULL, &error);
-  if (dict == NULL) {
-    require(error != 0 && error != ECTF_INTERNAL, "a refusal has a reason");
+  require_reason(dict != NULL, error);
+  if (dict == NULL)
     return 0;
-  }
   ctf_symsect_endianness(dict, !(input->choices & BIG_ENDIAN_SYMBOLS));
   ctf_dict_t* parent = open_plain(input->parts[3]);
   if (parent != NULL)
@@ -56,7 +55,7 @@ static unsigned fuzz_archive(const fuzz_input* input) {
                                            s.has_symbols ? &s.strings : NULL, &error);
   if (archive != NULL)
     ctf_arc_symsect_endianness(archive, !(input->choices & BIG_ENDIAN_SYMBOLS));
-  require(archive != NULL || (error != 0 && error != ECTF_INTERNAL), "a refusal has a reason");
+  require_reason(archive != NULL, error);
   return exercise_archive(archive, input->choices);
 }
 
@@ -67,7 +66,7 @@ static unsigned open_file(const fuzz_input* input) {
   const int from = input->choices & VARIANT ? CTF_EXT_FROM_CTF : CTF_EXT_FROM_BTF;
   ctf_archive_t* archive = input->choices & NARROW_SYMBOLS ? ctf_ext_open(path, from, &error)
                                                            : ctf_open(path, NULL, &error);
-  require(archive != NULL || (error != 0 && error != ECTF_INTERNAL), "a refusal has a reason");
+  require_reason(archive != NULL, error);
   return exercise_archive(archive, input->choices);
 }
 

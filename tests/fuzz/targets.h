@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum { PART_COUNT = 12, CHOICE_BYTES = 2 };
+enum { PART_COUNT = 12, CHOICE_BYTES = 2, HANG_SECONDS = 60 };
 
 typedef struct {
   unsigned char* data;
