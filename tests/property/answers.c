@@ -63,7 +63,7 @@ char* unordered_answers_of(ctf_dict_t* dict) {
   return text;
 }
 
-void require_same(const char* context, const char* expected, const char* got) {
+void require_same(const char* expected, const char* got) {
   if (strcmp(expected, got) == 0) {
     return;
   }
@@ -73,6 +73,6 @@ void require_same(const char* context, const char* expected, const char* got) {
       line = i + 1;
     }
   }
-  fail("%s:\n  expected %.*s\n  got      %.*s", context, (int)strcspn(expected + line, "\n"),
+  fail("the answers differ\n  expected %.*s\n  got      %.*s", (int)strcspn(expected + line, "\n"),
        expected + line, (int)strcspn(got + line, "\n"), got + line);
 }

@@ -12,6 +12,6 @@ char* answers_of(ctf_dict_t* dict);
 char* unordered_answers_of(ctf_dict_t* dict);
 
 /* Ends the program, showing the first lines that differ, unless the two are equal. */
-void require_same(const char* context, const char* expected, const char* got);
+void require_same(const char* expected, const char* got);
 
 #endif

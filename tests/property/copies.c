@@ -80,15 +80,14 @@ static void add_pair(pairs_t* pairs, ctf_id_t original, ctf_id_t copy) {
   pairs->items[pairs->count++][1] = copy;
 }
 
-static void require_equal(const char* context, ctf_dict_t* source, ctf_dict_t* target,
-                          pairs_t* pairs) {
+static void require_equal(ctf_dict_t* source, ctf_dict_t* target, pairs_t* pairs) {
   for (size_t i = 0; i < pairs->count; i++) {
     outline_t original;
     outline_t copy;
     read_outline(source, pairs->items[i][0], &original);
     read_outline(target, pairs->items[i][1], &copy);
     if (strcmp(original.text, copy.text) != 0) {
-      fail("%s: type %#lx is%s\nbut its copy %#lx is%s", context, pairs->items[i][0], original.text,
+      fail("type %#lx is%s\nbut its copy %#lx is%s", pairs->items[i][0], original.text,
            pairs->items[i][1], copy.text);
     }
     for (size_t j = 0; j < original.count && j < copy.count; j++) {
@@ -100,8 +99,7 @@ static void require_equal(const char* context, ctf_dict_t* source, ctf_dict_t* t
 }
 
 /* Copies all of a dict's own types, starting anywhere. Returns how many were accepted. */
-static unsigned check_copies(const char* context, ctf_dict_t* source, unsigned start,
-                             bool may_hold_unknown) {
+static unsigned check_copies(ctf_dict_t* source, unsigned start, bool may_hold_unknown) {
   static pairs_t pairs;
   pairs.count = 0;
   ctf_dict_t* target = create_dict(NULL);
@@ -115,16 +113,16 @@ static unsigned check_copies(const char* context, ctf_dict_t* source, unsigned s
       add_pair(&pairs, type, copy);
       copied++;
     } else if (!may_hold_unknown || ctf_errno(target) != ECTF_NONREPRESENTABLE) {
-      fail("%s: copying %#lx: %s", context, type, ctf_errmsg(ctf_errno(target)));
+      fail("copying %#lx: %s", type, ctf_errmsg(ctf_errno(target)));
     }
   }
-  require_equal(context, source, target, &pairs);
+  require_equal(source, target, &pairs);
   ctf_dict_t* opened = reopen(target, NULL, NEVER_COMPRESS);
-  require_equal(context, source, opened, &pairs);
+  require_equal(source, opened, &pairs);
   close_dict(opened);
   close_dict(target);
   if (copied == 0) {
-    fail("%s: nothing was copied", context);
+    fail("nothing was copied");
   }
   return copied;
 }
@@ -135,17 +133,17 @@ int main(int argc, char** argv) {
   }
   unsigned copied = 0;
   for (unsigned seed = strtoul(argv[1], NULL, 10); seed > 0; seed--) {
-    char context[32];
-    snprintf(context, sizeof context, "seed %u", seed);
+    set_context("seed %u", seed);
     sequence_t s = sequence_start(seed, UNIQUE_NAMES | COPYABLE, NULL);
     sequence_run(&s, STEPS);
-    copied += check_copies(context, s.dict, seed, false);
+    copied += check_copies(s.dict, seed, false);
     sequence_end(&s);
   }
   for (int i = 2; i < argc; i++) {
+    set_context("%s", argv[i]);
     ctf_dict_t* source = open_file(argv[i]);
-    copied += check_copies(argv[i], source, 0, true);
-    copied += check_copies(argv[i], source, count_types(source) / 2, true);
+    copied += check_copies(source, 0, true);
+    copied += check_copies(source, count_types(source) / 2, true);
     close_dict(source);
   }
   printf("%u copies equal their sources\n", copied);

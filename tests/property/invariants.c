@@ -9,11 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char context[64];
 static unsigned comparisons;
 
 static void expect(const char* expected, char* got) {
-  require_same(context, expected, got);
+  require_same(expected, got);
   free(got);
   comparisons++;
 }
@@ -73,7 +72,7 @@ static void check_reopen(sequence_t* s, sequence_t* source) {
 
 static void expect_restored(sequence_t* s, int result, const char* expected) {
   if (result != 0) {
-    fail("%s: %s", context, ctf_errmsg(ctf_errno(s->dict)));
+    fail("cannot undo: %s", ctf_errmsg(ctf_errno(s->dict)));
   }
   expect(expected, answers_of(s->dict));
 }
@@ -140,7 +139,7 @@ int main(int argc, char** argv) {
   const unsigned last = strtoul(argv[3], NULL, 10);
   for (size_t i = 0; i < sizeof properties / sizeof properties[0]; i++) {
     for (unsigned seed = first; seed <= last && strcmp(argv[1], properties[i].name) == 0; seed++) {
-      snprintf(context, sizeof context, "%s, seed %u", properties[i].name, seed);
+      set_context("%s, seed %u", properties[i].name, seed);
       sequence_t source = sequence_start(~seed, properties[i].options, NULL);
       sequence_run(&source, 60);
       sequence_t s = sequence_start(seed, properties[i].options, first == last ? stdout : NULL);

@@ -52,13 +52,13 @@ static uint64_t hash_dict(ctf_dict_t* dict) {
   return hash;
 }
 
-static void compare_transcripts(const char* path, ctf_dict_t* dict, bool foreign) {
+static void compare_transcripts(ctf_dict_t* dict, bool foreign) {
   set_foreign_order(foreign);
   ctf_dict_t* opened = reopen(dict, NULL, 0);
   set_foreign_order(false);
   char* expected = unordered_answers_of(dict);
   char* got = unordered_answers_of(opened);
-  require_same(path, expected, got);
+  require_same(expected, got);
   free(expected);
   free(got);
   close_dict(opened);
@@ -72,15 +72,16 @@ int main(int argc, char** argv) {
   unsigned long types = 0;
   unsigned transcripts = 0;
   for (int i = 2; i < argc; i++) {
+    set_context("%s", argv[i]);
     ctf_dict_t* dict = open_file(argv[i]);
     const uint64_t expected = hash_dict(dict);
     ctf_dict_t* opened = reopen(dict, NULL, NEVER_COMPRESS);
     if (hash_dict(opened) != expected) {
-      compare_transcripts(argv[i], dict, false);
-      fail("%s: changed by writing", argv[i]);
+      compare_transcripts(dict, false);
+      fail("changed by writing");
     }
     if ((i - 2) % stride == 0) {
-      compare_transcripts(argv[i], dict, transcripts++ % 2 != 0);
+      compare_transcripts(dict, transcripts++ % 2 != 0);
     }
     types += count_types(opened);
     close_dict(opened);

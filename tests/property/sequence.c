@@ -482,7 +482,8 @@ static void add_plain_integer(sequence_t* s) {
   }
 }
 
-void sequence_reopen(sequence_t* s) {
+/* Replaces the dict with what it writes. */
+static void reopen_dict(sequence_t* s) {
   if (has(s, AVOID_GNU_BUGS)) {
     add_plain_integer(s);
   }
@@ -508,7 +509,7 @@ static void start_dict(sequence_t* s, bool opened) {
   add_plain_integer(s);
   if (opened) {
     sequence_run(s, below(s, 50));
-    sequence_reopen(s);
+    reopen_dict(s);
   }
 }
 

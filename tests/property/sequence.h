@@ -42,9 +42,6 @@ bool sequence_step(sequence_t* s);
 
 void sequence_run(sequence_t* s, unsigned steps);
 
-/* Replaces the dict with what it writes. */
-void sequence_reopen(sequence_t* s);
-
 /* An existing type of the dict or its parent. */
 ctf_id_t sequence_pick(sequence_t* s);
 
