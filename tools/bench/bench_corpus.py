@@ -1,44 +1,15 @@
 """Turns a directory of objects or dicts into the worker's inputs, and caches them."""
 
-import hashlib
 import os
 import tempfile
 from functools import cached_property
 from pathlib import Path
 from typing import Sequence
 
-from bench_formats import ARCHIVE_MAGIC, ELF_MAGIC, ctf_section, is_ctf, parent_forms
+from bench_cache import cache_folder, write_list, write_whole
+from bench_formats import ELF_MAGIC, ctf_section, is_ctf, parent_forms, read_magic
 from bench_generate import generate_corpus
 from bench_process import BenchError, Library, Unavailable, progress, run_worker
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    partial.write_bytes(data)
-    partial.replace(path)
-
-
-def read_magic(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(len(ARCHIVE_MAGIC))
-
-
-def write_list(listing: Path, paths: Sequence[Path]) -> None:
-    for path in paths:
-        if "\n" in str(path):
-            raise BenchError(f"{str(path)!r} has a newline in it")
-    write_whole(listing, b"".join(os.fsencode(path) + b"\n" for path in paths))
-
-
-def cache_folder(cache: Path, sources: Sequence[Path]) -> Path:
-    """Where to keep what is made from those files, as they are now."""
-    digest = hashlib.sha256()
-    for path in sources:
-        status = path.stat()
-        digest.update(os.fsencode(f"{path}\0{status.st_size}\0{status.st_mtime_ns}\0"))
-    folder = cache / digest.hexdigest()[:12]
-    folder.mkdir(exist_ok=True)
-    return folder
 
 
 class Corpus:

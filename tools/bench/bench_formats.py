@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from pathlib import Path
 from typing import NamedTuple
 
 from bench_process import BenchError
@@ -29,6 +30,11 @@ class Layout(NamedTuple):
     name: str
     size: int
     members: int
+
+
+def read_magic(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(len(ARCHIVE_MAGIC))
 
 
 def is_ctf(data: bytes) -> bool:

@@ -5,8 +5,8 @@ import tempfile
 from functools import cached_property
 from pathlib import Path
 
-from bench_corpus import cache_folder, read_magic, write_list, write_whole
-from bench_formats import is_btf
+from bench_cache import cache_folder, write_list, write_whole
+from bench_formats import is_btf, read_magic
 from bench_process import BenchError, Unavailable, progress, run
 
 RUNNING_KERNEL = Path("/sys/kernel/btf/vmlinux")

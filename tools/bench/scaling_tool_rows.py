@@ -169,8 +169,8 @@ DWARF_TOOL_ROWS = [ToolRow(f"dwarf-{name}", dimension, n, f"dwarf-{shape}", comm
      "convert --from dwarf --format gnu --uniquify half -o - in"),
 )]
 
-# The first word is a program of tools/sun.
 CONVERT = "freebsd/ctfconvert -l 1 -o"
+# A command's first word is a program of tools/sun.
 SUN_ROWS = [
     ToolRow("convert", "types", 500, "dwarf-program", f"{CONVERT} out in"),
     ToolRow("convert-units", "units", 200, "dwarf-units", "illumos/ctfconvert -f -m -X -o out in"),

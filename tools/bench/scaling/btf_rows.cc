@@ -174,8 +174,6 @@ template <Shape make, int format = btf, size_t kernel = 0> Job convert(int n) {
   return [bytes = make(n)] { written_as(open_dict(bytes), format, kernel); };
 }
 
-template <Dict (*make)(int)> Bytes ctf(int n) { return written(make(n)); }
-
 Job write_for_symbols(int n) {
   return [bytes = written(program(n)), symbols = symbols_of_program(n)] {
     written(open_dict(bytes), btf, symbols);
@@ -269,14 +267,14 @@ Rows btf_rows() {
       {"btf-split-functions", "dialect", "symbols", 200, write_split<btf_functions>},
       {"btf-split-namesakes", "dialect", "types", 100, write_split<btf_namesakes>},
       {"btf-split-tags", "dialect", "tags", 200, write_split<btf_tags>},
-      {"btf-split-ctf", "dialect", "types", 100, write_split<ctf<program>>},
+      {"btf-split-ctf", "dialect", "types", 100, write_split<raw<program>>},
       {"btf-from-ctf", "dialect", "symbols", 150, write_for_symbols},
-      {"btf-from-wide", "dialect", "members", 500, convert<ctf<wide>>},
-      {"btf-from-unnamed", "dialect", "members", 300, convert<ctf<unnamed_members>>},
-      {"btf-from-namesakes", "dialect", "types", 200, convert<ctf<namesakes>>},
-      {"btf-from-pointers", "dialect", "depth", 500, convert<ctf<pointer_chain>>},
-      {"btf-from-arrays", "dialect", "depth", 500, convert<ctf<array_chain>>},
-      {"btf-from-nest", "dialect", "depth", 300, convert<ctf<struct_nest>>},
+      {"btf-from-wide", "dialect", "members", 500, convert<raw<wide>>},
+      {"btf-from-unnamed", "dialect", "members", 300, convert<raw<unnamed_members>>},
+      {"btf-from-namesakes", "dialect", "types", 200, convert<raw<namesakes>>},
+      {"btf-from-pointers", "dialect", "depth", 500, convert<raw<pointer_chain>>},
+      {"btf-from-arrays", "dialect", "depth", 500, convert<raw<array_chain>>},
+      {"btf-from-nest", "dialect", "depth", 300, convert<raw<struct_nest>>},
       {"btf-to-gnu", "dialect", "types", 100, convert<btf_program, gnu>},
       {"btf-to-gnu-namesakes", "dialect", "types", 150, convert<btf_namesakes, gnu>},
       {"btf-to-gnu-tags", "dialect", "tags", 300, convert<btf_tags, gnu>},

@@ -183,12 +183,7 @@ Job queue_given_messages(int n) {
     const Dict dict = new_dict();
     for (int k = 0; k < n; ++k)
       ctf_ext_queue_message(dict, 1, Name("warning ", k));
-    must(count_steps([&](ctf_next_t** it) {
-           char* text = ctf_errwarning_next(dict, it, nullptr, nullptr);
-           const bool has_text = text != nullptr;
-           free(text);
-           return has_text;
-         }) > 0);
+    must(drain_messages(dict) > 0);
   };
 }
 

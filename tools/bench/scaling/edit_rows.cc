@@ -202,11 +202,7 @@ Job queue_messages(int n) {
     const ctf_id_t incomplete = must(ctf_add_forward(dict, root, "f", CTF_K_STRUCT));
     for (int k = 0; k < n; ++k)
       must(ctf_add_member(dict, type, "x", incomplete) != 0 && ctf_errmsg(ctf_errno(dict)));
-    must(count_steps([&](ctf_next_t** it) {
-           const std::unique_ptr<char, void (*)(void*)> text(
-               ctf_errwarning_next(dict, it, nullptr, nullptr), free);
-           return text != nullptr;
-         }) == n);
+    must(drain_messages(dict) == n);
   };
 }
 

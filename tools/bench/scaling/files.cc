@@ -75,16 +75,13 @@ Symbols symbols_of_units(int n) {
   return symbols;
 }
 
-Bytes take_bytes(unsigned char* data, const size_t& size) {
-  Bytes bytes(reinterpret_cast<char*>(must(data)), size);
-  free(data);
-  return bytes;
-}
-
 Bytes written(ctf_dict_t* dict, ctf_ext_write_options_t options) {
   options.size = sizeof options;
   size_t size = 0;
-  return take_bytes(ctf_ext_write(dict, &options, &size), size);
+  unsigned char* data = must(ctf_ext_write(dict, &options, &size));
+  Bytes bytes(reinterpret_cast<char*>(data), size);
+  free(data);
+  return bytes;
 }
 
 Bytes written(ctf_dict_t* dict, int format, const Symbols& symbols) {

@@ -37,10 +37,9 @@ Symbols symbols_of_children(int n);
 /// Those of n units, as a linker joins them.
 Symbols symbols_of_units(int n);
 
-/// Takes what the library allocated.
-Bytes take_bytes(unsigned char* data, const size_t& size);
 Bytes written(ctf_dict_t* dict, ctf_ext_write_options_t options = {});
 Bytes written(ctf_dict_t* dict, int format, const Symbols& symbols);
+template <Dict (*make)(int)> Bytes raw(int n) { return written(make(n)); }
 /// With the labels L0 to L(n-1).
 Bytes labelled(int n);
 /// The first dict is .ctf, and the others are member1 and so on.
@@ -58,6 +57,11 @@ Bytes joined_units(int n);
 // These borrow the bytes and symbols.
 Dict open_dict(const Bytes& bytes, const Symbols* symbols = nullptr);
 ctf_archive_t* open_archive(const Bytes& bytes, const Symbols* symbols = nullptr);
+
+/// A job that opens what `make` gives, and asks about it.
+template <Dict (*make)(int), void (*ask)(ctf_dict_t*, int n)> Job on_opened(int n) {
+  return [n, bytes = written(make(n))] { ask(open_dict(bytes), n); };
+}
 
 /// A file that lives in memory.
 class MemoryFile {

@@ -5,10 +5,6 @@
 namespace scaling {
 namespace {
 
-template <Dict (*make)(int), void (*ask)(ctf_dict_t*, int n)> Job once(int n) {
-  return [n, bytes = written(make(n))] { ask(open_dict(bytes), n); };
-}
-
 template <Dict (*make)(int), void (*ask)(ctf_dict_t*, int k)> Job for_each_k(int n) {
   return [n, bytes = written(make(n))] {
     const Dict dict = open_dict(bytes);
@@ -211,23 +207,23 @@ Rows query_rows() {
       {"extents", "stored", "types", 200, for_all_types<program, measure_extent>},
       {"turn-arrays", "arrays", "types", 300, turn_arrays},
       {"names", "name", "types", 200, for_all_types<program, name>},
-      {"name-of-pointers", "name", "depth", 500, once<pointer_chain, spell_longest>},
-      {"name-of-arrays", "name", "depth", 500, once<array_chain, spell_longest>},
+      {"name-of-pointers", "name", "depth", 500, on_opened<pointer_chain, spell_longest>},
+      {"name-of-arrays", "name", "depth", 500, on_opened<array_chain, spell_longest>},
       {"declarations", "declaration", "types", 200, for_all_types<program, declare>},
       {"declaration-wide", "declaration", "members", 1000, for_all_types<wide, declare>},
       {"find-members", "member", "members", 1000, for_each_k<wide, find_direct_member>},
       {"find-inner-members", "member", "members", 200,
        for_each_k<unnamed_members, find_inner_member>},
       {"find-values", "member", "members", 1000, for_each_k<wide, find_value>},
-      {"walk-members", "member", "members", 1000, once<unnamed_members, walk_members>},
-      {"walk-nest", "member", "depth", 500, once<struct_nest, visit_nest>},
+      {"walk-members", "member", "members", 1000, on_opened<unnamed_members, walk_members>},
+      {"walk-nest", "member", "depth", 500, on_opened<struct_nest, visit_nest>},
       {"signatures", "function", "types", 200, for_all_types<program, read_signature>},
       {"signature-wide", "function", "members", 1000, for_all_types<wide, read_signature>},
-      {"iterate", "iterate", "types", 200, once<program, iterate>},
+      {"iterate", "iterate", "types", 200, on_opened<program, iterate>},
       {"find-labels", "label", "labels", 500, find_labels},
-      {"dump", "dump", "types", 150, once<program, dump>},
-      {"dump-wide", "dump", "members", 1000, once<wide, dump>},
-      {"dump-unnamed", "dump", "members", 500, once<unnamed_members, dump>},
+      {"dump", "dump", "types", 150, on_opened<program, dump>},
+      {"dump-wide", "dump", "members", 1000, on_opened<wide, dump>},
+      {"dump-unnamed", "dump", "members", 500, on_opened<unnamed_members, dump>},
   };
 }
 

@@ -79,6 +79,15 @@ template <class Step> int count_steps(Step step) {
   return count;
 }
 
+/// Returns how many there were.
+inline int drain_messages(ctf_dict_t* dict) {
+  int count = 0;
+  ctf_next_t* it = nullptr;
+  for (; char* text = ctf_errwarning_next(dict, &it, nullptr, nullptr); ++count)
+    free(text);
+  return count;
+}
+
 template <class Visit> void for_each_type(ctf_dict_t* dict, Visit visit) {
   ctf_next_t* it = nullptr;
   for (ctf_id_t type = 0; (type = ctf_type_next(dict, &it, nullptr, 1)) != CTF_ERR;)

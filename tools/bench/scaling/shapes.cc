@@ -63,8 +63,6 @@ ctf_id_t add_wide_struct(ctf_dict_t* dict, const char* name, int n) {
   return type;
 }
 
-ctf_id_t add_typedef_chain(ctf_dict_t* dict, int n) { return add_typedefs(dict, int_id, n); }
-
 Dict program(int n) {
   Dict dict = new_dict();
   ctf_id_t previous = int_id;
@@ -115,7 +113,7 @@ Dict pointer_chain(int n) {
 
 Dict typedef_chain(int n) {
   Dict dict = new_dict();
-  add_typedef_chain(dict, n);
+  add_typedefs(dict, int_id, n);
   return dict;
 }
 

@@ -22,8 +22,6 @@ ctf_id_t add_function(ctf_dict_t* dict, const std::vector<ctf_id_t>& arguments);
 ctf_id_t add_struct(ctf_dict_t* dict, const char* name, ctf_id_t member = int_id);
 /// With the members m0 to m(n-1).
 ctf_id_t add_wide_struct(ctf_dict_t* dict, const char* name, int n);
-/// Returns the last of n.
-ctf_id_t add_typedef_chain(ctf_dict_t* dict, int n);
 
 /// For each K below n: struct sK, which points to the one before, its typedef tK, enum eK with EK,
 /// an array, a function type, the variable vK, and the symbols oK and fK.

@@ -13,10 +13,6 @@ ctf_ext_selection_t all_of(ctf_dict_t* const* dict) {
   return selection;
 }
 
-template <Dict (*make)(int), void (*ask)(ctf_dict_t*, int n)> Job on_opened(int n) {
-  return [n, bytes = written(make(n))] { ask(open_dict(bytes), n); };
-}
-
 void list_fields(ctf_dict_t* dict, int n) {
   std::vector<ctf_ext_field_t> fields(n);
   must(ctf_ext_type_fields(dict, ctf_lookup_by_name(dict, "struct wide"), fields.data(), n,

@@ -14,8 +14,6 @@ void save(const char* path, const Bytes& bytes) {
   must(fclose(file));
 }
 
-template <Dict (*make)(int)> Bytes raw(int n) { return written(make(n)); }
-
 /// Also a parent that has half of it.
 Bytes program_object(int n) {
   save("half", written(program(n / 2)));
