@@ -1,6 +1,7 @@
 /* Usage: describe [--stored] FILE
-   Prints "INDEX DESCRIPTION" for each symbol that has a type, in the notation of program.py, and
-   the library's messages on standard error. With --stored, arrays are read as other readers do. */
+   Prints "table NAME", and "INDEX DESCRIPTION" for each symbol that has a type, in the notation of
+   program.py. Each member's own answers follow, with "member " before them. The library's messages
+   go to standard error. With --stored, arrays are read as other readers do. */
 #include <ctf-ext.h>
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-"""Array bounds are those of the source in whatever is written. The last argument is a compiler."""
+"""Array bounds are those of the source in whatever is written. The second argument is a gcc."""
 
 import sys
 from pathlib import Path
@@ -49,8 +49,7 @@ for command in (["link"], *(["convert", "--format", name] for name in ("gnu", "s
         call(*command, *inputs, "-o", "raw")
         reads_right("raw")
         if command[-1] in ("link", "gnu"):
-            Path("section").write_bytes(Path("raw").read_bytes())
-            gnu_tool("objcopy", "--update-section", ".ctf=section", "grid.o", "pasted.o")
+            gnu_tool("objcopy", "--update-section", ".ctf=raw", "grid.o", "pasted.o")
             reads_right("pasted.o")
             has("GNU's reading", gnu_dump("pasted.o"), "struct g")
         call(*command, *inputs, "--into", "grid.o", "-o", "inside.o")

@@ -28,8 +28,7 @@ def check_running():
 
 
 def check_shared():
-    shared = Path(os.environ.get("LIBCTF_SHARED") or harness.skip("LIBCTF_SHARED is not set"))
-    packed = shared / "btf/kernel-6.12/modules.tar.zst"
+    packed = harness.shared_directory() / "btf/kernel-6.12/modules.tar.zst"
     if not packed.exists():
         harness.skip(f"{packed} is missing")
     harness.run(["tar", "-x", "-I", f"{harness.require_program('zstd')} --long=27", "-f", packed])

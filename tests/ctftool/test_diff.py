@@ -49,16 +49,17 @@ has("limit", diff(OLD.replace("int x,", "long x,"), "--limit", "1"),
 checks.equal("the same", json.loads(diff(OLD, "--json", status=0)), {
     "old": "old.o", "new": "new.o", "causes": [], "breaks": 0, "source_changes": 0, "additions": 0})
 
+lone = OLD + "static struct lone { int l; } lone __attribute__((used));"
 for what, new in {
     "spelling": OLD.replace("long n", "signed long int const other_name"),
     "a typedef for its type": OLD.replace("point_t from", "struct point from"),
     "order": "static int first(void) { return 0; } int unrelated(long);" + OLD,
     "an unnamed struct around members": OLD.replace("int x, y;", "struct { int x, y; };"),
-    "a type that only one has": OLD + "static struct lone { int l; } lone __attribute__((used));",
+    "a type that only one has": lone,
 }.items():
     checks.equal(what, diff(new, status=0), "")
 for arguments in ["--all-types"], ["struct lone"]:
-    checks.equal(arguments, causes(new, *arguments)["lone"]["effect"], "addition")
+    checks.equal(arguments, causes(lone, *arguments)["lone"]["effect"], "addition")
 
 for old, new, name, effect in (
     ("char c; int i;", "char c, d; int i;", "private", "addition"),

@@ -1,4 +1,4 @@
-"""--into on objects with section groups and several CTF sections. The last argument is a linker."""
+"""--into on objects with section groups and several CTF sections. Argument 2 names a linker."""
 
 import re
 import sys

@@ -1,6 +1,6 @@
 """Static libraries, compressed sections, debug files, and files without dynamic symbols.
 
-Usage: test_containers.py PROBE plain|sanitized COMPILER SUBJECT
+Usage: test_containers.py PROBE plain|sanitized COMPILER SUBJECT [LINKER]
 """
 
 import re
@@ -189,22 +189,21 @@ def debug_link(case):
     case.equal("no debug file", case.ask(path)["error"], [real.NO_CTF])
 
 
-def build_id(case):
-    path, debug = split(case, "main.so")
-    digits = re.search(r"Build ID: (\w+)", real.tool("readelf", "-n", path))[1]
-    root = case.directory / "root"
-    debug = move(debug, root / ".build-id" / digits[:2] / f"{digits[2:]}.debug")
-    case.equal("outside the debug directories", case.ask(path)["error"], [real.NO_CTF])
-    case.expect_program(path, ".dynsym", debug_directories=f"{case.directory}/absent:{root}")
-    move(split(case, "other.so", "-DCHANGED")[1], debug)
-    case.expect_refusal(path, real.NO_CTF, "another build", debug_directories=str(root))
-
-
 def place_by_build_id(path, root):
     digits = re.search(r"Build ID: (\w+)", real.tool("readelf", "-n", path))[1]
     place = root / ".build-id" / digits[:2] / f"{digits[2:]}.debug"
     place.parent.mkdir(parents=True)
     return place
+
+
+def build_id(case):
+    path, debug = split(case, "main.so")
+    root = case.directory / "root"
+    debug = debug.rename(place_by_build_id(path, root))
+    case.equal("outside the debug directories", case.ask(path)["error"], [real.NO_CTF])
+    case.expect_program(path, ".dynsym", debug_directories=f"{case.directory}/absent:{root}")
+    move(split(case, "other.so", "-DCHANGED")[1], debug)
+    case.expect_refusal(path, real.NO_CTF, "another build", debug_directories=str(root))
 
 
 def build_id_in_any_note(case):
