@@ -80,8 +80,8 @@ checks.equal("a holder's own change",
 
 changed = OLD.replace("int x,", "long x,").replace("char c;", "short c;").replace("long n", "int n")
 for arguments, expected in (([], "point private unrelated"), (["--exported"], "point unrelated"),
-                            (["struct line"], "point"), (["priv*",
-                                                          "unrelated"], "private unrelated")):
+                            (["struct line"], "point"),
+                            (["priv*", "unrelated"], "private unrelated")):
     checks.equal(arguments, " ".join(causes(changed, *arguments)), expected)
 checks.equal("symbols beyond the selection",
              causes(changed, "length")["point"]["symbols"], ["area", "length"])
@@ -149,8 +149,8 @@ for version, type_ in ("old", "int"), ("new", "float"):
     gcc.link_shared(units, f"gnu-{version}.so")
     call("link", "--into", f"gnu-{version}.so", "-o", f"{version}.so", *units)
     call("convert", "--format", "btf", "--from", "dwarf", "-o", f"{version}.btf", f"{version}.so")
-for arguments in ["old.so", "new.so"], ["old.so",
-                                        "new.btf"], ["--from", "dwarf", "old.so", "new.so"]:
+for arguments in (["old.so", "new.so"], ["old.so", "new.btf"],
+                  ["--from", "dwarf", "old.so", "new.so"]):
     (cause,) = json.loads(call("diff", "--json", *arguments, status=1).stdout)["causes"]
     checks.equal(arguments, (cause["name"], cause["symbols"], cause["changes"]),
                  ("priv", ["two"], [{

@@ -20,8 +20,8 @@ has_complex = gcc.name != "gcc"
 def make_files():
     """Of whole.c, and of the same as left.c and right.c."""
     files = []
-    for compiler, flag in (gcc, "-gctf"), (gcc, "-gbtf"), (gcc, "-gdwarf-5"), (clang(),
-                                                                               "-gdwarf-4"):
+    for compiler, flag in ((gcc, "-gctf"), (gcc, "-gbtf"), (gcc, "-gdwarf-5"),
+                           (clang(), "-gdwarf-4")):
         name = compiler.name + flag
         for unit in "whole", "left", "right":
             compiler.run(flag, "-w", "-fPIC", "-c", f"{unit}.c", "-o", f"{unit}-{name}.o")

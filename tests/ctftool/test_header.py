@@ -103,9 +103,8 @@ if gcc.macro("__x86_64__") == "1":
         header = text("header", built("vectors", vectors, flag))
         compiles(header)
         checks.expect("(v, v)" not in header or "typedef struct __undescribed v;" in header, header)
-write("void.btf", INT, record("TYPEDEF", "v", 0), record("FUNC_PROTO", "", 2, "", 2, "",
-                                                         1, count=2),
-      record("TYPEDEF", "takes_void", 3))
+write("void.btf", INT, record("TYPEDEF", "v", 0),
+      record("FUNC_PROTO", "", 2, "", 2, "", 1, count=2), record("TYPEDEF", "takes_void", 3))
 compiles(text("header", "void.btf"))
 compiles(text("header", "lib.o", "signed int"))
 checks.finish()

@@ -40,9 +40,9 @@ def as_json(*arguments):
 
 
 shape = {
-    "name": 'a"\né', "colour": "GREEN", "other": 7, "corners": [{"x": 1, "y": -2},
-                                                                {"x": 3, "y": 4}], "is_open": True,
-    "next": 0x1234, "raw": [0, 255]}
+    "name": 'a"\né', "colour": "GREEN", "other": 7,
+    "corners": [{"x": 1, "y": -2}, {"x": 3, "y": 4}],
+    "is_open": True, "next": 0x1234, "raw": [0, 255]}
 checks.equal("JSON", as_json("struct shape", "shape"), shape)
 checks.equal("by a variable", as_json("v_shape", "shape"), shape)
 checks.equal("numbers", as_json("numbers", "numbers"), {
@@ -96,11 +96,12 @@ checks.equal("records in C",
 piped = call("print", "--json", "--offset", "8", "types.o", "point", "-",
              input=Path("points").read_bytes())
 checks.equal("a pipe", json.loads(piped.stdout), points[2])
-for options, place in (["--offset", "10"],
-                       "10, and the data has 2"), (["--offset", "99"], "99, and the data has 0"), ([
-                           "--count",
-                           "4"], "12, and the data has 0"), (["--offset", "1", "--count",
-                                                              "all"], "9, and the data has 3"):
+for options, place in (
+    (["--offset", "10"], "10, and the data has 2"),
+    (["--offset", "99"], "99, and the data has 0"),
+    (["--count", "4"], "12, and the data has 0"),
+    (["--offset", "1", "--count", "all"], "9, and the data has 3"),
+):
     fails(["print", *options, "types.o", "point", "points"],
           f"points: 'point' needs 4 bytes at offset {place}")
 fails(["print", "types.o", "point", "absent"], "absent: No such file")

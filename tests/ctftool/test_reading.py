@@ -74,10 +74,9 @@ for hostile, decoded, escaped in [
     message = call("dump", hostile, status=1).stderr
     outputs = [call("dump", "hostile.ctf").stdout, message, output.encode()]
     for command in (["show", "hostile.ctf", "padded"], ["header", "hostile.ctf"],
-                    ["list", "--has-member", "*",
-                     "hostile.ctf"], ["diff", "first.o",
-                                      "hostile.ctf"], ["print", "hostile.ctf", "padded",
-                                                       "first.o"]):
+                    ["list", "--has-member", "*", "hostile.ctf"],
+                    ["diff", "first.o", "hostile.ctf"],
+                    ["print", "hostile.ctf", "padded", "first.o"]):
         outputs += (call(*command, *option, status=None).stdout for option in ([], ["--json"]))
         checks.expect(json.loads(outputs[-1]), f"JSON of {command}")
     compiles(text("header", "hostile.ctf"))

@@ -53,8 +53,8 @@ for line, complaint in {
     fails(line.split(), complaint, "--help", status=2)
 
 Path("notes.txt").write_text("This is not CTF, though it is long enough to be.\n")
-for command in (["dump"], ["check"], ["list"], ["header"], ["link", "-o",
-                                                            "x"], ["convert", "-o", "x"]):
+for command in (["dump"], ["check"], ["list"], ["header"], ["link", "-o", "x"],
+                ["convert", "-o", "x"]):
     fails([*command, "absent"], "absent: No such file")
     fails([*command, "notes.txt"], "notes.txt: File is not in CTF or ELF format")
 fails(["diff", "absent", "notes.txt"], "absent: No such file", status=2)

@@ -29,8 +29,8 @@ def symbols_of(elf):
     for name, (info, section, value, size) in zip(elf.symbol_names(), rows):
         kind = info & 15
         file = name if kind == FILE else file
-        is_mark = name in ("", "_START_", "_END_") or (kind, section, value) == (OBJECT, ABSOLUTE,
-                                                                                 0)
+        is_mark = (name in ("", "_START_", "_END_")
+                   or (kind, section, value) == (OBJECT, ABSOLUTE, 0))
         if kind in (OBJECT, FUNC) and section != 0 and not is_mark:
             yield kind, name, file if info >> 4 == 0 else None, size
 

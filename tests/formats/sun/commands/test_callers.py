@@ -158,11 +158,8 @@ def installed_files():
 
 def pkgsrc():
     good, others = installed_files()
-    for option, failures in ("-i", {
-            "plain": "missing debug data"
-    }), ("-m", {
-            "stripped": "No C source"
-    }):
+    for option, failures in (("-i", {"plain": "missing debug data"}),
+                             ("-m", {"stripped": "No C source"})):
         call("illumos", f"ctfconvert {option} -o f.XXX {good}")
         checks.equal(f"pkgsrc {option}", Ctf("f.XXX").symbols(), SYMBOLS)
         still_runs("f.XXX")

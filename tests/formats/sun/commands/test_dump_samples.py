@@ -74,8 +74,8 @@ compared = 0
 for path in sun_files.find(sys.argv[2]):
     says = warnings_for(path)
     parent = "".join(f"-p {each}" for each in sun_files.parent_of(path))
-    for system, suffix in ("freebsd", "ctfdump"), ("netbsd", "ctfdump"), ("illumos",
-                                                                          "illumos-ctfdump"):
+    for system, suffix in (("freebsd", "ctfdump"), ("netbsd", "ctfdump"),
+                           ("illumos", "illumos-ctfdump")):
         real = path.with_name(f"{path.name}.{suffix}")
         if not real.exists():
             continue

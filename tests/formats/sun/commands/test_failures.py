@@ -64,8 +64,8 @@ def bad_input(system):
         leaves(system, "ctfconvert -l l bad.o", "bad.o", is_kept, says=says)
     Path("script").write_text("#!/bin/sh\n")
     leaves(system, "ctfconvert -i -l l script", "script", True, 0)
-    for path, says in ("absent", "No such file"), (".", "no regular file"), ("/dev/null",
-                                                                             "no regular file"):
+    for path, says in (("absent", "No such file"), (".", "no regular file"),
+                       ("/dev/null", "no regular file")):
         call(system, f"ctfconvert -l l {path}", 1, says)
 
     good = converted(system, "good.c", SOURCE)
@@ -114,8 +114,8 @@ def failed_writes(system):
         resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
 
     good = converted(system, "good.c", SOURCE)
-    for line, victim in (f"ctfconvert -l l {compiled('a.c', SOURCE)}",
-                         "a.o"), (f"ctfmerge -l l -o {linked('t.so', good)} {good}", "t.so"):
+    for line, victim in ((f"ctfconvert -l l {compiled('a.c', SOURCE)}", "a.o"),
+                         (f"ctfmerge -l l -o {linked('t.so', good)} {good}", "t.so")):
         leaves(system, line, victim, system == "freebsd", says="File too large", preexec_fn=limit)
     leaves(system, f"ctfconvert -l l -o absent/a.o {compiled('a.c', SOURCE)}", "a.o", True,
            says="No such file")
@@ -189,11 +189,12 @@ def random_damage():
     shutil.copy(compiled("whole.c", SOURCE, "-g3"), "dwarf.o")
     call("freebsd", "ctfconvert -g -l l whole.o")
     for _ in range(3040 if os.environ.get("LIBCTF_THOROUGH") else 40):
-        for system, source, line in (("freebsd", "dwarf.o", "ctfconvert -l l bad.o"),
-                                     ("netbsd", "whole.o",
-                                      "ctfmerge -t -l l -w bad.o -o bad.o bad.o"),
-                                     ("illumos", "whole.o", "ctfdump bad.o"), ("illumos", "whole.o",
-                                                                               "ctfdump -c bad.o")):
+        for system, source, line in (
+            ("freebsd", "dwarf.o", "ctfconvert -l l bad.o"),
+            ("netbsd", "whole.o", "ctfmerge -t -l l -w bad.o -o bad.o bad.o"),
+            ("illumos", "whole.o", "ctfdump bad.o"),
+            ("illumos", "whole.o", "ctfdump -c bad.o"),
+        ):
             data = bytearray(Path(source).read_bytes())
             # The section headers, and the CTF before them.
             for _ in range(generator.randint(1, 4)):

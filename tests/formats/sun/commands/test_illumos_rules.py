@@ -187,12 +187,14 @@ def failures():
         }
         return compiled(name, "" if name == "empty.c" else text[Path(name).suffix], flags, COMPILER)
 
-    for name, flags, phrase, excuse in (("empty.c", "", missing, "-m"), ("empty.c", DEBUG, missing,
-                                                                         "-m"), ("plain.c", "",
-                                                                                 missing, "-m"),
-                                        ("class.cc", "", no_c, "-i"), ("class.cc", DEBUG, no_c,
-                                                                       "-i"), ("code.s", "", no_c,
-                                                                               "-i")):
+    for name, flags, phrase, excuse in (
+        ("empty.c", "", missing, "-m"),
+        ("empty.c", DEBUG, missing, "-m"),
+        ("plain.c", "", missing, "-m"),
+        ("class.cc", "", no_c, "-i"),
+        ("class.cc", DEBUG, no_c, "-i"),
+        ("code.s", "", no_c, "-i"),
+    ):
         call("illumos", f"ctfconvert {excuse} {(path := make(name, flags))}")
         checks.equal(f"CTF after {excuse} on {name}", has_ctf(path), False)
         call("illumos", f"ctfconvert {path}", 1, phrase)
@@ -201,8 +203,8 @@ def failures():
     good = make("good.c", DEBUG)
     others = {"plain.c": "", "class.cc": "", "klass.cc": DEBUG, "code.s": ""}
     objects = {name: make(name, flags) for name, flags in others.items()}
-    for command, phrase in ("ctfconvert {} joined.o", missing), ("ctfmerge {} -o joined.o {} {}",
-                                                                 "File does not contain CTF data"):
+    for command, phrase in (("ctfconvert {} joined.o", missing),
+                            ("ctfmerge {} -o joined.o {} {}", "File does not contain CTF data")):
         for name, other in objects.items():
             for option in "", "-m":
                 fails = name == "plain.c" and not option

@@ -100,8 +100,8 @@ def patches(system):
     module = converted(system, "module.c",
                        "struct kept { int a; } mine; struct late { short s; } *ours;")
     for option, says, label in (("", (), "three"), ("-D two", (), "two"), ("-D one", (), "one"),
-                                ("-D BASE", (), "one"), ("-D nine",
-                                                         ["WARNING: ctfmerge: ", "'nine'"], "one")):
+                                ("-D BASE", (), "one"),
+                                ("-D nine", ["WARNING: ctfmerge: ", "'nine'"], "one")):
         call(system,
              f"ctfmerge -l mod -d ./two.so {option} -o {linked('module.so', module)} {module}",
              says=says)
@@ -132,10 +132,8 @@ def patches(system):
 
 def real_parents():
     """Our objects against what the real tools wrote, in the other version too."""
-    for system, parent in ("illumos",
-                           "illumos-core.so"), ("freebsd",
-                                                "freebsd3-core.so"), ("freebsd",
-                                                                      "freebsd2-twolabels.so"):
+    for system, parent in (("illumos", "illumos-core.so"), ("freebsd", "freebsd3-core.so"),
+                           ("freebsd", "freebsd2-twolabels.so")):
         run(f"gcc -g -fPIC -c {FIXTURES}/inputs/plugin.c")
         call(system, "ctfconvert -l l plugin.o")
         call(system,
@@ -201,8 +199,8 @@ def classic_converter(system):
     call(system, f"ctfconvert -l l {vector}")
 
     assembler, other = compiled("s.s", ".globl f\nf: ret"), compiled("k.cc", "int k;")
-    for inputs, is_converted in (f"a.o {assembler}",
-                                 True), (f"a.o {other}", False), (other, False), (assembler, False):
+    for inputs, is_converted in ((f"a.o {assembler}", True), (f"a.o {other}", False),
+                                 (other, False), (assembler, False)):
         compiled("a.c", "int a;")
         run(f"ld -r -o joined.o {inputs}")
         call(system, "ctfconvert -i -l l joined.o")
@@ -219,8 +217,8 @@ def missing_lists():
     run(f"ld -r -o parts.o {compiled('a.c', 'int a;')} {' '.join(plain)}")
     for text, says in ((b"b.c\n#a.c\nc.c\n", ()), (b"\xef\xbb\xbfb.c \r\n\r\nc.c", ()),
                        (b"b.c\n#c.c\n", ["file c.c is missing", "missing debug data"]),
-                       (b"b.c\nsrc/c.c\n", "only base names"), ("b.c\nc.c\n".encode("utf-16"),
-                                                                "NUL byte")):
+                       (b"b.c\nsrc/c.c\n", "only base names"),
+                       ("b.c\nc.c\n".encode("utf-16"), "NUL byte")):
         Path("list").write_bytes(text)
         call("illumos", "ctfconvert -M list -o out.o parts.o", int(bool(says)), says)
     checks.equal("symbols with a list", Ctf("out.o").symbols(), {"a": "int"})
@@ -286,8 +284,8 @@ def inputs(system):
 
     run(f"ld -r -o joined.o {first} {second}")
     run(f"objcopy -L first {converted(system, 'c.c', 'long before, first;')} moved.o")
-    for name, says, types in ("joined.o", "joins several",
-                              ["char", "short"]), ("moved.o", "has changed", ["long"]):
+    for name, says, types in (("joined.o", "joins several", ["char", "short"]),
+                              ("moved.o", "has changed", ["long"])):
         call(system, f"ctfmerge -l l -o {linked('x.so', name)} {name}", says=says)
         checks.equal(f"{system}: {name}", (sorted(Ctf("x.so").spellings()), Ctf("x.so").symbols()),
                      (types, {}))
