@@ -5,7 +5,14 @@ project(
   version: '0.2.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>=1.0.0',
-  default_options: ['buildtype=release', 'c_std=gnu11', 'cpp_std=gnu++20', 'warning_level=2'],
+  default_options: [
+    # Otherwise a recent meson turns on the C++ library's assertions, which slow every query.
+    'b_ndebug=if-release',
+    'buildtype=release',
+    'c_std=gnu11',
+    'cpp_std=gnu++20',
+    'warning_level=2',
+  ],
 )
 
 public_headers = include_directories('include')

@@ -8,6 +8,8 @@
 #include "unit/output.h"
 #include "unit/shapes.h"
 
+#include <functional>
+
 namespace ctf::dwarf {
 
 /// It serves one thread, for one unit after another. types.cc, numbers.cc, aggregates.cc and

@@ -16,7 +16,7 @@ HERE = Path(__file__).resolve().parent
 DATA = HERE.parent / "data"
 VARIANT, SECOND_VARIANT, FOR_KERNEL = 1 << 6, 1 << 7, 1 << 8
 NARROW_SYMBOLS, BIG_ENDIAN_SYMBOLS = 1 << 13, 1 << 14
-FORM_SHIFT, FORM_COUNT = 8, 3
+FORM_SHIFT, FORM_COUNT = 8, 4
 ARCHIVE_MAGIC = struct.pack("<Q", 0x8B47F2A4D7623EEB)
 # The seeds that are meant to lead nowhere.
 REFUSED = ("name-unknown", "elf-debug-alone", "elf-macos", "dwarf-without-types", "dwarf-lost-dwo")

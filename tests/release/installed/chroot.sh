@@ -7,7 +7,7 @@ if [ ! -e /etc/libctf-chroot ]; then
 fi
 source=/build/libctf
 
-quietly() { "$@" >/build/log 2>&1 || { tail -n 100 /build/log >&2 && false; }; }
+quietly() { "$@" >/build/log 2>&1 || { tail -n 100 /build/log | cut -c -300 >&2 && false; }; }
 install_packages() { quietly apt-get install -y --no-install-recommends --no-remove "$@"; }
 
 # expect_library ours|gnu PROGRAM...
