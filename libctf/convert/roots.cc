@@ -48,7 +48,7 @@ private:
     for (const Input& input : graph_.inputs())
       for (const Type type : input.dict->own_types())
         if (const NodeId id = graph_.node_at(input, type.index);
-            is_contested_[id] && has_claim(type) && !type.record().is_empty_enum() &&
+            is_contested_[id] && has_claim(type) && !is_empty_forward(type.record(), *input.dict) &&
             !input.dict->traits().is_outline) {
           Users& users = users_[id];
           users = {users.count + (users.last != &input ? 1 + input.children : 0), &input};

@@ -96,6 +96,11 @@ struct TypeClass : Tally {
   }
 };
 
+/// Whether the record is how that dict stores an enum which is only declared.
+inline bool is_empty_forward(Record record, const Dict& dict) {
+  return record.is_empty_enum() && dict.traits().has_empty_forwards;
+}
+
 /// A type that its input hides, or only declares, has no claim to its name.
 inline bool has_claim(Type type) { return type.acts_as_root() && type.kind() != Kind::forward; }
 

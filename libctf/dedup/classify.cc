@@ -396,9 +396,8 @@ private:
                 node.citation = Citation::by_tag(tag).word;
             }
           const bool is_forward =
-              like == Kind::forward ||
-              (like == Kind::enumeration && record.is_empty_enum() && rules_.reads_empty_forwards &&
-               scope.dict->traits().has_empty_forwards);
+              like == Kind::forward || (like == Kind::enumeration && rules_.reads_empty_forwards &&
+                                        is_empty_forward(record, *scope.dict));
           id = is_forward && tag != 0 ? tag : class_of<like>(scope, index, record, tag, depth);
         });
     node.type = id;
