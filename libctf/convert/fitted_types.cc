@@ -206,15 +206,21 @@ DictRef FittedTypes::without_parents_types() {
 
 std::vector<Binding> FittedTypes::labels() const {
   std::vector<Binding> labels = request_.labels ? *request_.labels : labels_of(dict_);
-  const std::vector<TypeIndex> sources =
-      own_ && !labels.empty() ? own_->sorted_sources() : std::vector<TypeIndex>();
+  std::vector<TypeIndex> sources;
+  const auto kept_before = [&](TypeIndex end) -> size_t {
+    if (kept_.empty() || end.value >= dict_.types().size())
+      return kept_.size();
+    if (sources.empty())
+      sources = own_->sorted_sources();
+    const TypeIndex end_place(std::ranges::lower_bound(sources, end) - sources.begin());
+    return std::ranges::lower_bound(kept_, end_place) - kept_.begin();
+  };
   // A label marks a place in the list of types, rather than a type.
   for (Binding& label : labels) {
     if (!label.type && !request_.labels)
       continue;
     const TypeIndex end(label.type ? dict_.ids().count_up_to(label.type) : UINT32_MAX);
-    const TypeIndex end_place(std::ranges::lower_bound(sources, end) - sources.begin());
-    const size_t covered = adopted_ + (std::ranges::lower_bound(kept_, end_place) - kept_.begin());
+    const size_t covered = adopted_ + kept_before(end);
     label.type = covered == 0 ? TypeId() : ids_.id_at(TypeIndex(covered - 1));
   }
   if (request_.refinements.appends) {
