@@ -2,11 +2,16 @@
 
 namespace ctf {
 
-std::byte* Rewriter::copy(Type type) {
-  const Record record = type.record();
+std::byte* Rewriter::append(Record record) {
   starts_.push_back(records_.size());
   std::byte* to = records_.extend(record.length());
   std::memcpy(to, record.data(), record.length());
+  return to;
+}
+
+std::byte* Rewriter::copy(Type type) {
+  const Record record = type.record();
+  std::byte* to = append(record);
   record.for_each_id_field([&](size_t field) { store(to + field, new_id_(record.id_in(field))); });
   if (record.is_root() && !type.is_root()) {
     RecordHead head = RecordHead::of(record);
@@ -26,9 +31,7 @@ std::byte* Rewriter::add(const RecordHead& head, Bytes payload) {
 
 void Rewriter::adopt(Type type) {
   const Record record = type.record();
-  starts_.push_back(records_.size());
-  std::byte* to = records_.extend(record.length());
-  std::memcpy(to, record.data(), record.length());
+  std::byte* to = append(record);
   record.for_each_name_field([&](size_t field) {
     store(to + field, add_own_name(type.owner->strings()[record.name_in(field)]));
   });

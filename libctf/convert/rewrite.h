@@ -34,6 +34,8 @@ public:
   DictRef finish(IdSpace ids, const Traits& traits);
 
 private:
+  std::byte* append(Record record);
+
   const Dict& source_;
   IdMap new_id_;
   DictParts parts_;
