@@ -1,5 +1,6 @@
 #include "elf/image.h"
 
+#include "container/debug_paths.h"
 #include "support/mutex.h"
 
 #include <elfutils/libdwelf.h>
@@ -147,14 +148,6 @@ void Image::fail_in_libelf(const char* part) const {
   if (errno == ENOMEM)
     throw std::bad_alloc();
   reject(part, elf_errmsg(-1));
-}
-
-std::string in_hexadecimal(Bytes bytes) {
-  std::string digits;
-  for (const std::byte byte : bytes)
-    for (const int shift : {4, 0})
-      digits += "0123456789abcdef"[std::to_integer<int>(byte) >> shift & 15];
-  return digits;
 }
 
 } // namespace ctf::dwarf

@@ -65,6 +65,4 @@ private:
   std::vector<Buffer> expanded_;
 };
 
-std::string in_hexadecimal(Bytes bytes);
-
 } // namespace ctf::dwarf

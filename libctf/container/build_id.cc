@@ -2,6 +2,7 @@
 // type), then that name and the data, each padded.
 #include "container/build_id.h"
 
+#include "container/debug_paths.h"
 #include "support/limits.h"
 #include "support/reader.h"
 
@@ -40,9 +41,7 @@ std::string build_id_of(const ElfFile& elf) {
     // A linker script can put notes that are padded to 4 bytes in a section aligned to 8.
     for (const uint64_t padding : {4, 8})
       if (notes && digits.empty() && (padding == 4 || part.alignment == 8))
-        for (const std::byte byte : build_id_among(notes->bytes(), elf.order(), padding))
-          for (const int shift : {4, 0})
-            digits += "0123456789abcdef"[std::to_integer<int>(byte) >> shift & 15];
+        digits = in_hexadecimal(build_id_among(notes->bytes(), elf.order(), padding));
   };
   for (const ElfSection& section : elf.sections())
     if (section.type == SHT_NOTE)

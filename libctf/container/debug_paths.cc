@@ -17,6 +17,14 @@ std::vector<std::string> debug_directories() {
   return directories;
 }
 
+std::string in_hexadecimal(Bytes bytes) {
+  std::string digits;
+  for (const std::byte byte : bytes)
+    for (const int shift : {4, 0})
+      digits += "0123456789abcdef"[std::to_integer<int>(byte) >> shift & 15];
+  return digits;
+}
+
 std::vector<std::string> paths_by_build_id(const std::string& id) {
   std::vector<std::string> paths;
   if (id.size() > 2)

@@ -2,6 +2,8 @@
 // name in .gnu_debuglink beside the file, in its .debug folder, and under each debug directory.
 #pragma once
 
+#include "support/bytes.h"
+
 #include <string>
 #include <vector>
 
@@ -9,6 +11,7 @@ namespace ctf {
 
 std::vector<std::string> debug_directories();
 
+std::string in_hexadecimal(Bytes bytes);
 /// `id` is in hexadecimal.
 std::vector<std::string> paths_by_build_id(const std::string& id);
 /// `path` is that of the file which has the link.
