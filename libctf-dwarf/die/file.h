@@ -4,11 +4,15 @@
 #include "die/scan.h"
 #include "support/lazy.h"
 
+#include <climits>
 #include <deque>
 
 namespace ctf::dwarf {
 
 class File;
+
+/// A path from a file, which can be of any length.
+inline std::string path_from(const char* text) { return {text, strnlen(text, PATH_MAX)}; }
 
 /// What a split unit takes from the unit that stands for it in the main file.
 struct Skeleton {

@@ -9,9 +9,6 @@
 namespace ctf::dwarf {
 namespace {
 
-/// A path from a file, which can be of any length.
-std::string path_from(const char* text) { return {text, strnlen(text, PATH_MAX)}; }
-
 /// The name and the checksum in .debug_sup.
 struct SupplementNote {
   bool is_supplement;

@@ -114,7 +114,7 @@ private:
       Unit* unit = files_.split_unit(skeleton, own_paths_);
       if (!unit) {
         if (report_.missing_split_units++ == 0)
-          report_.first_missing.assign(root.dwo_name, strnlen(root.dwo_name, PATH_MAX));
+          report_.first_missing = path_from(root.dwo_name);
       } else if (!unit->skeleton) {
         unit->skeleton = skeleton;
         task = {unit, task.module};

@@ -12,11 +12,10 @@ bool is_invented(const char* name) {
 }
 
 std::string path_of(const Root& root) {
-  const auto bounded = [](const char* text) { return std::string(text, strnlen(text, PATH_MAX)); };
   if (!root.name)
     return "(unnamed)";
   const bool is_relative = root.comp_dir && *root.comp_dir && !std::strchr("/<", *root.name);
-  return is_relative ? bounded(root.comp_dir) + '/' + bounded(root.name) : bounded(root.name);
+  return is_relative ? path_from(root.comp_dir) + '/' + path_from(root.name) : path_from(root.name);
 }
 
 } // namespace
