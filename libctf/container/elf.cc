@@ -61,7 +61,7 @@ template <class Ehdr, class Shdr> void ElfFile::read_section_table() {
     reject("section table", table_offset, "no section holds the section names");
   if (const Shdr names = entry(names_index); names_index != SHN_UNDEF)
     names_ = read({"section names", SHT_STRTAB, get(names.sh_flags), get(names.sh_offset),
-                   get(names.sh_size), 0, 0, 0, 0});
+                   get(names.sh_size), 0, 0, 0});
 
   const StringSection names(names_.bytes());
   sections_.reserve(count);
@@ -70,7 +70,7 @@ template <class Ehdr, class Shdr> void ElfFile::read_section_table() {
     const char* name = names.find(get(raw.sh_name));
     sections_.push_back({name ? name : "", get(raw.sh_type), get(raw.sh_flags), get(raw.sh_offset),
                          get(raw.sh_size), get(raw.sh_link), get(raw.sh_addralign),
-                         get(raw.sh_entsize), get(raw.sh_addr)});
+                         get(raw.sh_addr)});
   }
 }
 
@@ -106,11 +106,10 @@ void ElfFile::locate_dynamic_symbols(const ElfFile& debug) {
     if (segment == all.end())
       reject(name, 0, "no segment holds it");
     sections_.push_back({name, type, 0, segment->offset + (listed->address - segment->address),
-                         listed->size, link, listed->alignment, listed->entry_size,
-                         listed->address});
+                         listed->size, link, listed->alignment, listed->address});
     return true;
   };
-  sections_.assign(1, {"", SHT_NULL, 0, 0, 0, 0, 0, 0, 0});
+  sections_.assign(1, {"", SHT_NULL, 0, 0, 0, 0, 0, 0});
   if (locate(".dynstr", SHT_STRTAB, SHN_UNDEF))
     locate(".dynsym", SHT_DYNSYM, 1);
 }

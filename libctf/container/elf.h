@@ -17,7 +17,6 @@ struct ElfSection {
   uint64_t size;
   uint32_t link;
   uint64_t alignment;
-  uint64_t entry_size;
   uint64_t address;
 };
 

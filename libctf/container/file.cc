@@ -1,5 +1,6 @@
 #include "container/file.h"
 
+#include "container/ar.h"
 #include "container/archive_layout.h"
 #include "container/debug_file.h"
 #include "container/elf_ctf.h"

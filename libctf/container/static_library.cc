@@ -1,5 +1,6 @@
 #include "container/static_library.h"
 
+#include "container/ar.h"
 #include "container/elf_ctf.h"
 #include "container/elf_machine.h"
 #include "container/link_archives.h"

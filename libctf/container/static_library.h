@@ -1,7 +1,7 @@
 #pragma once
 
-#include "container/ar.h"
 #include "container/archive.h"
+#include "container/source.h"
 
 namespace ctf {
 

@@ -14,8 +14,6 @@ class Rewriter {
 public:
   Rewriter(const Dict& source, IdMap new_id) : source_(source), new_id_(std::move(new_id)) {}
 
-  const Dict& source() const { return source_; }
-
   /// Each adds a type, and returns its record to be adjusted before the next is added.
   /// A copy takes its facts along. One of the source's parent must lose its names.
   std::byte* copy(Type type);

@@ -12,12 +12,11 @@ namespace ctf {
 class LabelledGraph {
 public:
   /// Its edges are those that are added before the next node.
-  uint32_t add_node(uint32_t label) {
+  void add_node(uint32_t label) {
     if (labels_.size() >= UINT32_MAX || targets_.size() >= UINT32_MAX)
       throw std::bad_alloc();
     labels_.push_back(label);
     starts_.push_back(targets_.size());
-    return labels_.size() - 1;
   }
   void add_edge(uint32_t target) { targets_.push_back(target); }
 

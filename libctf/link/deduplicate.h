@@ -4,7 +4,6 @@
 #include "dedup/classes.h"
 
 #include <functional>
-#include <string>
 
 namespace ctf {
 

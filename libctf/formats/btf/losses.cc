@@ -9,8 +9,7 @@ const char* text_of(Loss loss) {
     return "hidden types become visible: BTF cannot hide any";
   case Loss::array_order:
     return "array bounds are written as stored, and may be reversed: the input does not say "
-           "whether "
-           "GCC before 14 made it";
+           "whether GCC before 14 made it";
   case Loss::guessed_signs:
     return "enumerators with the top bit set are written as negative: the input may be from a "
            "producer that calls every enum unsigned";
@@ -38,8 +37,7 @@ const char* text_of(Loss loss) {
     return "members that a kernel would refuse are dropped, and leave holes";
   case Loss::misaligned_floats:
     return "floating-point members that are not aligned become arrays of one: a kernel would "
-           "refuse "
-           "them";
+           "refuse them";
   case Loss::wide_enum_bit_fields:
     return "enum bit-fields of more than 32 bits become integers: a kernel would refuse them";
   case Loss::declarations:

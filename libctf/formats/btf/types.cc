@@ -7,8 +7,6 @@
 #include "query/lookup.h"
 #include "query/number_names.h"
 
-#include "query/types.h"
-
 namespace ctf::btf {
 
 void Lowering::put_types() {
