@@ -85,10 +85,10 @@ are in a directory for each system under %{_libexecdir}/libctf.
 
 %build
 %set_build_flags
-# The figures in docs/performance.md are for -O3.
+# The figures in docs/performance.md are for -O3. A precompiled header is not reproducible.
 CXXFLAGS="$CXXFLAGS -O3" meson setup build --buildtype=plain --wrap-mode=nodownload \
     --prefix=%{_prefix} --libdir=%{_libdir} --libexecdir=%{_libexecdir} \
-    --auto-features=enabled -Dprivate_dirs=true -Db_pch=false \
+    --auto-features=enabled -Dprivate_dirs=true -Db_pch=false -Dunity=on -Dunity_size=16 \
     -Dtests=%{?with_check:true}%{!?with_check:false}
 meson compile -C build %{?_smp_mflags}
 

@@ -67,11 +67,7 @@ void PipeSource::read_up_to(uint64_t end) const {
 
 size_t PipeSource::read_some(uint64_t offset, std::byte* to, size_t size) const {
   read_up_to(offset + size);
-  if (offset >= bytes_.size())
-    return 0;
-  size = std::min<uint64_t>(size, bytes_.size() - offset);
-  std::memcpy(to, bytes_.data() + offset, size);
-  return size;
+  return MemorySource(bytes_.bytes()).read_some(offset, to, size);
 }
 
 Bytes PipeSource::load_whole(Origin& origin) { return origin.keep(take_whole()); }

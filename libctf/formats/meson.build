@@ -1,4 +1,5 @@
 format_sources = files(
+  'btf/base_ids.cc',
   'btf/declarations.cc',
   'btf/decode.cc',
   'btf/details.cc',

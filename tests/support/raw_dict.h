@@ -15,7 +15,7 @@ typedef struct {
 } raw_format;
 
 /* In file order. */
-typedef enum {
+enum {
   RAW_LABELS,
   RAW_OBJECTS,
   RAW_FUNCTIONS,
@@ -25,7 +25,7 @@ typedef enum {
   RAW_TYPES,
   RAW_STRINGS,
   RAW_SECTION_COUNT
-} raw_section;
+};
 
 typedef struct {
   raw_format format;

@@ -50,6 +50,23 @@ TEST(rivals_stand_side_by_side_and_the_most_widely_used_is_root) {
   ck_assert_int_eq(size_behind(dict, common, HOLDER), 8);
 }
 
+static ctf_dict_t* with_enum(bool is_empty) {
+  raw_dict* raw = raw_new();
+  if (is_empty)
+    raw_enum(raw, "e", 4, NULL, 0);
+  else
+    raw_enum(raw, "e", 4, ENUMERATORS({"A", 0}));
+  return open_raw(raw);
+}
+
+/* GCC leaves out enumerators that are too large, and has forwards for enums. */
+TEST(an_empty_enum_of_gnus_is_a_definition_like_any_other) {
+  ctf_dict_t* empty = with_enum(true);
+  ctf_dict_t* dict = merged(DICTS(with_enum(false), empty, with_enum(true)));
+  assert_found(dict, "enum e", ctf_ext_merged_type(dict, empty, 1));
+  assert_text(list_types(dict, true), "{1} 2");
+}
+
 TEST(a_forward_becomes_the_only_definition) {
   ctf_dict_t* opaque = with_holders(0, "h");
   ctf_dict_t* dict = merged(DICTS(opaque, with_holders(4, "")));

@@ -27,7 +27,7 @@ bool needs_array_remark(const Dict& dict, const WriteRequest& request) {
 }
 
 Draft lower(const Dict& dict, WriteRequest& request) {
-  const Fitting fitting{"CTF version 4", v3.ids, {}, own_order, put_record};
+  const Fitting fitting{"GNU CTF version 3", v3.ids, {}, own_order, put_record};
   const FittedTypes types(dict, request, fitting);
   WrittenBindings bindings =
       request.bindings ? std::move(*request.bindings) : named_bindings(dict, !request.keeps_layout);

@@ -11,7 +11,6 @@ gnu_files() { dpkg-query -L libctf0 libctf-nobfd0 binutils-dev | grep -E '/(lib)
 # library, so it only shows that what ld wrote is the same to it.
 use_tools() {
   local objects=(scene.o main.o rival.o) file
-  gcc -gctf -fPIC -c "$source/examples/inputs/scene.c" main.c rival.c
   gcc "${objects[@]}" -rdynamic -Wl,--ctf-variables -o program
   gcc -shared "${objects[@]}" -o library.so
   gcc -shared scene.o main.o -o plain.so
@@ -45,7 +44,8 @@ publish_binutils() (
   done
   dpkg-scanpackages . >Packages 2>/dev/null
   echo 'deb [trusted=yes] file:/build/archive ./' >/etc/apt/sources.list.d/later.list
-  quietly apt-get update
+  quietly apt-get update --no-list-cleanup -o Dir::Etc::SourceParts=/nonexistent \
+    -o Dir::Etc::SourceList=sources.list.d/later.list
 )
 
 # upgrade_binutils APT_COMMAND SUFFIX [TEXT]
@@ -63,6 +63,8 @@ mkdir -p /build/use && cd /build/use
 # GNU 2.40 marks bit-fields and hidden types otherwise than later releases do, so there are none.
 echo 'struct pair { char c; int i; } pair; short m[2][3]; int main(void) { return pair.i; }' >main.c
 echo 'struct pair { long a, b; } rival;' >rival.c
+# Only once, since gcc 16 orders symbols differently from run to run.
+gcc -gctf -fPIC -c "$source/examples/inputs/scene.c" main.c rival.c
 mode=gnu
 if dpkg --compare-versions "$(dpkg-query -W -f '${Version}' binutils)" ge 2.47; then mode=gnu-2.47; fi
 gnu_files >files.gnu
