@@ -5,15 +5,13 @@ project(
   version: '0.2.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>=1.0.0',
-  default_options: [
-    # Otherwise a recent meson turns on the C++ library's assertions, which slow every query.
-    'b_ndebug=if-release',
-    'buildtype=release',
-    'c_std=gnu11',
-    'cpp_std=gnu++20',
-    'warning_level=2',
-  ],
+  default_options: ['buildtype=release', 'c_std=gnu11', 'cpp_std=gnu++20', 'warning_level=2'],
 )
+
+# A recent meson turns these on, and they slow every query. CXXFLAGS can still ask for them.
+if not get_option('debug')
+  add_project_arguments('-U_GLIBCXX_ASSERTIONS', language: 'cpp')
+endif
 
 public_headers = include_directories('include')
 zlib_dep = dependency('zlib')

@@ -18,7 +18,7 @@ start, set_up = {
     "bash": (["--norc", "-i"], "source ./_ctftool"),
     "zsh": (["-f", "-i"], "fpath=($PWD $fpath); autoload compinit; compinit -u -D"),
 }[shell]
-Path("_ctftool").write_text(text("--completion", shell))
+Path("_ctftool").write_text(text("--generate-completion", shell))
 Path("types.btf").touch()
 
 expected = {
@@ -68,5 +68,5 @@ typed = [re.sub(r"[= ]+", " ", words).strip() for words in Path("lines").read_te
 checks.equal("lines", len(typed), len(expected))
 for (keys, words), got in zip(expected.items(), typed):
     checks.equal(repr(keys), got, words)
-fails(["--completion", "fish"], "bash, zsh", status=2)
+fails(["--generate-completion", "fish"], "bash, zsh", status=2)
 checks.finish()

@@ -129,7 +129,7 @@ TOOL_ROWS = [ToolRow(*row) for row in (
     ("repeated-options", "options", 3000, "labels", "show in {int --pointer-size 8}"),
     ("help", "options", 5000, "labels", "{--json x} --help"),
     ("version", "options", 5000, "labels", "{--json x} --version"),
-    ("completion", "options", 5000, "labels", "{--json x} --completion bash"),
+    ("completion", "options", 5000, "labels", "{--json x} --generate-completion bash"),
 )]
 
 DWARF_TOOL_ROWS = [ToolRow(f"dwarf-{name}", dimension, n, f"dwarf-{shape}", command)

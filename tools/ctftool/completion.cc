@@ -71,7 +71,7 @@ void print_bash() {
     append_word(names, command.name);
     append_word(pattern, command.name, " | ");
   }
-  printf(R"(# Made by "ctftool --completion bash".
+  printf(R"(# Made by "ctftool --generate-completion bash".
 _ctftool() {
   local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
   local word command="" lead="" words
@@ -141,7 +141,8 @@ void print_zsh_options(unsigned set) {
 }
 
 void print_zsh() {
-  puts("#compdef ctftool\n# Made by \"ctftool --completion zsh\".\nlocal -a _ctftool_commands=(");
+  puts("#compdef ctftool\n# Made by \"ctftool --generate-completion zsh\".\nlocal -a "
+       "_ctftool_commands=(");
   for (const Command& command : commands)
     printf("  '%s:%s'\n", command.name, zsh_description(command.summary).c_str());
   puts(R"script()

@@ -1,4 +1,4 @@
-// --completion, which takes the place of the command.
+// --generate-completion, which takes the place of the command.
 #pragma once
 
 #include "commands.h"

@@ -100,8 +100,8 @@ constexpr KnownOption rows[] = {
     {"json", 0, nullptr, for_all, set_flag<&Options::json>, "print JSON, as ctftool(1) describes"},
     {"help", 'h', nullptr, for_all, nullptr, "print the help for all commands, or for one"},
     {"version", 'V', nullptr, for_all, nullptr, "print the version"},
-    {"completion", 0, "SHELL", for_all, choose_shell, "print the completion script for bash or zsh",
-     one_of<shells>},
+    {"generate-completion", 0, "SHELL", for_all, choose_shell,
+     "print the completion script for bash or zsh", one_of<shells>},
     {"member", 'm', "NAME", for_all & ~for_link, store<&Options::member>,
      "only this member of an archive"},
 

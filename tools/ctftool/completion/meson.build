@@ -1,6 +1,6 @@
 # In a folder of their own, since bash's script has the name of the program.
 if not meson.can_run_host_binaries()
-  message('ctftool cannot run here, so "ctftool --completion SHELL" is left to the packager')
+  message('ctftool cannot run here, so there are no completion scripts')
   subdir_done()
 endif
 
@@ -10,7 +10,7 @@ foreach shell, path : {
 }
   custom_target(
     output: path[1],
-    command: [ctftool, '--completion', shell],
+    command: [ctftool, '--generate-completion', shell],
     capture: true,
     install: true,
     install_dir: get_option('datadir') / path[0],
