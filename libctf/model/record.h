@@ -143,6 +143,8 @@ public:
   bool is_empty_enum() const {
     return kind() == Kind::enumeration && vlen() == 0 && (size() == 4 || size() == 0);
   }
+  /// An enum that is stored without a size has that of an int.
+  uint64_t enum_size() const { return size() != 0 ? size() : 4; }
   /// An integer narrower than its size, which is a bit-field made without a slice.
   bool is_bit_field() const { return kind() == Kind::integer && encoding().cte_bits < size() * 8; }
   Array array() const {

@@ -38,6 +38,12 @@ def require_program(name):
     return shutil.which(name) or skip(f"{name} is not installed")
 
 
+def require_unsanitized(build):
+    """For tests that run the system's tools on our library."""
+    if build == "sanitized":
+        skip("the system's tools cannot load a library built with sanitizers")
+
+
 def _optional_directory(variable):
     if not os.environ.get(variable):
         skip(f"{variable} is not set")

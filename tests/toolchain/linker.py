@@ -9,11 +9,6 @@ from pathlib import Path
 import harness
 
 
-def skip_if_sanitized(build):
-    if build == "sanitized":
-        harness.skip("the system's ld cannot load a library built with sanitizers")
-
-
 class Linker:
     def __init__(self, compiler, library):
         # The reference compiler's own ld is not the system's.

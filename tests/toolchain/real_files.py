@@ -30,11 +30,6 @@ SYMBOLS = FIRST_SYMBOLS | {
 NO_CTF = "File does not contain CTF data."
 
 
-def skip_if_sanitized(build, tool):
-    if build == "sanitized":
-        harness.skip(f"the system's {tool} cannot load a library built with sanitizers")
-
-
 def tool(name, *arguments, **options):
     """Runs on the system's libctf, since these tools make and judge the inputs."""
     command = [harness.require_program(name), *arguments]

@@ -133,7 +133,7 @@ def compressed(case):
 
 
 def compressed_in_tools(case):
-    real.skip_if_sanitized(case.build, "ld")
+    harness.require_unsanitized(case.build)
     first, second = case.objects()
     ours = harness.our_library()
     output = case.directory / "linked.so"

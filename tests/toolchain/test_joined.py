@@ -40,7 +40,7 @@ def openers(case, linker):
 
 
 def dumpers(case, linker):
-    real.skip_if_sanitized(case.build, "objdump")
+    harness.require_unsanitized(case.build)
     objects = case.objects()
     joined = case.link("joined.so", objects, use(linker))
     by_gnu = case.link("gnu.so", objects, use("bfd"))
@@ -56,7 +56,7 @@ def dumpers(case, linker):
 
 
 def ld_input(case, linker):
-    real.skip_if_sanitized(case.build, "ld")
+    harness.require_unsanitized(case.build)
     partial = case.directory / "partial.o"
     real.tool(f"ld.{linker}", "-r", *case.objects(), "-o", partial)
     case.expect_program(partial, ".symtab")
@@ -70,7 +70,7 @@ def ld_input(case, linker):
 
 
 def abidiff(case, linker):
-    real.skip_if_sanitized(case.build, "abidiff")
+    harness.require_unsanitized(case.build)
     command = [harness.require_program("abidiff"), "--ctf"]
     old = case.link("old.so", case.objects(), use(linker))
     same = case.link("same.so", case.objects("-O1"), use(linker))

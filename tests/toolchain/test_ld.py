@@ -154,7 +154,7 @@ CASES = (
 
 
 def main(program, mode, build):
-    linker.skip_if_sanitized(build)
+    harness.require_unsanitized(build)
     library = harness.our_library("gnu" if mode == "gnu" else None)
     checks = harness.Checks()
     with tempfile.TemporaryDirectory() as scratch:

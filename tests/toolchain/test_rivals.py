@@ -66,7 +66,7 @@ def compile_unit(compiler, directory, unit):
 
 
 def main(tool, build):
-    linker.skip_if_sanitized(build)
+    harness.require_unsanitized(build)
     read = gnu_readers.READERS[tool]
     harness.require_program(tool)
     # gdb 13 gives an eighth of each member's offset, whichever library linked the file.

@@ -108,8 +108,7 @@ def check_numbers(checks, tool, path, expected, matrix):
 
 
 def main(tool, compiler_name, oracle, build):
-    if build == "sanitized":
-        harness.skip(f"the system's {tool} cannot load a library built with sanitizers")
+    harness.require_unsanitized(build)
     compiler = harness.find_compiler(compiler_name)
     checks = harness.Checks()
     with tempfile.TemporaryDirectory() as scratch:

@@ -12,9 +12,6 @@ constexpr Planned written(std::optional<uint64_t> size) {
   return {.fate = Fate::written, .size = size};
 }
 
-/// Whatever the mode, and with what Sun's files leave 0.
-uint64_t enum_size(Type type) { return type.record().size() != 0 ? type.record().size() : 4; }
-
 } // namespace
 
 bool is_narrow_integer(Type type) { return is_integer_bit_field(type) && !is_bit_int(type); }
@@ -115,7 +112,7 @@ Planned Plan::decide(Type type) {
   case Kind::union_:
     return written(record.size());
   case Kind::enumeration:
-    return written(enum_size(type));
+    return written(record.enum_size());
   case Kind::forward:
     return written(record.name_space() == Namespace::enums ? std::optional(4) : std::nullopt);
   case Kind::typedef_:
@@ -158,7 +155,7 @@ Planned Plan::decide_narrow_integer(Type type) {
       whole && !is_narrow_integer(*whole) &&
       (whole->kind() == Kind::integer || whole->kind() == Kind::enumeration)) {
     const uint64_t size =
-        whole->kind() == Kind::integer ? own_size(*whole).value_or(0) : enum_size(*whole);
+        whole->kind() == Kind::integer ? own_size(*whole).value_or(0) : whole->record().enum_size();
     if (size != 0 && size * 8 >= encoding.cte_bits)
       return pass_on(whole->id(), size);
   }

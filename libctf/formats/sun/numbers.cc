@@ -35,7 +35,7 @@ BitField describe(Type base) {
   if (base.kind() != Kind::enumeration)
     return {};
   const bool is_signed = WholeEnumerators(base).is_signed();
-  const uint64_t size = record.size() != 0 ? record.size() : 4;
+  const uint64_t size = record.enum_size();
   return {*base.name() ? base.name() : integer_of_size(size, is_signed), Kind::integer,
           is_signed ? CTF_INT_SIGNED : 0U, size};
 }

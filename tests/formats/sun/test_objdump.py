@@ -14,8 +14,7 @@ FILES = {"fixtures": ("illumos-core.so", "freebsd3-core.so"), "samples": ("freeb
 
 
 def main(group, build):
-    if build == "sanitized":
-        harness.skip("objdump cannot load a sanitized library")
+    harness.require_unsanitized(build)
     objdump = harness.require_program("objdump")
     paths = {path.name: path for path in sun_files.find(group)}
     checks = harness.Checks()

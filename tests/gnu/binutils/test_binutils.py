@@ -142,8 +142,7 @@ def problem_with(run_test, library, test):
 
 
 def main(suite, mode, build):
-    if build == "sanitized":
-        harness.skip("the system's ld cannot load a library built with sanitizers")
+    harness.require_unsanitized(build)
     if not TARBALL.exists():
         harness.skip(f"{TARBALL} is missing; Debian 12 has it in binutils-source")
     if mode == "system":

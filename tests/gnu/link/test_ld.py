@@ -27,8 +27,7 @@ LEFT_OUT = {6: 6}
 
 
 def main(build, compilers, seeds):
-    if build == "sanitized":
-        harness.skip("ld cannot load a sanitized library")
+    harness.require_unsanitized(build)
     harness.gnu_library("system")
     objcopy = harness.require_program("objcopy")
     links = comparison.Comparison(harness.require_program("ld"))

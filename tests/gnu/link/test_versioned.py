@@ -17,8 +17,7 @@ VERSIONS = "V1 { global: a; b; c; local: *; }; V2 { global: d; e; f; } V1;"
 
 
 def main(build):
-    if build == "sanitized":
-        harness.skip("ld cannot load a sanitized library")
+    harness.require_unsanitized(build)
     gnu = harness.gnu_library("system")
     ld, objdump = harness.require_program("ld"), harness.require_program("objdump")
     with tempfile.TemporaryDirectory() as scratch:

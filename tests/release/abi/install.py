@@ -64,7 +64,8 @@ def check_cmake(checks, stage, inputs):
     (config,) = stage.rglob("libctf-config.cmake")
     prefix = next(path for path in config.parents if (path / "include").exists())
     build, cmake = stage.parent / "cmake", require_program("cmake")
-    configure = [cmake, "-GNinja", "-S", CMAKE_PROJECT, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}",
+    configure = [cmake, "-GNinja", "-S", CMAKE_PROJECT, "-B", build,
+                 f"-DCMAKE_PREFIX_PATH={prefix}",
                  f"-DCMAKE_C_FLAGS={f'-fsanitize={SANITIZE}' if SANITIZED else ''}"]
     refusal = subprocess.run([*configure, "-DRELEASE=99"], capture_output=True, text=True)
     checks.expect('requested version "99"' in " ".join(refusal.stderr.split()), refusal.stderr)

@@ -22,8 +22,8 @@ OUTCOMES = {
     "ctftool convert --from dwarf --into": ("objdump --ctf prog", "struct shape (size 0x60)"),
     "ctftool convert --from dwarf --format btf":
     ("bpftool btf dump file vmlinux.btf", "STRUCT 'shape' size=96"),
-    "ctftool header": ("echo 'char a[sizeof(struct shape)];' | gcc -w -include vmlinux.h -S -o - -xc -",
-                       "a, 96"),
+    "ctftool header":
+    ("echo 'char a[sizeof(struct shape)];' | gcc -w -include vmlinux.h -S -o - -xc -", "a, 96"),
     "LD_LIBRARY_PATH=": ("objdump --ctf new.so", "struct scene (size 0x18)"),
     "gcc ": ("LD_LIBRARY_PATH=~/libctf/lib ./a.out", "size: CTF 12, compiler 12"),
 }
@@ -50,17 +50,18 @@ def make_files(root):
 
 
 def main(ctftool, root, build):
-    if build == "sanitized":
-        harness.skip("ld cannot load a sanitized library")
+    harness.require_unsanitized(build)
     if struct.calcsize("P") != 8:
         harness.skip("the README shows a 64-bit machine")
     harness.require_program("bpftool")
     make_files(root)
-    environment = harness.plain_environment() | dict.fromkeys(["HOME", "PKG_CONFIG_PATH"], os.getcwd())
+    environment = harness.plain_environment()
+    environment["HOME"] = environment["PKG_CONFIG_PATH"] = os.getcwd()
     environment["PATH"] = f"{ctftool.parent}:{environment['PATH']}"
 
     def run(script):
-        return subprocess.run(["bash", "-c", script], env=environment, capture_output=True, text=True)
+        return subprocess.run(["bash", "-c", script], env=environment, capture_output=True,
+                              text=True)
 
     checks = harness.Checks()
     readme = (root / "README.md").read_text()
