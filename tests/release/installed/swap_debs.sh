@@ -18,7 +18,7 @@ use_tools() {
   ./program
   for file in main.o program library.so part.o; do
     sha256sum $file
-    objdump --ctf $file | shows 'struct pair'
+    objdump --ctf $file | sed "$forgiven" | shows 'struct pair'
   done
   readelf --ctf=.ctf program | shows 'struct scene'
   abidw --ctf plain.so | shows "class-decl name='scene'"
@@ -65,8 +65,12 @@ echo 'struct pair { char c; int i; } pair; short m[2][3]; int main(void) { retur
 echo 'struct pair { long a, b; } rival;' >rival.c
 # Only once, since gcc 16 orders symbols differently from run to run.
 gcc -gctf -fPIC -c "$source/examples/inputs/scene.c" main.c rival.c
-mode=gnu
-if dpkg --compare-versions "$(dpkg-query -W -f '${Version}' binutils)" ge 2.47; then mode=gnu-2.47; fi
+if dpkg --compare-versions "$(dpkg-query -W -f '${Version}' binutils)" ge 2.47; then
+  mode=gnu-2.47 forgiven=''
+else
+  # 2.40 can print a comma too many among the flags.
+  mode=gnu forgiven='/Flags:/s/, , /, /'
+fi
 gnu_files >files.gnu
 use_tools >tools.gnu
 
