@@ -74,7 +74,7 @@ private:
     return is_copy_ ? 0 : ENOMEM;
   }
 
-  static inline constinit Mutex list_mutex;
+  static inline constinit StaticMutex list_mutex;
   static inline constinit Mapping* first = nullptr;
 
   struct stat file_;

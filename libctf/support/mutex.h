@@ -1,6 +1,8 @@
 // Locks that a child process never inherits held.
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <mutex>
 
@@ -27,7 +29,18 @@ private:
   Plain plain_;
 };
 
+class LastingMutex {
+public:
+  void lock() { pthread_mutex_lock(&mutex_); }
+  void unlock() { pthread_mutex_unlock(&mutex_); }
+
+private:
+  pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+};
+
 using Mutex = ForkSafe<std::mutex>;
+/// For a static. libc++'s mutex has a destructor, and registering that takes a guard.
+using StaticMutex = ForkSafe<LastingMutex>;
 using RecursiveMutex = ForkSafe<std::recursive_mutex>;
 
 /// In place of a local static's guard, which a child could inherit held.
@@ -47,7 +60,8 @@ private:
   }
 
   std::atomic<bool> is_done_ = false;
-  Mutex mutex_;
+  StaticMutex mutex_;
 };
+static_assert(std::is_trivially_destructible_v<Once>);
 
 } // namespace ctf
