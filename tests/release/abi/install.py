@@ -63,6 +63,8 @@ def check_cmake(checks, stage, inputs):
     """The project asks for the release that it is given, and builds a program on each target."""
     (config,) = stage.rglob("libctf-config.cmake")
     prefix = next(path for path in config.parents if (path / "include").exists())
+    if "lib64" in config.parts:
+        prefix = config.parents[1]  # Debian's CMake does not look there.
     build, cmake = stage.parent / "cmake", require_program("cmake")
     configure = [cmake, "-GNinja", "-S", CMAKE_PROJECT, "-B", build,
                  f"-DCMAKE_PREFIX_PATH={prefix}",
